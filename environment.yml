@@ -1,0 +1,43 @@
+# Everything that builds, tests and lints Bindery. `./run` creates it in .env/.
+name: bindery
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tool chain
+  - gxx_linux-64=15.2.0
+  - sysroot_linux-64=2.28
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - mold=2.40.4
+  # Vulkan, and a driver for machines without a GPU
+  - libvulkan-loader=1.4.357.0
+  - mesa-lavapipe=26.2.3
+  # Libraries
+  - cli11=2.7.2
+  - glm=1.0.3
+  - rapidjson=1.1.0.post20250205
+  - fast_float=8.1.0
+  - libpng=1.6.59
+  - libdeflate=1.25
+  - libjpeg-turbo=3.2.0
+  - meshoptimizer=1.0.1
+  - draco=1.5.7
+  - libwebp=1.6.0
+  - libavif=1.4.1
+  - openexr=3.4.15
+  - zstd=1.5.7
+  - tbb-devel=2023.1.0
+  - gtest=1.18.0
+  # Linters and test tools
+  - clang-tools=22.1.0
+  - nodejs=24.16.0
+  - python=3.13.16
+  - numpy=2.5.4
+  - pillow=12.3.0
+  - ruff=0.16.9
+  - mypy=1.20.0
+  - shellcheck=0.11.0
+  - pip=26.2.1
+  - pip:
+      - wgpu==0.33.0 # carries wgpu-native 29.0.1.1 and its headers

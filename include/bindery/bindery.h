@@ -1,0 +1,8 @@
+#pragma once
+
+// The whole public API of the renderer.
+
+#include <bindery/asset.h>
+#include <bindery/error.h>
+#include <bindery/renderer.h>
+#include <bindery/scene.h>

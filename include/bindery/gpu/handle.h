@@ -1,0 +1,52 @@
+#pragma once
+
+#include <webgpu.h>
+
+#include <utility>
+
+namespace bindery::gpu {
+
+/// One reference to a WebGPU object. Copies share the object; it converts to the raw handle.
+template <class Raw, void (*AddRef)(Raw), void (*Release)(Raw)>
+class Handle {
+public:
+    Handle() = default;
+    /// Takes over the reference that a `wgpu...Create...` call returned.
+    explicit Handle(Raw raw) : raw_(raw) {}
+    /// Adds a reference to an object that someone else holds.
+    static Handle retain(Raw raw) {
+        if (raw != nullptr) {
+            AddRef(raw);
+        }
+        return Handle(raw);
+    }
+
+    Handle(const Handle& other) : Handle(retain(other.raw_)) {}
+    Handle(Handle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+    Handle& operator=(Handle other) noexcept {
+        std::swap(raw_, other.raw_);
+        return *this;
+    }
+    ~Handle() {
+        if (raw_ != nullptr) {
+            Release(raw_);
+        }
+    }
+
+    Raw get() const { return raw_; }
+    operator Raw() const { return raw_; }
+
+private:
+    Raw raw_ = nullptr;
+};
+
+#define BINDERY_HANDLE(Name) Handle<WGPU##Name, wgpu##Name##AddRef, wgpu##Name##Release>
+using Buffer = BINDERY_HANDLE(Buffer);
+using Texture = BINDERY_HANDLE(Texture);
+using TextureView = BINDERY_HANDLE(TextureView);
+using BindGroup = BINDERY_HANDLE(BindGroup);
+using ShaderModule = BINDERY_HANDLE(ShaderModule);
+using ComputePipeline = BINDERY_HANDLE(ComputePipeline);
+using RenderPipeline = BINDERY_HANDLE(RenderPipeline);
+
+}  // namespace bindery::gpu

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bindery/camera.h>
+#include <bindery/gpu/device.h>
+#include <bindery/gpu/resource_table.h>
+#include <bindery/image.h>
+#include <bindery/look.h>
+#include <bindery/scene.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bindery {
+
+using gpu::Device;
+using gpu::TableBackend;
+
+/// How draws reach their data. All give the same picture; see docs/binding.md.
+enum class Binding { Gpu, Instanced, Dynamic, Pooled, Rebuild };
+
+enum class Raster { Auto, Compute, Hardware };
+
+struct RendererOptions {
+    uint32_t samples = 4;  ///< 4 or 1.
+    Binding binding = Binding::Gpu;
+    TableBackend table = TableBackend::Auto;
+    Raster raster = Raster::Auto;  ///< `Compute` goes only with Binding::Gpu.
+    bool time_passes = false;      ///< Fills FrameStats::passes, where the device has timestamps.
+};
+
+struct Size {
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    bool operator==(const Size&) const = default;
+};
+
+/// Where a frame goes besides the renderer's own picture.
+struct Output {
+    WGPUTextureView view = nullptr;  ///< A render attachment of the frame's size, such as a window's.
+    WGPUTextureFormat format = WGPUTextureFormat_BGRA8Unorm;  ///< The view's; 8 bits a channel, sRGB or not.
+    bool read_back = false;                                   ///< Makes the picture available to `take_image`.
+};
+
+/// What the latest frame cost.
+struct FrameStats {
+    struct Pass {
+        std::string name;
+        double milliseconds = 0.0;
+    };
+
+    uint64_t draws = 0;  ///< Draw and dispatch calls.
+    uint64_t bind_groups_created = 0;
+    uint64_t bind_group_sets = 0;
+    uint64_t upload_bytes = 0;
+    uint64_t texture_bytes = 0;     ///< Held for the scene's images.
+    uint32_t tiles = 0;             ///< Parts that the picture was drawn in.
+    uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
+    double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs RendererOptions::time_passes.
+    std::vector<Pass> passes;
+};
+
+/// Draws scenes. It keeps the latest scene on the GPU and uploads only what changes. For one thread at a time.
+class Renderer {
+public:
+    /// Throws ErrorCode::Unsupported if the options force a path that the device cannot run.
+    explicit Renderer(const Device& device, const RendererOptions& options = {});
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    /// Draws a picture and waits for it.
+    Image render(const Scene& scene, const Camera& camera, Size size, const Look& look = {});
+
+    /// Starts a frame and returns without waiting. The scene may be edited at once.
+    void draw(const Scene& scene, const Camera& camera, Size size, const Look& look = {}, const Output& output = {});
+    /// True once the latest frame is finished; present it only then. Never waits. A frame that outgrew a list on the
+    /// GPU is drawn again here, with more room.
+    bool poll();
+    /// Polls until the frame is finished.
+    void wait();
+    /// The finished frame, if it was drawn with Output::read_back.
+    Image take_image();
+
+    /// The options, with `Auto` replaced by what was chosen.
+    const RendererOptions& options() const;
+    const FrameStats& stats() const;
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace bindery

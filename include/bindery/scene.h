@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bindery/asset.h>
+#include <bindery/camera.h>
+#include <bindery/handles.h>
+#include <bindery/image.h>
+#include <bindery/light.h>
+#include <bindery/material.h>
+#include <bindery/mesh.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bindery {
+
+namespace scene {
+struct DrawState;
+}
+
+struct NodeDesc {
+    std::string name;
+    NodeId parent;  ///< Without one, the node is a root.
+    Transform transform;
+    MeshId mesh;
+    std::optional<Light> light;
+};
+
+/// Nodes and what they show. An edit costs time for what it changes, and a renderer uploads only that.
+///
+/// One thread at a time may use a scene, const calls included. A stale or empty id throws
+/// ErrorCode::InvalidArgument; an unknown name or index throws ErrorCode::NotFound and lists what there is.
+class Scene {
+public:
+    Scene();
+    /// Shows one of the asset's scenes, by default the file's own choice. Ids keep the file's indices.
+    explicit Scene(const Asset& asset, std::optional<uint32_t> scene_index = {});
+    Scene(Scene&&) noexcept;
+    Scene& operator=(Scene&&) noexcept;
+    ~Scene();
+
+    ImageId add_image(Image image);
+    MaterialId add_material(const Material& material);
+    MeshId add_mesh(std::vector<MeshPart> parts);
+    NodeId add_node(const NodeDesc& node);
+    /// Removes the node and all below it.
+    void remove(NodeId node);
+
+    /// The first node with this name.
+    NodeId find(std::string_view name) const;
+    bool contains(NodeId node) const;
+    const std::string& name(NodeId node) const;
+    NodeId parent(NodeId node) const;
+    std::vector<NodeId> roots() const;
+    std::vector<NodeId> children(NodeId node) const;
+
+    /// Relative to the parent.
+    Transform transform(NodeId node) const;
+    void set_transform(NodeId node, const Transform& transform);
+    DMat4 world_matrix(NodeId node) const;
+
+    /// Hiding a node hides the meshes and lights of all below it.
+    bool visible(NodeId node) const;
+    void set_visible(NodeId node, bool visible);
+
+    const Material& material(MaterialId material) const;
+    void set_material(MaterialId id, const Material& material);
+
+    /// Poses the scene as the asset's animation has it at this time, which clamps. What an earlier animation moved and
+    /// this one does not goes back to the stored pose.
+    void animate(uint32_t animation, double seconds);
+    /// KHR_materials_variants. Without an index, the default materials.
+    void set_variant(std::optional<uint32_t> variant);
+    /// One of the asset's cameras, where its node is now.
+    Camera camera(uint32_t index) const;
+
+    uint32_t find_animation(std::string_view name) const;
+    uint32_t find_variant(std::string_view name) const;
+    /// By the camera's name or its node's.
+    uint32_t find_camera(std::string_view name) const;
+
+    /// Holds all that is visible, as posed.
+    Bounds bounds() const;
+
+    /// For Bindery's own use: brings the state that renderers read up to date.
+    std::shared_ptr<const scene::DrawState> draw_state() const;
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace bindery

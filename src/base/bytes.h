@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace bindery {
+
+/// Immutable bytes and a share in whatever keeps them alive. Cheap to copy.
+struct Bytes {
+    std::span<const std::byte> span;
+    std::shared_ptr<const void> owner;
+
+    template <class T>
+    static Bytes own(std::vector<T> values) {
+        auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+        return {std::as_bytes(std::span(*kept)), kept};
+    }
+
+    Bytes slice(size_t offset, size_t size) const { return {span.subspan(offset, size), owner}; }
+};
+
+/// Maps a regular file. Throws ErrorCode::Io, naming the path and the system's reason.
+Bytes map_file(const std::filesystem::path& path);
+
+/// Replaces the file in one step, or throws ErrorCode::Io and leaves everything as it was.
+void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
+
+}  // namespace bindery

@@ -1,0 +1,67 @@
+#pragma once
+
+// All that a renderer needs to know of a scene, as flat arrays that tell what changed.
+
+#include <bindery/light.h>
+#include <bindery/material.h>
+
+#include "asset/model.h"
+#include "scene/tracked.h"
+
+namespace bindery::scene {
+
+using asset::none;
+
+/// A node's world transform and state, in the layout that shaders read.
+struct Placement {
+    static constexpr uint32_t hidden = 1;    ///< It or an ancestor is hidden, removed or not in the scene.
+    static constexpr uint32_t mirrored = 2;  ///< The determinant is negative, so front faces wind clockwise.
+
+    std::array<Vec4, 3> rows;  ///< Of the affine matrix; `w` is the translation, rounded to a float.
+    Vec3 translation_rest;     ///< What that rounding left out.
+    uint32_t flags = hidden;
+};
+
+/// One primitive of one node. Objects are in scene order, which settles depth ties.
+struct Object {
+    uint32_t placement = 0;
+    uint32_t geometry = 0;
+    uint32_t material = 0;     ///< Never `none`: the default material is in the array too.
+    uint32_t deformer = none;  ///< Only where the geometry is skinned or morphed.
+
+    bool operator==(const Object&) const = default;
+};
+
+/// How one node bends its mesh. Morph weights apply first, then the skin.
+///
+/// A skinned object has a placement of its own, with no rotation or scale, at the first joint and with the flags of
+/// the mesh's node. Vertices are posed relative to it, so that they stay small far from the origin.
+struct Deformer {
+    const asset::Skin* skin = nullptr;  ///< Its joints are indices of placements.
+    uint32_t first_weight = 0;          ///< In DrawState::morph_weights.
+    uint32_t weight_count = 0;
+};
+
+struct PlacedLight {
+    Light light;
+    uint32_t placement = 0;
+};
+
+struct DrawState {
+    /// These only grow, and what they point to lives as long as this state.
+    std::vector<const asset::Geometry*> geometries;
+    std::vector<const asset::ImageSource*> images;  ///< By ImageId::index.
+    std::vector<Deformer> deformers;
+
+    Tracked<Placement, 32> placements;  ///< By NodeId::index, and more for instances and skinned meshes.
+    Tracked<Material, 1> materials;     ///< By MaterialId::index.
+    Tracked<float, 256> morph_weights;
+    Tracked<PlacedLight, 16> lights;  ///< Those of hidden or removed nodes may be among them.
+
+    /// New objects are appended, and an object's material may change. A removed node's objects stay, hidden, until
+    /// they outnumber the rest; then the list is rebuilt and `object_epoch` grows.
+    Tracked<Object, 64> objects;
+    uint64_t object_epoch = 0;
+};
+
+}  // namespace bindery::scene

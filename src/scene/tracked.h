@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace bindery::scene {
+
+/// An array that remembers when each block of it last changed, so that any number of readers can each catch up.
+template <class T, size_t BlockSize>
+class Tracked {
+public:
+    size_t size() const { return items_.size(); }
+    const T& operator[](size_t index) const { return items_[index]; }
+    std::span<const T> items() const { return items_; }
+
+    /// Threads may edit different items at once.
+    T& edit(size_t index) {
+        mark(stamps_[index / BlockSize]);
+        mark(latest_);
+        return items_[index];
+    }
+
+    /// New items count as changed.
+    void resize(size_t size) {
+        const size_t first_new_block = items_.size() / BlockSize;
+        items_.resize(size);
+        stamps_.resize((size + BlockSize - 1) / BlockSize);
+        std::fill(stamps_.begin() + std::min(first_new_block, stamps_.size()), stamps_.end(), now_);
+        latest_ = now_;
+    }
+
+    void push_back(T item) {
+        resize(size() + 1);
+        items_.back() = std::move(item);
+    }
+
+    /// Grows with every change that `publish` has closed.
+    uint64_t version() const { return latest_; }
+    /// Ends a round of edits. The owner calls it before readers look.
+    void publish() { now_ = latest_ + 1; }
+
+    /// Calls `visit(begin, end)` for runs of items that hold all changes after version `seen`; 0 is before any.
+    template <class Visit>
+    void for_each_change(uint64_t seen, const Visit& visit) const {
+        for (size_t block = 0; latest_ > seen && block < stamps_.size(); ++block) {
+            const size_t first = block;
+            while (block < stamps_.size() && stamps_[block] > seen) {
+                ++block;
+            }
+            if (block > first) {
+                visit(first * BlockSize, std::min(block * BlockSize, items_.size()));
+            }
+        }
+    }
+
+private:
+    // Reading first keeps the cache line shared between threads.
+    void mark(uint64_t& stamp) const {
+        const std::atomic_ref shared(stamp);
+        if (shared.load(std::memory_order_relaxed) != now_) {
+            shared.store(now_, std::memory_order_relaxed);
+        }
+    }
+
+    std::vector<T> items_;
+    std::vector<uint64_t> stamps_;
+    uint64_t now_ = 1;
+    uint64_t latest_ = 0;
+};
+
+}  // namespace bindery::scene

@@ -1,0 +1,1 @@
+bindery_test(base SOURCES base_test.cpp)
