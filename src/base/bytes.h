@@ -22,10 +22,12 @@ struct Bytes {
     Bytes slice(size_t offset, size_t size) const { return {span.subspan(offset, size), owner}; }
 };
 
-/// Maps a regular file. Throws ErrorCode::Io, naming the path and the system's reason.
+/// Maps a regular file, which must not shrink while the bytes are in use. Throws ErrorCode::Io, naming the path and
+/// the system's reason; a folder, pipe or device is refused at once.
 Bytes map_file(const std::filesystem::path& path);
 
-/// Replaces the file in one step, or throws ErrorCode::Io and leaves everything as it was.
+/// Replaces the file in one step, or throws ErrorCode::Io and leaves everything as it was. A link is followed, and
+/// the file keeps its permissions. A device, a pipe or /dev/stdout cannot be replaced, and is written to instead.
 void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
 
 }  // namespace bindery

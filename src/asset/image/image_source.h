@@ -9,6 +9,11 @@
 
 namespace bindery::asset {
 
+struct Decoder;
+
+/// Throws ErrorCode::InvalidArgument unless `bytes` is the size of that many RGBA8 pixels, and not zero.
+void check_pixel_count(uint32_t width, uint32_t height, size_t bytes);
+
 /// An image whose size is known and whose pixels are decoded on demand, so that a scene never holds them all at once.
 class ImageSource {
 public:
@@ -22,11 +27,16 @@ public:
     uint32_t height() const { return height_; }
 
     /// Writes width * height RGBA8 pixels with straight alpha, ignoring colour tags as glTF requires. Thread-safe.
+    /// `rgba` has exactly that size. It is read as well as written, so it should not be write-combined memory.
     void decode(std::span<uint8_t> rgba) const;
 
 private:
     uint32_t width_ = 0;
     uint32_t height_ = 0;
+    Bytes bytes_;
+    const Decoder* decoder_ = nullptr;  ///< Null if `bytes_` are the pixels themselves.
+    std::string pointer_;
+    std::string file_;
 };
 
 }  // namespace bindery::asset

@@ -1,0 +1,66 @@
+#pragma once
+
+// The interface between Bindery and its image formats. Decoders throw Errors without a place; callers add it.
+
+#include <bindery/image.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace bindery::asset {
+
+using ByteSpan = std::span<const uint8_t>;
+
+struct ImageSize {
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    uint64_t pixels() const { return uint64_t{width} * height; }
+};
+
+/// One 8-bit format. The functions keep no state, and are safe on any bytes.
+struct Decoder {
+    bool (*recognises)(ByteSpan file);
+    /// Reads the header alone. Where the format allows, it refuses a file that is too short for the size that it
+    /// claims.
+    ImageSize (*measure)(ByteSpan file);
+    /// Fills `rgba`, which has room for exactly the pixels that `measure` counted.
+    void (*decode)(ByteSpan file, std::span<uint8_t> rgba);
+};
+
+/// One format of high dynamic range.
+struct HdrDecoder {
+    bool (*recognises)(ByteSpan file);
+    HdrImage (*decode)(ByteSpan file);
+};
+
+extern const Decoder png_decoder;
+extern const Decoder jpeg_decoder;
+extern const HdrDecoder radiance_decoder;
+
+/// The decoder for this content. If there is none, the error says what the file is instead.
+const Decoder& find_decoder(ByteSpan file);
+const HdrDecoder& find_hdr_decoder(ByteSpan file);
+
+/// Refuses an empty image and one beyond the limits.
+void check_size(ImageSize size);
+void check_hdr_size(ImageSize size);
+
+/// Refuses a file whose `found` bytes cannot hold an image that takes `least` bytes at the format's best compression.
+void check_length(std::string_view format, ImageSize size, uint64_t found, uint64_t least);
+
+inline ByteSpan as_octets(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+}
+
+inline std::string_view as_text(ByteSpan bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline bool has_signature(ByteSpan file, std::string_view signature, size_t offset = 0) {
+    return file.size() >= offset && as_text(file.subspan(offset)).starts_with(signature);
+}
+
+}  // namespace bindery::asset

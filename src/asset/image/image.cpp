@@ -1,0 +1,34 @@
+#include <bindery/error.h>
+#include <bindery/image.h>
+
+#include "asset/image/decoder.h"
+#include "asset/image/image_source.h"
+#include "asset/image/png.h"
+#include "base/bytes.h"
+
+namespace bindery {
+
+Image Image::load(const std::filesystem::path& path) {
+    const asset::ImageSource source(map_file(path), {}, path.string());
+    Image image{source.width(), source.height(), std::vector<uint8_t>(size_t{4} * source.width() * source.height())};
+    source.decode(image.pixels);
+    return image;
+}
+
+void Image::save(const std::filesystem::path& path) const {
+    asset::check_pixel_count(width, height, pixels.size());
+    const std::vector<uint8_t> file = asset::png::encode(*this);
+    write_file_atomically(path, std::as_bytes(std::span(file)));
+}
+
+HdrImage HdrImage::load(const std::filesystem::path& path) {
+    const Bytes bytes = map_file(path);
+    const asset::ByteSpan file = asset::as_octets(bytes.span);
+    try {
+        return asset::find_hdr_decoder(file).decode(file);
+    } catch (const Error& error) {
+        throw error.in_file(path.string());
+    }
+}
+
+}  // namespace bindery

@@ -1,0 +1,18 @@
+#pragma once
+
+// The limits on images. docs/limits.md states them for users.
+
+#include <cstdint>
+
+namespace bindery::asset {
+
+/// The largest texture of desktop GPUs.
+inline constexpr uint32_t max_image_side = 16384;
+
+/// A "16K" panorama, which takes 1.6 GB as floats.
+inline constexpr uint64_t max_hdr_pixels = uint64_t{16384} * 8192;
+
+/// Each scan of a progressive JPEG passes over the whole picture, and may be a few bytes long. Encoders write about 10.
+inline constexpr int max_jpeg_scans = 100;
+
+}  // namespace bindery::asset
