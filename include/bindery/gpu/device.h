@@ -1,8 +1,16 @@
 #pragma once
 
+#include <bindery/error.h>
+#include <bindery/gpu/binding.h>
 #include <bindery/gpu/handle.h>
+#include <bindery/gpu/pipeline.h>
+#include <bindery/gpu/shader.h>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -31,6 +39,7 @@ struct Capabilities {
     bool atomics64 = false;  ///< `atomic<u64>` in storage buffers, with every operation.
     bool timestamps = false;
     bool immediates = false;
+    bool subgroups = false;
 };
 
 struct AdapterInfo {
@@ -47,6 +56,20 @@ struct Counters {
     uint64_t bind_groups_created = 0;
     uint64_t bind_group_sets = 0;
     uint64_t upload_bytes = 0;
+    uint64_t uploads = 0;  ///< Writes to the queue and batches of staged images.
+    uint64_t pipeline_sets = 0;
+    uint64_t buffer_sets = 0;   ///< Vertex and index buffers.
+    uint64_t skipped_sets = 0;  ///< Pipelines, groups and buffers that a pass already had.
+    uint64_t submissions = 0;
+    uint64_t pool_hits = 0;
+    uint64_t pool_evictions = 0;
+    uint64_t table_rebuilds = 0;
+    uint64_t buffers_created = 0;
+    uint64_t textures_created = 0;
+    uint64_t samplers_created = 0;
+    uint64_t layouts_created = 0;  ///< Bind group layouts and pipeline layouts.
+    uint64_t pipelines_created = 0;
+    std::array<uint64_t, max_groups> sets_of_group{};  ///< `bind_group_sets`, by group number.
 };
 
 struct BufferDesc {
@@ -82,9 +105,20 @@ struct SamplerDesc {
     WGPUMipmapFilterMode mip = WGPUMipmapFilterMode_Linear;
     bool mipmaps = true;      ///< Without them only the top level is read; `min` still applies.
     uint16_t anisotropy = 1;  ///< Above 1, all three filters must be linear.
+    WGPUCompareFunction compare = WGPUCompareFunction_Undefined;  ///< Makes a comparison sampler.
 
     bool operator==(const SamplerDesc&) const = default;
 };
+
+/// 1x1 textures for slots that a material leaves unused.
+enum class DefaultTexture { White, FlatNormal, Black };
+
+/// A point in the queue's work. The default one has always finished.
+struct Submission {
+    uint64_t serial = 0;
+};
+
+struct DeviceState;
 
 /// A WebGPU device with the caches that its users share. Copies are the same device. Any thread may make resources,
 /// layouts, shaders and pipelines and write to the queue; one thread at a time records and submits commands.
@@ -93,6 +127,13 @@ class Device {
 public:
     /// Takes the best GPU, or else a CPU driver, and waits for it.
     static Device create(const DeviceOptions& options = {});
+    /// The same without waiting. `done` is called once, perhaps before this returns, with a device or the reason why
+    /// there is none.
+    static void request(const DeviceOptions& options,
+                        const std::function<void(std::optional<Device>, std::optional<Error>)>& done);
+    /// Shares the application's own device, with whatever features and limits it has. Its error callback stays in
+    /// place: the kit catches its own errors in scopes, and so makes one object at a time.
+    static Device wrap(WGPUDevice device);
     /// Best first.
     static std::vector<AdapterInfo> adapters();
 
@@ -108,6 +149,37 @@ public:
     TextureView create_view(WGPUTexture texture, const ViewDesc& desc = {}) const;
     /// Equal descriptions give the same sampler, which lives as long as the device.
     WGPUSampler sampler(const SamplerDesc& desc) const;
+    /// Lives as long as the device.
+    WGPUTextureView default_texture(DefaultTexture which) const;
+
+    /// Equal entries give the same layout, whatever the label. It lives as long as the device.
+    WGPUBindGroupLayout layout(std::string_view label, const std::vector<LayoutEntry>& entries) const;
+    /// Cached in the same way. `immediate_size` is in bytes and needs `Capabilities::immediates`.
+    WGPUPipelineLayout pipeline_layout(const GroupLayouts& groups, uint32_t immediate_size = 0) const;
+
+    /// The pooled group for one resource to each entry of a layout from `layout()`, in the same order. A hit allocates
+    /// nothing. The handle is good until the next submission or until one of its resources is dropped: ask again each
+    /// frame, or keep it with `BindGroup::retain`.
+    WGPUBindGroup group(WGPUBindGroupLayout layout, std::span<const Binding> resources) const;
+    WGPUBindGroup group(WGPUBindGroupLayout layout, std::initializer_list<Binding> resources) const {
+        return group(layout, std::span(resources.begin(), resources.size()));
+    }
+    /// A new group, outside the pool.
+    BindGroup create_group(WGPUBindGroupLayout layout, std::span<const Binding> resources) const;
+    BindGroup create_group(WGPUBindGroupLayout layout, std::initializer_list<Binding> resources) const {
+        return create_group(layout, std::span(resources.begin(), resources.size()));
+    }
+    /// Drops the pooled groups that name a resource which the application made itself. Until then, or until they are
+    /// evicted, the pool holds a reference to it. The kit's own buffers and views need no such call.
+    void forget(const Binding& resource) const;
+    /// Ages the pool by a frame and evicts groups that have long gone unused. `Encoder::submit` calls this; an
+    /// application that submits by itself should call it once a frame.
+    void trim_pool() const;
+
+    /// An error names the file and line that the author wrote.
+    ShaderModule create_shader(const ShaderLibrary& library, const ShaderDesc& desc) const;
+    ComputePipeline create_compute_pipeline(const ComputePipelineDesc& desc) const;
+    RenderPipeline create_render_pipeline(const RenderPipelineDesc& desc) const;
 
     /// Takes effect before the next submission. The offset and the size are multiples of four.
     void write(WGPUBuffer buffer, uint64_t offset, std::span<const std::byte> bytes) const;
@@ -118,10 +190,18 @@ public:
     void poll() const;
     /// The same, after waiting for all submitted work.
     void wait() const;
+    /// Marks all that has been submitted so far, by the kit or by the application.
+    Submission submitted() const;
+    /// Never waits.
+    bool finished(Submission submission) const;
+
+    /// For the kit's own use.
+    DeviceState& state() const { return *state_; }
 
 private:
-    struct Impl;
-    std::shared_ptr<Impl> impl_;
+    explicit Device(std::shared_ptr<DeviceState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<DeviceState> state_;
 };
 
 }  // namespace bindery::gpu

@@ -2,6 +2,8 @@
 
 #include <webgpu.h>
 
+#include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace bindery::gpu {
@@ -41,12 +43,29 @@ private:
 };
 
 #define BINDERY_HANDLE(Name) Handle<WGPU##Name, wgpu##Name##AddRef, wgpu##Name##Release>
-using Buffer = BINDERY_HANDLE(Buffer);
 using Texture = BINDERY_HANDLE(Texture);
-using TextureView = BINDERY_HANDLE(TextureView);
 using BindGroup = BINDERY_HANDLE(BindGroup);
 using ShaderModule = BINDERY_HANDLE(ShaderModule);
 using ComputePipeline = BINDERY_HANDLE(ComputePipeline);
 using RenderPipeline = BINDERY_HANDLE(RenderPipeline);
+
+/// A resource that pooled bind groups may name. Copies share it, and the last one to go takes those groups with it,
+/// so that the pool never keeps memory alive. It converts to the raw handle.
+template <class Raw>
+class Bindable {
+public:
+    Bindable() = default;
+    explicit Bindable(std::shared_ptr<std::remove_pointer_t<Raw>> shared) : shared_(std::move(shared)) {}
+
+    Raw get() const { return shared_.get(); }
+    operator Raw() const { return shared_.get(); }
+
+private:
+    std::shared_ptr<std::remove_pointer_t<Raw>> shared_;
+};
+
+using Buffer = Bindable<WGPUBuffer>;
+/// A view keeps its texture alive.
+using TextureView = Bindable<WGPUTextureView>;
 
 }  // namespace bindery::gpu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <bindery/gpu/device.h>
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace bindery::gpu {
+
+/// An RGBA8 image that is made only when there is room to send it, so a large batch needs little memory. It gets a full
+/// chain of mipmaps; levels larger than the device allows are left out.
+struct ImageDesc {
+    static constexpr uint32_t max_size = 32768;
+
+    uint32_t width = 0;
+    uint32_t height = 0;
+    bool srgb = false;
+    /// Writes all `4 * width * height` bytes, top row first, and may read them back. It is called once, on any thread,
+    /// beside those of other images. What it throws reaches the caller.
+    std::function<void(std::span<std::byte> texels)> fill;
+};
+
+struct UploadedImage {
+    Texture texture;
+    TextureView view;
+    uint64_t bytes = 0;  ///< With its mipmaps.
+};
+
+/// Makes an ordinary 2D texture of each image, on all cores. It submits, so it belongs to the thread that does.
+std::vector<UploadedImage> upload_images(const Device& device, std::span<const ImageDesc> images);
+
+}  // namespace bindery::gpu
