@@ -22,7 +22,7 @@ inline constexpr WGPUShaderStage compute = 4;
 inline constexpr WGPUShaderStage all = vertex | fragment | compute;
 }  // namespace stage
 
-enum class BindingKind { Uniform, ReadOnlyStorage, Storage, Texture, StorageTexture, Sampler };
+enum class BindingKind { Uniform, ReadOnlyStorage, Storage, Sampled, TextureStorage, Sampler };
 
 /// One binding of a layout. The functions in `entry` make them.
 struct LayoutEntry {
@@ -81,7 +81,7 @@ constexpr LayoutEntry storage(WGPUShaderStage visibility) {
 }
 
 constexpr LayoutEntry texture(WGPUShaderStage visibility, const TextureEntryDesc& desc = {}) {
-    return {.kind = BindingKind::Texture,
+    return {.kind = BindingKind::Sampled,
             .visibility = visibility,
             .multisampled = desc.multisampled,
             .dimension = desc.dimension,
@@ -89,7 +89,7 @@ constexpr LayoutEntry texture(WGPUShaderStage visibility, const TextureEntryDesc
 }
 
 constexpr LayoutEntry storage_texture(WGPUShaderStage visibility, const StorageTextureEntryDesc& desc = {}) {
-    return {.kind = BindingKind::StorageTexture,
+    return {.kind = BindingKind::TextureStorage,
             .visibility = visibility,
             .dimension = desc.dimension,
             .format = desc.format,
@@ -120,12 +120,12 @@ struct BufferRange {
 
 /// What a bind group holds at one binding. It owns nothing.
 struct Binding {
-    enum class Type { Buffer, TextureView, Sampler };
+    enum class Type { Range, View, Sampler };
 
     Binding(const BufferRange& range) : resource(range.buffer), offset(range.offset), size(range.size) {}
     Binding(WGPUBuffer buffer) : Binding(BufferRange(buffer)) {}
     Binding(const Buffer& buffer) : Binding(buffer.get()) {}
-    Binding(WGPUTextureView view) : resource(view), type(Type::TextureView) {}
+    Binding(WGPUTextureView view) : resource(view), type(Type::View) {}
     Binding(const TextureView& view) : Binding(view.get()) {}
     Binding(WGPUSampler sampler) : resource(sampler), type(Type::Sampler) {}
 
@@ -134,7 +134,7 @@ struct Binding {
     void* resource = nullptr;
     uint64_t offset = 0;
     uint64_t size = 0;
-    Type type = Type::Buffer;
+    Type type = Type::Range;
 };
 
 }  // namespace bindery::gpu
