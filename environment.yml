@@ -1,4 +1,5 @@
-# Everything that builds, tests and lints Bindery. `./run` creates it in .env/.
+# Everything that builds, tests and lints Bindery. `./run` creates it in .env/, and leaves out the lines that end
+# in "# tool" until a test, a linter or a benchmark needs them.
 name: bindery
 channels:
   - conda-forge
@@ -30,14 +31,15 @@ dependencies:
   - tbb-devel=2023.1.0
   - gtest=1.18.0
   # Linters and test tools
-  - clang-tools=22.1.0
-  - nodejs=24.16.0
+  - clang-tools=22.1.0 # tool
+  - nodejs=24.16.0 # tool
+  - pillow=12.3.0 # tool
+  - ruff=0.16.9 # tool
+  - mypy=1.20.0 # tool
+  - shellcheck=0.11.0 # tool
+  # WebGPU, which comes in a wheel
   - python=3.13.16
   - numpy=2.5.4
-  - pillow=12.3.0
-  - ruff=0.16.9
-  - mypy=1.20.0
-  - shellcheck=0.11.0
   - pip=26.2.1
   - pip:
       - wgpu==0.33.0 # carries wgpu-native 29.0.1.1 and its headers

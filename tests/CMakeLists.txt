@@ -16,6 +16,6 @@ bindery_configure(bindery_test_support)
 target_link_libraries(bindery_test_support PUBLIC GTest::gtest bindery::base)
 target_compile_definitions(bindery_test_support PRIVATE BINDERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-foreach(area base gpu image asset scene render cli)
+foreach(area base gpu image asset scene render cli tools)
     add_subdirectory(${area})
 endforeach()

@@ -1,0 +1,10 @@
+# Tests that run the scripts in tools/. A first build has no Node yet, so these take their interpreters from the PATH
+# when they run; `./run test` puts .env/bin there.
+
+add_test(NAME shader_checker COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/check_shaders.test.mjs)
+
+if(TARGET bindery)
+    add_test(NAME fidelity COMMAND python ${PROJECT_SOURCE_DIR}/tools/fidelity.py --bindery $<TARGET_FILE:bindery>
+        --least-passes 31 --worst-median -31.5)
+    set_tests_properties(fidelity PROPERTIES SKIP_RETURN_CODE 77)
+endif()
