@@ -1,6 +1,8 @@
 # The settings that all of Bindery's own targets share.
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# mold does not escape spaces in its dependency files, so under such a path every build would link again.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
 function(bindery_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
