@@ -1,10 +1,16 @@
+find_package(libavif REQUIRED)
 find_package(libdeflate REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(WebP REQUIRED)
+find_package(zstd REQUIRED)
 
-bindery_library(image decoder.cpp image.cpp image_source.cpp jpeg.cpp png_decode.cpp png_encode.cpp radiance.cpp)
+bindery_library(image
+    avif.cpp decoder.cpp exr.cpp image.cpp image_source.cpp jpeg.cpp png_decode.cpp png_encode.cpp radiance.cpp webp.cpp
+    ktx2/etc1s.cpp ktx2/huffman.cpp ktx2/ktx2.cpp ktx2/uastc.cpp)
 target_link_libraries(bindery_image
     PUBLIC bindery::base
-    PRIVATE libdeflate::libdeflate_shared libjpeg-turbo::jpeg)
+    PRIVATE avif libdeflate::libdeflate_shared libjpeg-turbo::jpeg OpenEXR::OpenEXRCore WebP::webpdecoder zstd::libzstd)
 
 # At -O2, GCC vectorises no loop of unknown length, and these files are little else.
 set_source_files_properties(png_decode.cpp png_encode.cpp PROPERTIES

@@ -9,8 +9,8 @@
 namespace bindery::asset {
 namespace {
 
-constexpr std::array decoders{&png_decoder, &jpeg_decoder};
-constexpr std::array hdr_decoders{&radiance_decoder};
+constexpr std::array decoders{&png_decoder, &jpeg_decoder, &webp_decoder, &avif_decoder, &ktx2_decoder};
+constexpr std::array hdr_decoders{&radiance_decoder, &exr_decoder};
 
 /// Names what users most often give in place of an image.
 std::string describe(ByteSpan file) {
@@ -46,11 +46,11 @@ const auto& find_among(const Decoders& candidates, ByteSpan file, std::string_vi
 }  // namespace
 
 const Decoder& find_decoder(ByteSpan file) {
-    return find_among(decoders, file, "a PNG or JPEG");
+    return find_among(decoders, file, "a PNG, JPEG, WebP, AVIF or KTX2");
 }
 
 const HdrDecoder& find_hdr_decoder(ByteSpan file) {
-    return find_among(hdr_decoders, file, "a Radiance .hdr");
+    return find_among(hdr_decoders, file, "a Radiance .hdr or OpenEXR");
 }
 
 void check_size(ImageSize size) {

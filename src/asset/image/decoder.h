@@ -38,7 +38,11 @@ struct HdrDecoder {
 
 extern const Decoder png_decoder;
 extern const Decoder jpeg_decoder;
+extern const Decoder webp_decoder;
+extern const Decoder avif_decoder;
+extern const Decoder ktx2_decoder;
 extern const HdrDecoder radiance_decoder;
+extern const HdrDecoder exr_decoder;
 
 /// The decoder for this content. If there is none, the error says what the file is instead.
 const Decoder& find_decoder(ByteSpan file);
