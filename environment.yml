@@ -20,6 +20,7 @@ dependencies:
   - rapidjson=1.1.0.post20250205
   - fast_float=8.1.0
   - libpng=1.6.59
+  - zlib=1.3.2
   - libdeflate=1.25
   - libjpeg-turbo=3.2.0
   - meshoptimizer=1.0.1

@@ -1,0 +1,10 @@
+find_package(libavif REQUIRED)
+find_package(libjpeg-turbo REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(PNG REQUIRED)
+find_package(WebP REQUIRED)
+
+bindery_test(image
+    SOURCES files_test.cpp hdr_test.cpp jpeg_test.cpp ktx2_test.cpp pictures.cpp png_test.cpp web_formats_test.cpp
+    LIBRARIES bindery::image avif libjpeg-turbo::turbojpeg OpenEXR::OpenEXR PNG::PNG WebP::webp)
+target_compile_definitions(image_tests PRIVATE BINDERY_KTX2_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/ktx2")
