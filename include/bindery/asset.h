@@ -16,6 +16,8 @@ struct Model;
 struct LoadOptions {
     /// URIs may not leave this folder. By default it is the model's own; a model in memory has none.
     std::filesystem::path asset_root;
+    /// The most memory that decompressed and converted data may take. 0 is the limit in docs/limits.md.
+    uint64_t max_decoded_bytes = 0;
 };
 
 /// What a file holds. Lists are in the file's order, and an unnamed entry has an empty name.

@@ -1,0 +1,29 @@
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(RapidJSON REQUIRED)
+
+bindery_library(asset
+    geometry.cpp
+    load.cpp
+    gltf/accessors.cpp
+    gltf/animations.cpp
+    gltf/budget.cpp
+    gltf/buffers.cpp
+    gltf/container.cpp
+    gltf/draco.cpp
+    gltf/elements.cpp
+    gltf/fields.cpp
+    gltf/hierarchy.cpp
+    gltf/materials.cpp
+    gltf/meshes.cpp
+    gltf/nodes.cpp
+    gltf/primitive.cpp
+    gltf/resources.cpp
+    gltf/root.cpp
+    json/document.cpp
+    json/json.cpp
+    json/outline.cpp)
+target_include_directories(bindery_asset SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
+target_link_libraries(bindery_asset
+    PUBLIC bindery::base bindery::image
+    PRIVATE draco::draco meshoptimizer::meshoptimizer)

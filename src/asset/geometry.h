@@ -6,6 +6,8 @@
 #include <array>
 #include <cstddef>
 
+#include "base/bytes.h"
+
 namespace bindery::asset {
 
 /// The component types that WebGPU reads as they lie. The integer ones are for joints alone.
@@ -61,5 +63,9 @@ struct Geometry {
     /// The vertex that is drawn in this place, from 0 to `index_count`.
     uint32_t index(size_t place) const;
 };
+
+/// Checks a caller's mesh part, whose arrays move into `storage`. Throws ErrorCode::InvalidArgument, leaving `storage`
+/// as it was, unless the part draws something and has all that Geometry promises.
+Geometry make_geometry(MeshPart part, std::vector<Bytes>& storage);
 
 }  // namespace bindery::asset

@@ -1,0 +1,198 @@
+#include "asset/gltf/animations.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "asset/gltf/fields.h"
+#include "base/parallel.h"
+
+namespace bindery::asset {
+namespace {
+
+std::optional<Channel> node_channel(uint32_t node, std::string_view path) {
+    struct Known {
+        std::string_view path;
+        Property property;
+        uint32_t components;
+    };
+    static constexpr std::array known{Known{"translation", Property::Translation, 3},
+                                      Known{"rotation", Property::Rotation, 4}, Known{"scale", Property::Scale, 3},
+                                      Known{"weights", Property::Weights, 0},
+                                      Known{"extensions/KHR_node_visibility/visible", Property::Visible, 1}};
+    const auto* found = std::ranges::find(known, path, &Known::path);
+    if (found == known.end()) {
+        return {};
+    }
+    return Channel{.property = found->property, .target = node, .components = found->components};
+}
+
+std::optional<Channel> field_channel(Property property, uint32_t target, std::optional<FieldId> id) {
+    if (!id) {
+        return {};
+    }
+    return Channel{.property = property, .target = target, .field = id->field, .components = id->components};
+}
+
+struct PointerTarget {
+    uint32_t index;
+    std::string_view path;
+};
+
+/// Splits a pointer of the form `list`/INDEX/PATH. Nothing if it leads elsewhere.
+std::optional<PointerTarget> split_pointer(Json pointer, std::string_view list, size_t count) {
+    if (!pointer.string().starts_with(list)) {
+        return {};
+    }
+    const std::string_view rest = pointer.string().substr(list.size());
+    const char* end = rest.data() + rest.size();
+    uint32_t index = 0;
+    const auto [slash, error] = std::from_chars(rest.data(), end, index);
+    if (error != std::errc() || index >= count || slash == end || *slash != '/') {
+        pointer.expected(text("a pointer to a property of one of the {} entries in {}", count, list));
+    }
+    return PointerTarget{index, {slash + 1, end}};
+}
+
+/// KHR_animation_pointer.
+std::optional<Channel> pointer_channel(Json pointer, const Lists& lists) {
+    if (const auto node = split_pointer(pointer, "/nodes/", lists.nodes.size())) {
+        return node_channel(node->index, node->path);
+    }
+    if (const auto material = split_pointer(pointer, "/materials/", lists.materials.size())) {
+        return field_channel(Property::Material, material->index, find_material_field(material->path));
+    }
+    if (const auto camera = split_pointer(pointer, "/cameras/", lists.cameras.size())) {
+        return field_channel(Property::Camera, camera->index, find_lens_field(camera->path));
+    }
+    if (const auto light = split_pointer(pointer, "/extensions/KHR_lights_punctual/lights/", lists.lights.size())) {
+        return field_channel(Property::Light, light->index, find_light_field(light->path));
+    }
+    return {};
+}
+
+std::optional<Channel> read_target(Json target, const Lists& lists) {
+    const std::string_view path = target["path"].string();
+    if (path == "pointer") {
+        return pointer_channel(target.extension("KHR_animation_pointer")["pointer"], lists);
+    }
+    const Json node = target["node"];
+    return node ? node_channel(lists.nodes.index(node), path) : std::nullopt;
+}
+
+AnimationDraft::Sampler read_sampler(Json json, const Lists& lists) {
+    AnimationDraft::Sampler sampler{lists.accessors.index(json["input"]), lists.accessors.index(json["output"])};
+    if (const Json interpolation = json["interpolation"]) {
+        sampler.interpolation = static_cast<Interpolation>(interpolation.choice({"STEP", "LINEAR", "CUBICSPLINE"}));
+    }
+    return sampler;
+}
+
+/// Of several channels with one target the last wins, as it does in players that apply them in turn.
+void drop_overridden_channels(AnimationDraft& draft) {
+    const auto target_of = [](const Channel& channel) {
+        return uint64_t{channel.target} << 32 | channel.field << 8 | static_cast<uint32_t>(channel.property);
+    };
+    std::vector<std::pair<uint64_t, size_t>> targets;
+    targets.reserve(draft.channels.size());
+    for (const Channel& channel : draft.channels) {
+        targets.emplace_back(target_of(channel), targets.size());
+    }
+    std::ranges::sort(targets);
+    for (size_t i = 1; i < targets.size(); ++i) {
+        if (targets[i - 1].first == targets[i].first) {
+            draft.channel_samplers[targets[i - 1].second] = none;
+        }
+    }
+}
+
+AnimationDraft draft_animation(Json json, const Lists& lists) {
+    AnimationDraft draft{.name = json["name"].label()};
+    for (const Json sampler : json["samplers"].elements()) {
+        draft.samplers.push_back(read_sampler(sampler, lists));
+    }
+    const Json::Children channels = json["channels"].elements();
+    draft.channels.reserve(channels.size());
+    for (const Json entry : channels) {
+        const uint32_t sampler = entry["sampler"].index(draft.samplers.size(), "animation's samplers");
+        if (const std::optional<Channel> channel = read_target(entry["target"], lists)) {
+            draft.channels.push_back(*channel);
+            draft.channel_samplers.push_back(sampler);
+        }
+    }
+    drop_overridden_channels(draft);
+    return draft;
+}
+
+std::span<const float> read_times(const AnimationDraft::Sampler& sampler, Binary& binary) {
+    const Elements& input = binary.accessors[sampler.input];
+    input.expect({Shape::Scalar}, "an animation's times");
+    return binary.converter.times(input);
+}
+
+/// Leaves the channel without times if it has nothing to do.
+void add_keys(Channel& channel, const AnimationDraft::Sampler& sampler, std::span<const float> times, Binary& binary,
+              const Model& model, const Place& place) {
+    const bool weights = channel.property == Property::Weights;
+    if (weights) {
+        const uint32_t mesh = model.nodes[channel.target].mesh;
+        channel.components = mesh == none ? 0 : static_cast<uint32_t>(model.meshes[mesh].weights.size());
+    }
+    if (channel.components == 0) {
+        return;
+    }
+    const Elements& output = binary.accessors[sampler.output];
+    output.expect({weights ? Shape::Scalar : static_cast<Shape>(channel.components - 1)}, "this animated property");
+    const uint64_t per_key =
+        uint64_t{sampler.interpolation == Interpolation::CubicSpline ? 3U : 1U} * (weights ? channel.components : 1);
+    if (output.count != times.size() * per_key) {
+        place.fail("found {} output elements, expected {} for each of the {} times", output.count, per_key,
+                   times.size());
+    }
+    channel.interpolation = sampler.interpolation;
+    channel.times = times;
+    channel.values = binary.converter.floats(channel.property == Property::Rotation ? output.as_fractions() : output);
+}
+
+void finish_animation(AnimationDraft& draft, size_t index, Binary& binary, Model& model) {
+    constexpr size_t grain = 512;
+    std::vector<std::span<const float>> times(draft.samplers.size());
+    parallel_for(times.size(), grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            times[i] = read_times(draft.samplers[i], binary);
+        }
+    });
+    parallel_for(draft.channels.size(), grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            if (const uint32_t sampler = draft.channel_samplers[i]; sampler != none) {
+                add_keys(draft.channels[i], draft.samplers[sampler], times[sampler], binary, model,
+                         {"/animations/{}/samplers/{}", index, sampler});
+            }
+        }
+    });
+    std::erase_if(draft.channels, [](const Channel& channel) { return channel.times.empty(); });
+    model.animations[index].channels = std::move(draft.channels);
+
+    AssetInfo::Animation& info = model.info.animations[index];
+    info.name = std::move(draft.name);
+    for (const std::span<const float> keys : times) {
+        info.duration = keys.empty() ? info.duration : std::max<double>(info.duration, keys.back());
+    }
+}
+
+}  // namespace
+
+std::vector<AnimationDraft> draft_animations(const Lists& lists) {
+    return lists.animations.map([&](Json json, uint32_t) { return draft_animation(json, lists); });
+}
+
+void finish_animations(std::vector<AnimationDraft> drafts, Binary& binary, Model& model) {
+    model.animations.resize(drafts.size());
+    model.info.animations.resize(drafts.size());
+    parallel_for(drafts.size(), 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            finish_animation(drafts[i], i, binary, model);
+        }
+    });
+}
+
+}  // namespace bindery::asset

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "asset/place.h"
+#include "base/bytes.h"
+
+namespace bindery::asset {
+
+/// Owns the bytes that a Model will point to, and bounds the memory and work that a file may ask for beyond its own
+/// size. Each is claimed before it is spent; a claim past the limit throws ErrorCode::LimitExceeded. Thread-safe.
+class Budget {
+public:
+    /// Sets the limits, before any claim. A `max_decoded_bytes` other than 0 replaces the usual one.
+    void allow(uint64_t input_bytes, uint64_t max_decoded_bytes);
+
+    void claim_memory(uint64_t bytes, const Place& place);
+    /// For values that are about to be read and checked.
+    void claim_checks(uint64_t values, const Place& place);
+
+    /// Claims and keeps so many zeros, aligned for any number.
+    std::byte* allocate(uint64_t bytes, const Place& place);
+    template <class T>
+    T* allocate(uint64_t count, const Place& place) {
+        return reinterpret_cast<T*>(allocate(count * sizeof(T), place));
+    }
+
+    void keep(Bytes bytes);
+    std::vector<Bytes> take_storage() { return std::move(storage_); }
+
+private:
+    uint64_t input_bytes_ = 0;
+    uint64_t memory_limit_ = 0;
+    uint64_t check_limit_ = 0;
+    std::atomic<uint64_t> memory_ = 0;
+    std::atomic<uint64_t> checks_ = 0;
+    std::mutex mutex_;
+    std::vector<Bytes> storage_;
+};
+
+}  // namespace bindery::asset

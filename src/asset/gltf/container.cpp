@@ -1,0 +1,133 @@
+#include "asset/gltf/container.h"
+
+#include <algorithm>
+#include <array>
+
+#include "asset/geometry_checks.h"
+#include "asset/json/json.h"
+
+namespace bindery::asset {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr size_t header_size = 12;
+constexpr size_t chunk_header_size = 8;
+
+std::string_view as_text(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Without a byte-order mark, or the zeros that some exporters pad with.
+std::string_view trim_json(std::string_view json) {
+    if (json.starts_with("\xEF\xBB\xBF")) {
+        json.remove_prefix(3);
+    }
+    return json.substr(0, json.find_last_not_of(" \0"sv) + 1);
+}
+
+std::string_view skip_space(std::string_view characters) {
+    return characters.substr(std::min(characters.find_first_not_of(" \t\r\n"), characters.size()));
+}
+
+std::string describe_other_file(std::span<const std::byte> content) {
+    struct Signature {
+        std::string_view start;
+        std::string_view name;
+    };
+    constexpr std::array signatures{
+        Signature{"PK\x03\x04", "a ZIP archive"}, Signature{"\x1F\x8B", "gzip-compressed data"},
+        Signature{"Kaydara FBX", "an FBX file"},  Signature{"BLENDER", "a Blender file"},
+        Signature{"\x89PNG", "a PNG image"},      Signature{"\xFF\xD8\xFF", "a JPEG image"},
+        Signature{"\xFF\xFE", "UTF-16 text"},     Signature{"\xFE\xFF", "UTF-16 text"},
+    };
+    if (content.empty()) {
+        return "an empty file";
+    }
+    if (const std::string_view stand_in = describe_stand_in(content); !stand_in.empty()) {
+        return std::string(stand_in);
+    }
+    for (const Signature& signature : signatures) {
+        if (as_text(content).starts_with(signature.start)) {
+            return std::string(signature.name);
+        }
+    }
+    return "a file that starts with " + quote(as_text(content).substr(0, 16));
+}
+
+/// Checks the header, and returns the chunks that follow it.
+Bytes glb_chunks(const Bytes& file) {
+    if (file.span.size() < header_size) {
+        fail(ErrorCode::Malformed, "the file is truncated: found {} bytes, expected a GLB header of {}",
+             file.span.size(), header_size);
+    }
+    const auto version = read_as<uint32_t>(file.span.data() + 4);
+    const auto length = read_as<uint32_t>(file.span.data() + 8);
+    if (version != 2) {
+        fail(ErrorCode::NotGltf, "found binary glTF {}.0, expected glTF 2.0", version);
+    }
+    if (length > file.span.size()) {
+        fail(ErrorCode::Malformed, "the file is truncated: found {} bytes, expected the {} that its header states",
+             file.span.size(), length);
+    }
+    if (length < header_size + chunk_header_size) {
+        fail(ErrorCode::Malformed, "found a GLB length of {} bytes, expected room for a JSON chunk", length);
+    }
+    return file.slice(header_size, length - header_size);
+}
+
+Container open_glb(const Bytes& file) {
+    Container container;
+    Bytes rest = glb_chunks(file);
+    for (size_t chunk = 0; rest.span.size() >= chunk_header_size && !container.binary; ++chunk) {
+        const size_t length = read_as<uint32_t>(rest.span.data());
+        const std::string_view type = as_text(rest.span.subspan(4, 4));
+        const size_t room = rest.span.size() - chunk_header_size;
+        if (length > room) {
+            fail(ErrorCode::Malformed, "found a length of {} bytes for GLB chunk {}, expected at most the {} left",
+                 length, chunk, room);
+        }
+        if (chunk == 0 && type != "JSON") {
+            fail(ErrorCode::Malformed, "found a first GLB chunk of type {}, expected \"JSON\"", quote(type));
+        }
+        if (chunk == 0) {
+            container.json = trim_json(as_text(rest.span.subspan(chunk_header_size, length)));
+        } else if (type == "BIN\0"sv) {
+            container.binary = rest.slice(chunk_header_size, length);
+        }
+        rest = rest.slice(chunk_header_size + length, room - length);
+    }
+    if (!skip_space(container.json).starts_with('{')) {
+        fail(ErrorCode::Malformed, "found a JSON chunk that starts with {}, expected an object",
+             quote(container.json.substr(0, 16)));
+    }
+    return container;
+}
+
+}  // namespace
+
+std::string_view describe_stand_in(std::span<const std::byte> content) {
+    constexpr size_t telling_bytes = 256;
+    std::string start(skip_space(trim_json(as_text(content).substr(0, telling_bytes))));
+    std::ranges::transform(start, start.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    if (start.starts_with("version https://git-lfs")) {
+        return "a Git LFS pointer (`git lfs pull` fetches the real file)";
+    }
+    if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
+        return "an HTML page (a download may have saved the page instead of the file)";
+    }
+    return {};
+}
+
+Container open_container(const Bytes& file) {
+    if (as_text(file.span).starts_with("glTF")) {
+        return open_glb(file);
+    }
+    const std::string_view json = trim_json(as_text(file.span));
+    if (!skip_space(json).starts_with('{')) {
+        fail(ErrorCode::NotGltf, "found {}, expected glTF 2.0 as UTF-8 JSON or GLB", describe_other_file(file.span));
+    }
+    return {.json = json};
+}
+
+}  // namespace bindery::asset

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/bytes.h"
+
+namespace bindery::asset {
+
+/// The parts of a .gltf or .glb file.
+struct Container {
+    std::string_view json;
+    std::optional<Bytes> binary;  ///< A GLB's BIN chunk.
+};
+
+/// Tells the two forms apart by content. Throws ErrorCode::NotGltf, saying what the file is where that can be told.
+Container open_container(const Bytes& file);
+
+/// Names what a failed download or checkout leaves in a file's place: a Git LFS pointer or an HTML page. Else empty.
+std::string_view describe_stand_in(std::span<const std::byte> content);
+
+}  // namespace bindery::asset

@@ -1,0 +1,265 @@
+#include "asset/gltf/elements.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "asset/geometry_checks.h"
+#include "base/parallel.h"
+
+namespace bindery::asset {
+namespace {
+
+constexpr size_t convert_grain = size_t{1} << 15;
+constexpr uint32_t largest_stride = 252;
+
+std::string_view name_of(Shape shape) {
+    constexpr std::array<std::string_view, 7> names{"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
+    return names[static_cast<size_t>(shape)];
+}
+
+constexpr uint32_t pad_to_four(uint32_t size) {
+    return (size + 3) / 4 * 4;
+}
+
+bool is_aligned(const std::byte* data, size_t alignment) {
+    return reinterpret_cast<uintptr_t>(data) % alignment == 0;
+}
+
+bool is_stream_layout(const Elements& elements) {
+    return elements.stride != 0 && elements.stride % 4 == 0 && elements.stride <= largest_stride &&
+           is_aligned(elements.data, 4);
+}
+
+template <class T>
+void read_floats_as(const Elements& elements, size_t begin, size_t end, float* out) {
+    const uint32_t components = elements.components();
+    const bool fractions = elements.normalized && std::is_integral_v<T>;
+    const auto one = static_cast<float>(std::numeric_limits<T>::max());
+    for (size_t element = begin; element < end; ++element) {
+        for (size_t i = 0; i < components; ++i) {
+            const auto value = static_cast<float>(read_as<T>(elements.at(element) + i * sizeof(T)));
+            *out++ = fractions ? std::max(value / one, -1.0F) : value;
+        }
+    }
+}
+
+/// Writes the components of the elements from `begin` to `end`.
+void read_floats(const Elements& elements, size_t begin, size_t end, float* out) {
+    constexpr std::array readers{read_floats_as<int8_t>,   read_floats_as<uint8_t>,  read_floats_as<int16_t>,
+                                 read_floats_as<uint16_t>, read_floats_as<uint32_t>, read_floats_as<float>};
+    readers[static_cast<size_t>(elements.scalar)](elements, begin, end, out);
+}
+
+std::array<float, 4> read_vec4(const Elements& elements, size_t element) {
+    std::array<float, 4> value{};
+    read_floats(elements, element, element + 1, value.data());
+    return value;
+}
+
+/// Runs a check of `values` values. A short one is quicker to repeat than to look up.
+template <class Key, class Value, class Check>
+Value check_once(Memo<Key, Value>& memo, const Key& key, uint64_t values, Budget& budget, const Place& place,
+                 const Check& check) {
+    constexpr uint64_t short_check = 1024;
+    if (values <= short_check) {
+        return check();
+    }
+    return memo.get(key, [&] {
+        budget.claim_checks(values, place);
+        return check();
+    });
+}
+
+struct JointRange {
+    uint32_t needed = 1;
+    bool strays = false;  ///< Some joint without weight is not below `needed`.
+};
+
+JointRange scan_joints(const Elements& joints, const Elements& weights) {
+    float largest = 0.0F;
+    float largest_weighted = 0.0F;
+    for (size_t vertex = 0; vertex < joints.count; ++vertex) {
+        const std::array<float, 4> joint = read_vec4(joints, vertex);
+        const std::array<float, 4> weight = read_vec4(weights, vertex);
+        for (size_t i = 0; i < 4; ++i) {
+            largest = std::max(largest, joint[i]);
+            if (weight[i] == 0.0F) {
+                continue;
+            }
+            if (!std::isfinite(weight[i])) {
+                weights.place().fail("found {} at vertex {}, expected a finite weight", weight[i], vertex);
+            }
+            if (!(joint[i] >= 0.0F && joint[i] <= UINT16_MAX)) {
+                joints.place().fail("found {} at vertex {}, expected a joint from 0 to 65535", joint[i], vertex);
+            }
+            largest_weighted = std::max(largest_weighted, joint[i]);
+        }
+    }
+    return {static_cast<uint32_t>(largest_weighted) + 1, largest > largest_weighted};
+}
+
+Stream rewrite_joints(const Elements& joints, const Elements& weights, Budget& budget) {
+    auto* out = budget.allocate<uint16_t>(uint64_t{joints.count} * 4, joints.place());
+    for (size_t vertex = 0; vertex < joints.count; ++vertex) {
+        const std::array<float, 4> joint = read_vec4(joints, vertex);
+        const std::array<float, 4> weight = read_vec4(weights, vertex);
+        for (size_t i = 0; i < 4; ++i) {
+            out[vertex * 4 + i] = weight[i] == 0.0F ? 0 : static_cast<uint16_t>(joint[i]);
+        }
+    }
+    return {reinterpret_cast<const std::byte*>(out), 4 * sizeof(uint16_t), Component::Uint16, 4};
+}
+
+}  // namespace
+
+uint32_t Elements::components() const {
+    constexpr std::array<uint32_t, 7> counts{1, 2, 3, 4, 4, 9, 16};
+    return counts[static_cast<size_t>(shape)];
+}
+
+uint32_t Elements::element_size() const {
+    if (shape == Shape::Mat2 || shape == Shape::Mat3) {
+        const uint32_t side = shape == Shape::Mat2 ? 2 : 3;
+        return side * pad_to_four(side * byte_size(scalar));
+    }
+    return components() * byte_size(scalar);
+}
+
+uint32_t Elements::integer(size_t element) const {
+    if (scalar == Scalar::Uint8) {
+        return read_as<uint8_t>(at(element));
+    }
+    return scalar == Scalar::Uint16 ? read_as<uint16_t>(at(element)) : read_as<uint32_t>(at(element));
+}
+
+void Elements::expect(std::initializer_list<Shape> shapes, std::string_view use) const {
+    if (std::ranges::find(shapes, shape) == shapes.end()) {
+        place().fail("found the type {}, expected {} for {}", name_of(shape), name_of(*shapes.begin()), use);
+    }
+}
+
+void Elements::expect_indices() const {
+    expect({Shape::Scalar}, "indices");
+    if (scalar != Scalar::Uint8 && scalar != Scalar::Uint16 && scalar != Scalar::Uint32) {
+        place().fail("found {} components, expected unsigned integers for indices",
+                     scalar == Scalar::Float32 ? "float" : "signed");
+    }
+}
+
+Elements Elements::as_fractions() const {
+    Elements fractions = *this;
+    fractions.normalized = scalar != Scalar::Float32;
+    return fractions;
+}
+
+Elements Elements::first(uint32_t elements) const {
+    Elements fewer = *this;
+    fewer.count = elements;
+    return fewer;
+}
+
+const std::byte* Converter::repack(const Elements& elements, uint32_t stride) {
+    return repacked_.get({elements.identity(), stride}, [&] {
+        std::byte* out = budget_.allocate(uint64_t{elements.count} * stride, elements.place());
+        const uint32_t size = elements.element_size();
+        parallel_for(elements.stride == 0 ? 0 : elements.count, convert_grain, [&](size_t begin, size_t end) {
+            for (size_t element = begin; element < end; ++element) {
+                std::memcpy(out + element * stride, elements.at(element), size);
+            }
+        });
+        return out;
+    });
+}
+
+const float* Converter::to_floats(const Elements& elements) {
+    if (elements.scalar == Scalar::Float32 && elements.stride == elements.element_size() &&
+        is_aligned(elements.data, sizeof(float))) {
+        return reinterpret_cast<const float*>(elements.data);
+    }
+    return floats_.get(elements.identity(), [&] {
+        auto* out = budget_.allocate<float>(uint64_t{elements.count} * elements.components(), elements.place());
+        parallel_for(elements.count, convert_grain, [&](size_t begin, size_t end) {
+            read_floats(elements, begin, end, out + begin * elements.components());
+        });
+        return out;
+    });
+}
+
+Stream Converter::stream(const Elements& elements) {
+    const auto components = static_cast<uint8_t>(elements.components());
+    if (elements.scalar == Scalar::Uint32 || (elements.scalar != Scalar::Float32 && !elements.normalized)) {
+        return {reinterpret_cast<const std::byte*>(to_floats(elements)), components * 4U, Component::Float32,
+                components};
+    }
+    constexpr std::array fractions{Component::Snorm8, Component::Unorm8, Component::Snorm16, Component::Unorm16};
+    const Component component =
+        elements.scalar == Scalar::Float32 ? Component::Float32 : fractions[static_cast<size_t>(elements.scalar)];
+    if (is_stream_layout(elements)) {
+        return {elements.data, elements.stride, component, components};
+    }
+    const uint32_t stride = pad_to_four(elements.element_size());
+    return {repack(elements, stride), stride, component, components};
+}
+
+Bounds Converter::bounds(const Elements& positions) {
+    return check_once(bounds_, positions.identity(), uint64_t{positions.count} * 3, budget_, positions.place(),
+                      [&] { return measure_positions(stream(positions), positions.count, positions.place()); });
+}
+
+Elements Converter::indices(const Elements& elements) {
+    const uint32_t size = std::max(byte_size(elements.scalar), 2U);
+    if (elements.scalar != Scalar::Uint8 && elements.stride == size && is_aligned(elements.data, size)) {
+        return elements;
+    }
+    // Numbers are little-endian, so that a byte and its padding make a 16-bit index.
+    Elements packed = elements;
+    packed.data = repack(elements, size);
+    packed.stride = size;
+    packed.scalar = size == 2 ? Scalar::Uint16 : Scalar::Uint32;
+    return packed;
+}
+
+uint32_t Converter::largest_index(const Geometry& geometry, const Place& place) {
+    return check_once(largest_indices_, {geometry.indices, geometry.index_count, geometry.index_size},
+                      geometry.index_count, budget_, place, [&] { return asset::largest_index(geometry); });
+}
+
+Converter::Joints Converter::joints(const Elements& joints, const Elements& weights) {
+    return joints_.get({joints.identity(), weights.identity()}, [&]() -> Joints {
+        budget_.claim_checks(uint64_t{joints.count} * 8, joints.place());
+        Elements whole = joints;
+        whole.normalized = false;
+        const JointRange range = scan_joints(whole, weights);
+        const bool bytes = joints.scalar == Scalar::Uint8;
+        if (range.strays || !is_stream_layout(joints) || (!bytes && joints.scalar != Scalar::Uint16)) {
+            return {rewrite_joints(whole, weights, budget_), range.needed};
+        }
+        return {{joints.data, joints.stride, bytes ? Component::Uint8 : Component::Uint16, 4}, range.needed};
+    });
+}
+
+std::span<const float> Converter::floats(const Elements& elements) {
+    const uint64_t count = uint64_t{elements.count} * elements.components();
+    return check_once(finite_, elements.identity(), count, budget_, elements.place(), [&] {
+        const std::span<const float> values(to_floats(elements), count);
+        const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
+        if (bad != values.end()) {
+            elements.place().fail("found {} in element {}, expected finite numbers", *bad,
+                                  (bad - values.begin()) / elements.components());
+        }
+        return values;
+    });
+}
+
+std::span<const float> Converter::times(const Elements& elements) {
+    return check_once(times_, elements.identity(), elements.count, budget_, elements.place(), [&] {
+        const std::span<const float> values = floats(elements);
+        if (const auto early = std::ranges::is_sorted_until(values); early != values.end()) {
+            elements.place().fail("found the time {} after {} at key {}, expected times that increase", *early,
+                                  *(early - 1), early - values.begin());
+        }
+        return values;
+    });
+}
+
+}  // namespace bindery::asset

@@ -1,0 +1,40 @@
+#pragma once
+
+// The numeric properties of materials, lights and cameras. One table of each says where a property is in the file and
+// where it goes, both for reading the file and for animating it with KHR_animation_pointer.
+
+#include <optional>
+
+#include "asset/json/json.h"
+#include "asset/pointer_fields.h"
+
+namespace bindery::asset {
+
+/// Sets each field that `json` has. A material's `specular_glossiness` and a lens's `orthographic` must be set already.
+void read_fields(Json json, Material& material);
+void read_fields(Json json, MaterialTexture& texture);
+void read_fields(Json json, Light& light);
+void read_fields(Json json, Lens& lens);
+
+struct TextureSlot {
+    std::string_view path;  ///< From the material to its textureInfo.
+    TextureRole role;
+};
+
+std::span<const TextureSlot> texture_slots();
+
+/// Whether a material takes notice of what is at this path. Specular-glossiness replaces the properties whose fields
+/// it borrows.
+bool applies_to(const Material& material, std::string_view path);
+
+struct FieldId {
+    uint32_t field;
+    uint32_t components;
+};
+
+/// `path` is the rest of a JSON pointer, after the material, light or camera and its slash.
+std::optional<FieldId> find_material_field(std::string_view path);
+std::optional<FieldId> find_light_field(std::string_view path);
+std::optional<FieldId> find_lens_field(std::string_view path);
+
+}  // namespace bindery::asset

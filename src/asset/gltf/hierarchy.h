@@ -1,0 +1,22 @@
+#pragma once
+
+#include "asset/gltf/source.h"
+#include "asset/model.h"
+
+namespace bindery::asset {
+
+struct Edge {
+    uint32_t parent;
+    uint32_t child;
+};
+
+/// Fails where a node would have two parents.
+void set_parents(const std::vector<Edge>& edges, std::vector<Node>& nodes);
+
+/// Fills the model's scenes with the nodes as they are listed, and their names and the default one.
+void read_scenes(const Document& document, const Lists& lists, Model& model);
+
+/// Fails where the parents make a cycle. Leaves each scene a list of different roots, and the model at least one scene.
+void check_hierarchy(Model& model);
+
+}  // namespace bindery::asset

@@ -1,0 +1,228 @@
+#include "asset/gltf/meshes.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "asset/gltf/primitive.h"
+#include "base/parallel.h"
+
+namespace bindery::asset {
+namespace {
+
+/// A primitive of the file that has positions. They are in the same order as the meshes' `primitives`.
+struct Draft {
+    Recipe recipe;
+    uint64_t hash = 0;
+    uint32_t mesh = 0;
+    uint32_t primitive = 0;
+};
+
+/// Nothing for an attribute that shading does not use.
+std::optional<Binding> parse_semantic(std::string_view name) {
+    struct Known {
+        std::string_view name;
+        Semantic semantic;
+        uint32_t sets;  ///< How many are read; 0 if the name takes no number.
+    };
+    static constexpr std::array known{
+        Known{"POSITION", Semantic::Position, 0},  Known{"NORMAL", Semantic::Normal, 0},
+        Known{"TANGENT", Semantic::Tangent, 0},    Known{"TEXCOORD_", Semantic::TexCoord, max_uv_sets},
+        Known{"COLOR_", Semantic::Color, 1},       Known{"JOINTS_", Semantic::Joints, none},
+        Known{"WEIGHTS_", Semantic::Weights, none}};
+    const auto* found = std::ranges::find_if(known, [&](const Known& entry) { return name.starts_with(entry.name); });
+    if (found == known.end()) {
+        return {};
+    }
+    Binding binding{.semantic = found->semantic};
+    const char* end = name.data() + name.size();
+    const auto number = std::from_chars(name.data() + found->name.size(), end, binding.set);
+    const bool valid = found->sets == 0 ? name == found->name
+                                        : number.ec == std::errc() && number.ptr == end && binding.set < found->sets;
+    return valid ? std::optional(binding) : std::nullopt;
+}
+
+void read_bindings(Json attributes, uint32_t target, const Lists& lists, std::vector<Binding>& bindings) {
+    for (const Json attribute : attributes.members()) {
+        const uint32_t accessor = lists.accessors.index(attribute);
+        std::optional<Binding> binding = parse_semantic(attribute.key());
+        if (binding && (target == 0 || binding->semantic < Semantic::Joints)) {
+            binding->target = target;
+            binding->accessor = accessor;
+            bindings.push_back(*binding);
+        }
+    }
+}
+
+void read_draco(Json json, const Lists& lists, Recipe& recipe) {
+    recipe.draco_view = lists.buffer_views.index(json["bufferView"]);
+    const auto slot = [](const Binding& binding) { return std::tuple(binding.target, binding.semantic, binding.set); };
+    for (const Json attribute : json["attributes"].members()) {
+        if (const std::optional<Binding> wanted = parse_semantic(attribute.key())) {
+            const auto found = std::ranges::lower_bound(recipe.bindings, slot(*wanted), {}, slot);
+            if (found != recipe.bindings.end() && slot(*found) == slot(*wanted)) {
+                found->draco_id = static_cast<uint32_t>(std::min<uint64_t>(attribute.integer(), none - 1));
+            }
+        }
+    }
+}
+
+Recipe read_recipe(Json json, const Lists& lists) {
+    Recipe recipe{.indices = lists.accessors.optional_index(json["indices"])};
+    if (const Json mode = json["mode"]) {
+        recipe.mode = static_cast<Mode>(mode.choice({0, 1, 2, 3, 4, 5, 6}));
+    }
+    const Json attributes = json["attributes"];
+    if (!attributes) {
+        attributes.expected("an object");
+    }
+    recipe.bindings.reserve(attributes.members().size());
+    read_bindings(attributes, 0, lists, recipe.bindings);
+    for (const Json target : json["targets"].elements()) {
+        read_bindings(target, ++recipe.target_count, lists, recipe.bindings);
+    }
+    std::ranges::sort(recipe.bindings);
+    if (const Json draco = json.extension("KHR_draco_mesh_compression")) {
+        read_draco(draco, lists, recipe);
+    }
+    return recipe;
+}
+
+bool has_positions(const Recipe& recipe) {
+    return !recipe.bindings.empty() && recipe.bindings[0].target == 0 &&
+           recipe.bindings[0].semantic == Semantic::Position;
+}
+
+uint64_t hash_of(const Recipe& recipe) {
+    uint64_t hash = 0;
+    const auto mix = [&](uint64_t high, uint32_t low) {
+        hash = (hash ^ (high << 32 | low)) * 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio.
+        hash ^= hash >> 32;
+    };
+    mix(recipe.indices, recipe.draco_view);
+    mix(recipe.target_count, static_cast<uint32_t>(recipe.mode));
+    for (const Binding& binding : recipe.bindings) {
+        mix(binding.accessor, binding.draco_id);
+        mix(binding.target, binding.set * 8 + static_cast<uint32_t>(binding.semantic));
+    }
+    return hash;
+}
+
+Primitive read_primitive(Json json, const Lists& lists) {
+    Primitive primitive{.material = lists.materials.optional_index(json["material"])};
+    for (const Json mapping : json.extension("KHR_materials_variants")["mappings"].elements()) {
+        const uint32_t material = lists.materials.index(mapping["material"]);
+        for (const Json variant : mapping["variants"].elements()) {
+            primitive.variants.push_back({variant.index(lists.variants.size(), "variants"), material});
+        }
+    }
+    return primitive;
+}
+
+Mesh read_mesh(Json json, uint32_t index, const Lists& lists, std::vector<Draft>& drafts) {
+    Mesh mesh;
+    uint32_t target_count = 0;
+    uint32_t position = 0;
+    for (const Json primitive : json["primitives"].elements()) {
+        Draft draft{.recipe = read_recipe(primitive, lists), .mesh = index, .primitive = position++};
+        if (target_count != 0 && draft.recipe.target_count != 0 && draft.recipe.target_count != target_count) {
+            primitive["targets"].expected(text("{} morph targets, as the primitives before it have", target_count));
+        }
+        target_count = std::max(target_count, draft.recipe.target_count);
+        if (has_positions(draft.recipe)) {
+            mesh.primitives.push_back(read_primitive(primitive, lists));
+            draft.hash = hash_of(draft.recipe);
+            drafts.push_back(std::move(draft));
+        }
+    }
+    mesh.weights = json["weights"].floats();
+    mesh.weights.resize(target_count);
+    return mesh;
+}
+
+/// Gives each primitive its geometry's index, and returns the first draft of each geometry.
+std::vector<const Draft*> share_geometries(const std::vector<Draft>& drafts, std::vector<Mesh>& meshes) {
+    // Open addressing: this part is serial, and a node for each entry would take most of its time.
+    std::vector<uint32_t> table(std::bit_ceil(drafts.size() * 2 + 1), none);
+    const size_t mask = table.size() - 1;
+    std::vector<const Draft*> firsts;
+    const Draft* draft = drafts.data();
+    const auto differs = [&](const Draft* other) {
+        return other->hash != draft->hash || other->recipe != draft->recipe;
+    };
+    for (Mesh& mesh : meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            size_t slot = draft->hash & mask;
+            while (table[slot] != none && differs(firsts[table[slot]])) {
+                slot = (slot + 1) & mask;
+            }
+            if (table[slot] == none) {
+                table[slot] = static_cast<uint32_t>(firsts.size());
+                firsts.push_back(draft);
+            }
+            primitive.geometry = table[slot];
+            ++draft;
+        }
+    }
+    return firsts;
+}
+
+void drop_empty_geometries(Model& model) {
+    const auto is_empty = [](const Geometry& geometry) { return geometry.index_count == 0; };
+    if (std::ranges::none_of(model.geometries, is_empty)) {
+        return;
+    }
+    std::vector<uint32_t> new_index;
+    new_index.reserve(model.geometries.size());
+    uint32_t kept = 0;
+    for (const Geometry& geometry : model.geometries) {
+        new_index.push_back(is_empty(geometry) ? none : kept++);
+    }
+    std::erase_if(model.geometries, is_empty);
+    for (Mesh& mesh : model.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            primitive.geometry = new_index[primitive.geometry];
+        }
+        std::erase_if(mesh.primitives, [](const Primitive& primitive) { return primitive.geometry == none; });
+    }
+}
+
+void count_geometry(Model& model) {
+    for (const Mesh& mesh : model.meshes) {
+        model.info.primitives += mesh.primitives.size();
+    }
+    for (const Geometry& geometry : model.geometries) {
+        model.info.vertices += geometry.vertex_count;
+        model.info.triangles += geometry.topology == Topology::Triangles ? geometry.index_count / 3 : 0;
+    }
+}
+
+}  // namespace
+
+std::vector<uint32_t> read_meshes(const Lists& lists, Binary& binary, Model& model) {
+    model.meshes.resize(lists.meshes.size());
+    const std::vector<Draft> drafts = lists.meshes.gather<Draft>(
+        [&](Json json, uint32_t index, auto& found) { model.meshes[index] = read_mesh(json, index, lists, found); });
+    const std::vector<const Draft*> firsts = share_geometries(drafts, model.meshes);
+
+    model.geometries.resize(firsts.size());
+    std::vector<uint32_t> geometry_joints(firsts.size());
+    parallel_for(firsts.size(), 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const Place place{"/meshes/{}/primitives/{}", firsts[i]->mesh, firsts[i]->primitive};
+            geometry_joints[i] = build_geometry(firsts[i]->recipe, binary, place, model.geometries[i]);
+        }
+    });
+
+    std::vector<uint32_t> mesh_joints(model.meshes.size());
+    for (size_t i = 0; i < model.meshes.size(); ++i) {
+        for (const Primitive& primitive : model.meshes[i].primitives) {
+            mesh_joints[i] = std::max(mesh_joints[i], geometry_joints[primitive.geometry]);
+        }
+    }
+    drop_empty_geometries(model);
+    count_geometry(model);
+    return mesh_joints;
+}
+
+}  // namespace bindery::asset

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "asset/gltf/source.h"
+#include "asset/model.h"
+
+namespace bindery::asset {
+
+/// A primitive's `mode`.
+enum class Mode : uint8_t { Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan };
+
+/// The attributes that Bindery reads, in the order that a geometry is built from them.
+enum class Semantic : uint8_t { Position, Normal, Tangent, Color, TexCoord, Joints, Weights };
+
+/// One attribute of a primitive or of one of its morph targets.
+struct Binding {
+    uint32_t target = 0;  ///< 0 for the primitive itself; else one more than the morph target's index.
+    Semantic semantic = Semantic::Position;
+    uint32_t set = 0;
+    uint32_t accessor = 0;
+    uint32_t draco_id = none;  ///< Of the attribute in the compressed mesh.
+
+    auto operator<=>(const Binding&) const = default;
+};
+
+/// All that a Geometry is made from. Equal recipes share one.
+struct Recipe {
+    Mode mode = Mode::Triangles;
+    uint32_t indices = none;
+    uint32_t draco_view = none;
+    uint32_t target_count = 0;
+    std::vector<Binding> bindings;  ///< Sorted, and starting with the positions.
+
+    bool operator==(const Recipe&) const = default;
+};
+
+/// A recipe's data.
+struct Ingredients {
+    std::optional<Elements> indices;
+    std::vector<Elements> attributes;  ///< One for each binding.
+};
+
+/// Replaces the indices, and the attributes that have a `draco_id`, with those that the recipe's Draco view holds.
+void decode_draco(const Recipe& recipe, Ingredients& ingredients, Binary& binary, const Place& primitive);
+
+/// Fills `geometry`, and returns how many joints a skin needs for it. Its `index_count` stays 0 if it draws nothing.
+uint32_t build_geometry(const Recipe& recipe, Binary& binary, const Place& primitive, Geometry& geometry);
+
+}  // namespace bindery::asset

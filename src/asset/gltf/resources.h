@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+#include "asset/place.h"
+#include "base/bytes.h"
+
+namespace bindery::asset {
+
+/// Reads what a file's URIs name, and keeps them within the asset root. Thread-safe.
+class Resources {
+public:
+    /// Relative URIs start from `folder`. With an empty `root`, only data URIs are read.
+    Resources(std::filesystem::path folder, std::filesystem::path root)
+        : folder_(std::move(folder)), root_(std::move(root)) {}
+
+    /// A file that is named several times, in whatever way, is mapped once.
+    Bytes read(std::string_view uri, const Place& place);
+
+    /// The size of the different files that have been read.
+    uint64_t file_bytes() const;
+
+private:
+    std::filesystem::path locate(std::string_view uri, const Place& place) const;
+    std::filesystem::path confine(std::string name, std::string_view uri, const Place& place) const;
+    Bytes map_once(const std::filesystem::path& path);
+
+    std::filesystem::path folder_;  ///< Both are absolute and free of links.
+    std::filesystem::path root_;
+    mutable std::mutex mutex_;
+    std::map<std::filesystem::path::string_type, Bytes> files_;
+};
+
+}  // namespace bindery::asset

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "asset/gltf/container.h"
+#include "asset/gltf/elements.h"
+#include "asset/gltf/resources.h"
+#include "asset/json/document.h"
+
+namespace bindery::asset {
+
+/// A file's top-level arrays. Their lengths are known from the start, so that each can be read, and its references
+/// checked, without waiting for the others.
+struct Lists {
+    explicit Lists(const Document& document);
+
+    List accessors;
+    List animations;
+    List buffers;
+    List buffer_views;
+    List cameras;
+    List images;
+    List materials;
+    List meshes;
+    List nodes;
+    List samplers;
+    List scenes;
+    List skins;
+    List textures;
+    /// Those of the root's extensions, which are parsed with it.
+    Json::Children lights;
+    Json::Children variants;
+};
+
+struct BufferView {
+    std::span<const std::byte> bytes;
+    uint32_t stride = 0;  ///< 0 where elements are tightly packed.
+    uint32_t buffer = 0;  ///< Whose bytes it shares.
+};
+
+/// A file's binary data: its buffers, buffer views and accessors, checked and decompressed.
+struct Binary {
+    Budget budget;
+    Converter converter{budget};
+    std::vector<Bytes> buffers;  ///< The file's, then one for each view that was compressed.
+    std::vector<BufferView> views;
+    std::vector<Elements> accessors;
+
+    Bytes view_bytes(uint32_t view) const { return {views[view].bytes, buffers[views[view].buffer].owner}; }
+};
+
+/// Fills `binary.buffers`. `chunk` is a GLB's BIN chunk.
+void read_buffers(const Lists& lists, const std::optional<Bytes>& chunk, Resources& resources, Binary& binary);
+/// Fills `binary.views`, once the buffers are read and the budget is set.
+void read_buffer_views(const Lists& lists, Binary& binary);
+/// Fills `binary.accessors`, once the views are read.
+void read_accessors(const Lists& lists, Binary& binary);
+
+}  // namespace bindery::asset

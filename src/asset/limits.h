@@ -1,0 +1,30 @@
+#pragma once
+
+// The limits of docs/limits.md that the loader enforces.
+
+#include <cstdint>
+
+namespace bindery::asset::limits {
+
+inline constexpr uint64_t mebibyte = uint64_t{1} << 20;
+
+inline constexpr uint64_t json_bytes = 4095 * mebibyte;
+inline constexpr int64_t json_depth = 512;
+inline constexpr uint64_t list_entries = uint64_t{1} << 25;       ///< Of nodes, of accessors, and so on.
+inline constexpr uint64_t accessor_elements = uint64_t{1} << 30;  ///< A strip of so many still has 32-bit places.
+
+/// A limit that grows with the files that were read, so that a small file cannot claim much.
+struct Allowance {
+    uint64_t floor;
+    uint64_t per_input_byte;
+
+    constexpr uint64_t of(uint64_t input_bytes) const {
+        return input_bytes * per_input_byte > floor ? input_bytes * per_input_byte : floor;
+    }
+};
+
+inline constexpr Allowance decoded_bytes{128 * mebibyte, 128};
+inline constexpr Allowance checked_values{128 * mebibyte, 64};
+inline constexpr Allowance pixel_bytes{2048 * mebibyte, 1024};
+
+}  // namespace bindery::asset::limits

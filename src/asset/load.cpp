@@ -1,0 +1,109 @@
+#include <bindery/asset.h>
+
+#include <algorithm>
+
+#include "asset/gltf/animations.h"
+#include "asset/gltf/materials.h"
+#include "asset/gltf/meshes.h"
+#include "asset/gltf/nodes.h"
+#include "asset/gltf/root.h"
+#include "base/parallel.h"
+
+namespace bindery {
+namespace asset {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An absolute path without links, or an empty one for an empty one.
+fs::path real_folder(const fs::path& folder) {
+    if (folder.empty()) {
+        return {};
+    }
+    std::error_code error;
+    fs::path real = fs::canonical(folder, error);
+    if (error) {
+        fail(ErrorCode::Io, "cannot use {} as the asset root: {}", quote(folder.string()), error.message());
+    }
+    return real;
+}
+
+void count_lists(const Lists& lists, AssetInfo& info) {
+    info.nodes = lists.nodes.size();
+    info.meshes = lists.meshes.size();
+    info.materials = lists.materials.size();
+    info.textures = lists.textures.size();
+    info.images = lists.images.size();
+    info.skins = lists.skins.size();
+    info.lights = lists.lights.size();
+}
+
+/// Jobs that run side by side fill different members of the model.
+Model read_model(const Bytes& file, const std::string& name, Resources& resources, const LoadOptions& options) {
+    const Container container = open_container(file);
+    const Document document(container.json);
+    Model model{.info = read_header(document)};
+    const Lists lists(document);
+    count_lists(lists, model.info);
+
+    Binary binary;
+    std::vector<uint32_t> mesh_joints;
+    std::vector<PendingDetail> pending_details;
+    std::vector<AnimationDraft> animations;
+    const auto read_data = [&] {
+        read_buffers(lists, container.binary, resources, binary);
+        binary.budget.allow(file.span.size() + resources.file_bytes(), options.max_decoded_bytes);
+        read_buffer_views(lists, binary);
+        read_accessors(lists, binary);
+        mesh_joints = read_meshes(lists, binary, model);
+        model.skins = read_skins(lists, binary);
+    };
+    parallel_invoke({
+        read_data,
+        [&] { animations = draft_animations(lists); },
+        [&] { pending_details = read_nodes(document, lists, model); },
+        [&] { model.materials = read_materials(lists); },
+        [&] { read_short_lists(lists, model); },
+    });
+
+    const auto finish_motion = [&] {
+        finish_nodes(pending_details, mesh_joints, binary, model);
+        finish_animations(std::move(animations), binary, model);
+    };
+    parallel_invoke({finish_motion, [&] { read_images(lists, binary, resources, name, file.span.size(), model); }});
+
+    model.storage = binary.budget.take_storage();
+    std::ranges::copy_if(binary.buffers, std::back_inserter(model.storage),
+                         [](const Bytes& buffer) { return !buffer.span.empty(); });
+    return model;
+}
+
+/// `folder` is empty for a model in memory.
+Asset load_bytes(const Bytes& file, const std::string& name, const fs::path& folder, const LoadOptions& options) {
+    try {
+        const fs::path root = real_folder(options.asset_root.empty() ? folder : options.asset_root);
+        Resources resources(folder.empty() ? root : real_folder(folder), root);
+        return Asset(std::make_shared<const Model>(read_model(file, name, resources, options)));
+    } catch (const Error& error) {
+        throw error.in_file(name);
+    } catch (const std::bad_alloc&) {
+        throw Error(ErrorCode::OutOfMemory, "there is not enough memory to load the file", {}, name);
+    }
+}
+
+}  // namespace
+}  // namespace asset
+
+const AssetInfo& Asset::info() const {
+    return model_->info;
+}
+
+Asset load(const std::filesystem::path& path, const LoadOptions& options) {
+    return asset::load_bytes(map_file(path), path.string(), path.has_parent_path() ? path.parent_path() : ".", options);
+}
+
+Asset load(std::vector<std::byte> content, const LoadOptions& options) {
+    return asset::load_bytes(Bytes::own(std::move(content)), {}, {}, options);
+}
+
+}  // namespace bindery

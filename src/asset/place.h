@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+
+namespace bindery::asset {
+
+/// Where in a file something is. It costs nothing until an error needs its JSON pointer.
+struct Place {
+    std::string_view pattern;  ///< Such as "/meshes/{}/primitives/{}".
+    size_t first = 0;
+    size_t second = 0;
+    ErrorCode code = ErrorCode::Malformed;
+
+    std::string pointer() const { return vtext(pattern, std::make_format_args(first, second)); }
+
+    template <class... Args>
+    [[noreturn]] void fail(std::format_string<const Args&...> cause, const Args&... arguments) const {
+        throw Error(code, text(cause, arguments...), pointer());
+    }
+
+    Place with(ErrorCode other) const { return {pattern, first, second, other}; }
+};
+
+}  // namespace bindery::asset
