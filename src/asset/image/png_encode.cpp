@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <limits>
 #include <memory>
 #include <span>
@@ -16,31 +15,39 @@ namespace {
 constexpr size_t pixel_bytes = 4;
 constexpr int compression_level = 6;
 
-/// Writes what the filter fails to predict, and returns the sum of its magnitudes.
+/// Writes what the filter fails to predict.
 template <Filter Kind>
-uint32_t filter_row(const uint8_t* __restrict row, const uint8_t* __restrict above, uint8_t* __restrict out,
-                    size_t size) {
+void filter_row(const uint8_t* __restrict row, const uint8_t* __restrict above, uint8_t* __restrict out, size_t size) {
     for (size_t i = 0; i < pixel_bytes; ++i) {
         out[i] = row[i] - predict<Kind>(0, above[i], 0);
     }
     for (size_t i = pixel_bytes; i < size; ++i) {
         out[i] = row[i] - predict<Kind>(row[i - pixel_bytes], above[i], above[i - pixel_bytes]);
     }
+}
+
+/// Roughly the bits that deflate will spend. The specification's sum of magnitudes (12.7) makes files 1% larger: it
+/// does not know that a repeated pixel is free, nor that a large value costs little more than a middling one.
+uint32_t estimate_cost(std::span<const uint8_t> row) {
     uint32_t cost = 0;
-    for (size_t i = 0; i < size; ++i) {
-        cost += std::abs((out[i] ^ 0x80) - 0x80);
+    for (size_t i = pixel_bytes; i < row.size(); ++i) {
+        const uint8_t magnitude = std::min<uint8_t>(row[i], -row[i]);
+        const uint8_t bits = row[i] == row[i - pixel_bytes] ? 0 : 2 + std::min<uint8_t>(magnitude, 8);
+        cost += bits;
     }
     return cost;
 }
 
-/// Writes the filter type and the filtered row, choosing by the least sum of magnitudes (12.7).
+/// Writes the type of the cheapest filter, and the row under it.
 void filter_best(const uint8_t* row, const uint8_t* above, std::span<uint8_t> trial, uint8_t* out) {
     constexpr std::array filters{
         std::pair{Filter::None, &filter_row<Filter::None>}, std::pair{Filter::Up, &filter_row<Filter::Up>},
-        std::pair{Filter::Sub, &filter_row<Filter::Sub>}, std::pair{Filter::Paeth, &filter_row<Filter::Paeth>}};
+        std::pair{Filter::Sub, &filter_row<Filter::Sub>}, std::pair{Filter::Average, &filter_row<Filter::Average>},
+        std::pair{Filter::Paeth, &filter_row<Filter::Paeth>}};
     uint64_t least = std::numeric_limits<uint64_t>::max();
     for (const auto& [type, apply] : filters) {
-        const uint32_t cost = apply(row, above, trial.data(), trial.size());
+        apply(row, above, trial.data(), trial.size());
+        const uint32_t cost = estimate_cost(trial);
         if (cost < least) {
             least = cost;
             out[0] = static_cast<uint8_t>(type);
