@@ -33,6 +33,7 @@ dependencies:
   - gtest=1.18.0
   # Linters and test tools
   - clang-tools=22.1.0 # tool
+  - clang-22=22.1.0 # tool
   - nodejs=24.16.0 # tool
   - pillow=12.3.0 # tool
   - ruff=0.16.9 # tool
