@@ -21,12 +21,13 @@ struct Camera {
     Quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
     Lens lens;
 
-    /// Throws ErrorCode::InvalidArgument if `eye` and `target` coincide.
+    /// Throws ErrorCode::InvalidArgument if `eye` and `target` coincide. A view along `up` is a plan view, with the
+    /// model's front at the bottom.
     static Camera look_at(const DVec3& eye, const DVec3& target, const DVec3& up = {0, 1, 0}, const Lens& lens = {});
 
     /// A view from the front, a little above and to the right, that holds all of `bounds`.
-    /// `aspect` is the picture's width over its height.
-    static Camera framing(const Bounds& bounds, float aspect, const Lens& lens = {});
+    /// `aspect` is the picture's width over its height. The front faces +Z, or -Y in a model whose `up` is +Z.
+    static Camera framing(const Bounds& bounds, float aspect, const Lens& lens = {}, const DVec3& up = {0, 1, 0});
 };
 
 }  // namespace bindery

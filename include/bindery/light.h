@@ -16,6 +16,8 @@ struct Light {
     float range = std::numeric_limits<float>::infinity();
     float inner_cone_angle = 0.0F;
     float outer_cone_angle = std::numbers::pi_v<float> / 4;
+
+    bool operator==(const Light&) const = default;
 };
 
 }  // namespace bindery

@@ -56,6 +56,8 @@ struct MaterialTexture {
     Vec2 offset{0.0F};
     float rotation = 0.0F;
     Vec2 scale{1.0F};
+
+    bool operator==(const MaterialTexture&) const = default;
 };
 
 enum class AlphaMode : uint8_t { Opaque, Mask, Blend };
@@ -107,6 +109,8 @@ struct Material {
     float anisotropy_rotation = 0.0F;
 
     std::vector<MaterialTexture> textures;  ///< At most one for each role.
+
+    bool operator==(const Material&) const = default;
 };
 
 }  // namespace bindery

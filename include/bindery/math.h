@@ -26,6 +26,8 @@ struct Transform {
     DVec3 translation{0.0};
     Quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
     Vec3 scale{1.0F};
+
+    bool operator==(const Transform&) const = default;
 };
 
 /// An axis-aligned box, empty until it is given a point.

@@ -48,8 +48,9 @@ public:
     /// Removes the node and all below it.
     void remove(NodeId node);
 
-    /// The first node with this name.
+    /// The first node with this name. The first call sorts the file's names; later ones are quick.
     NodeId find(std::string_view name) const;
+    /// True of the nodes of the file's other scenes too, which are not drawn but may be joints.
     bool contains(NodeId node) const;
     const std::string& name(NodeId node) const;
     NodeId parent(NodeId node) const;
@@ -69,7 +70,7 @@ public:
     void set_material(MaterialId id, const Material& material);
 
     /// Poses the scene as the asset's animation has it at this time, which clamps. What an earlier animation moved and
-    /// this one does not goes back to the stored pose.
+    /// this one does not goes back to the file's value; a material, light or camera goes back as a whole.
     void animate(uint32_t animation, double seconds);
     /// KHR_materials_variants. Without an index, the default materials.
     void set_variant(std::optional<uint32_t> variant);

@@ -20,6 +20,16 @@ struct Placement {
     std::array<Vec4, 3> rows;  ///< Of the affine matrix; `w` is the translation, rounded to a float.
     Vec3 translation_rest;     ///< What that rounding left out.
     uint32_t flags = hidden;
+
+    DVec3 translation() const { return DVec3(rows[0].w, rows[1].w, rows[2].w) + DVec3(translation_rest); }
+    void set_translation(const DVec3& translation) {
+        for (int axis = 0; axis < 3; ++axis) {
+            rows[axis].w = static_cast<float>(translation[axis]);
+            translation_rest[axis] = static_cast<float>(translation[axis] - rows[axis].w);
+        }
+    }
+
+    bool operator==(const Placement&) const = default;
 };
 
 /// One primitive of one node. Objects are in scene order, which settles depth ties.

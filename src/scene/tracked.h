@@ -23,6 +23,17 @@ public:
         return items_[index];
     }
 
+    /// Stores the item if it differs from what is there, and says whether it did. As `edit` for threads.
+    bool set(size_t index, const T& item) {
+        if (items_[index] == item) {
+            return false;
+        }
+        edit(index) = item;
+        return true;
+    }
+
+    void reserve(size_t size) { items_.reserve(size); }
+
     /// New items count as changed.
     void resize(size_t size) {
         const size_t first_new_block = items_.size() / BlockSize;
@@ -41,6 +52,9 @@ public:
     uint64_t version() const { return latest_; }
     /// Ends a round of edits. The owner calls it before readers look.
     void publish() { now_ = latest_ + 1; }
+
+    /// Whether the item's block changed after version `seen`.
+    bool changed(size_t index, uint64_t seen) const { return stamps_[index / BlockSize] > seen; }
 
     /// Calls `visit(begin, end)` for runs of items that hold all changes after version `seen`; 0 is before any.
     template <class Visit>

@@ -1,0 +1,248 @@
+#include "scene/bounds_cache.h"
+
+#include <cmath>
+#include <map>
+#include <string_view>
+
+#include "base/parallel.h"
+#include "scene/affine.h"
+
+namespace bindery::scene {
+namespace {
+
+constexpr uint32_t block_size = 32;
+constexpr uint32_t group_size = 128;
+
+/// A transform so large that it overflowed draws nothing, and adds nothing.
+inline void add_placed(Bounds& to, const Placement& placement, const Bounds& box) {
+    const DVec3 half = box.size() * 0.5;
+    const auto reach = [&](const Vec4& row) {
+        return std::abs(row.x) * half.x + std::abs(row.y) * half.y + std::abs(row.z) * half.z;
+    };
+    const DVec3 center = transform_point(placement, box.center());
+    const DVec3 extent(reach(placement.rows[0]), reach(placement.rows[1]), reach(placement.rows[2]));
+    const DVec3 max = center + extent;
+    if (std::isfinite(max.x + max.y + max.z)) {
+        to.add(Bounds{center - extent, max});
+    }
+}
+
+/// Holds every sum of a point of `a` and a point of `b`.
+Bounds sum(const Bounds& a, const Bounds& b) {
+    return {a.min + b.min, a.max + b.max};
+}
+
+Bounds scaled(const Bounds& box, double factor) {
+    return factor < 0.0 ? Bounds{box.max * factor, box.min * factor} : Bounds{box.min * factor, box.max * factor};
+}
+
+Bounds turned(const Bounds& displacements, const Mat4& matrix) {
+    Affine linear = to_affine(DMat4(matrix));
+    linear.translation = DVec3(0.0);
+    Bounds result;
+    add_placed(result, to_placement(linear, false), displacements);
+    return result;
+}
+
+std::vector<Bounds> measure_joints(const asset::Geometry& geometry, const asset::Skin& skin) {
+    std::vector<Bounds> joints(skin.joints.size());
+    for (const asset::Influences& set : geometry.influences) {
+        for (uint32_t vertex = 0; vertex < geometry.vertex_count; ++vertex) {
+            const Vec4 position(Vec3(geometry.attributes.position[vertex]), 1.0F);
+            const Vec4 indices = set.joints[vertex];
+            const Vec4 weights = set.weights[vertex];
+            for (int i = 0; i < 4; ++i) {
+                if (weights[i] != 0.0F) {
+                    const auto joint = static_cast<size_t>(indices[i]);
+                    joints[joint].add(DVec3(skin.inverse_bind_matrices[joint] * position));
+                }
+            }
+        }
+    }
+    return joints;
+}
+
+std::string_view bind_pose(const asset::Skin* skin) {
+    if (skin == nullptr) {
+        return {};
+    }
+    const std::span bytes = std::as_bytes(std::span(skin->inverse_bind_matrices));
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace
+
+BoundsCache::Target BoundsCache::measure_target(const asset::Geometry& geometry, const asset::Stream& displacements) {
+    Target target;
+    for (uint32_t vertex = 0; vertex < geometry.vertex_count; ++vertex) {
+        const DVec3 displacement = displacements ? DVec3(displacements[vertex]) : DVec3(0.0);
+        target.displacements.add(displacement);
+        target.shape.add(DVec3(geometry.attributes.position[vertex]) + displacement);
+    }
+    return target;
+}
+
+BoundsCache::Reach BoundsCache::measure_reach(const asset::Geometry& geometry, const asset::Skin* skin) {
+    Reach reach;
+    for (const asset::Attributes& target : geometry.morph_targets) {
+        reach.targets.push_back(measure_target(geometry, target.position));
+    }
+    const std::vector<Bounds> joints = skin != nullptr ? measure_joints(geometry, *skin) : std::vector<Bounds>();
+    for (uint32_t joint = 0; joint < joints.size(); ++joint) {
+        if (!joints[joint].empty()) {
+            reach.joints.push_back({joint, joints[joint]});
+        }
+    }
+    return reach;
+}
+
+// The figures of a crowd have skins of their own but one bind pose, so their mesh is measured once.
+void BoundsCache::find_reaches() {
+    std::map<std::pair<uint32_t, std::string_view>, const Reach*> shared;
+    std::vector<Object> unmeasured;
+    const size_t first_new = reaches_.size();
+    for (const Object& object : state_.objects.items()) {
+        if (object.deformer == none || reach_of_.contains(reach_key(object))) {
+            continue;
+        }
+        const Reach*& reach = shared[{object.geometry, bind_pose(state_.deformers[object.deformer].skin)}];
+        if (reach == nullptr) {
+            reach = &reaches_.emplace_back();
+            unmeasured.push_back(object);
+        }
+        reach_of_[reach_key(object)] = reach;
+    }
+    parallel_for(unmeasured.size(), 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const Object& object = unmeasured[i];
+            reaches_[first_new + i] =
+                measure_reach(*state_.geometries[object.geometry], state_.deformers[object.deformer].skin);
+        }
+    });
+}
+
+bool BoundsCache::pose_changed(const Deformer& deformer) const {
+    for (uint32_t i = 0; i < deformer.weight_count; ++i) {
+        if (state_.morph_weights.changed(deformer.first_weight + i, seen_weights_)) {
+            return true;
+        }
+    }
+    return deformer.skin != nullptr &&
+           std::any_of(deformer.skin->joints.begin(), deformer.skin->joints.end(),
+                       [&](uint32_t joint) { return state_.placements.changed(joint, seen_placements_); });
+}
+
+std::vector<uint32_t> BoundsCache::changed_blocks() const {
+    std::vector<uint32_t> changed;
+    state_.placements.for_each_change(seen_placements_, [&](size_t begin, size_t end) {
+        for (size_t slot = begin; slot < end; slot += block_size) {
+            changed.push_back(slot / block_size);
+        }
+    });
+    const size_t moved = changed.size();
+    for (const ObjectList::Bent& bent : objects_.bent()) {
+        const uint32_t block = bent.placement / block_size;
+        const bool listed = state_.placements.changed(bent.placement, seen_placements_) ||
+                            (!changed.empty() && changed.back() == block);
+        if (!listed && pose_changed(state_.deformers[bent.deformer])) {
+            changed.push_back(block);
+        }
+    }
+    if (changed.size() > moved) {
+        std::sort(changed.begin(), changed.end());
+        changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    }
+    return changed;
+}
+
+// A skinned vertex is a weighted mean of the places where each of its joints would put it, so it lies among them.
+Bounds BoundsCache::measure_bent(const Object& object) const {
+    const Deformer& deformer = state_.deformers[object.deformer];
+    const Reach& reach = *reach_of_.at(reach_key(object));
+    Bounds morph{DVec3(0.0), DVec3(0.0)};
+    Bounds shapes = morph;
+    double rest_weight = 1.0;
+    for (size_t target = 0; target < reach.targets.size(); ++target) {
+        const float weight = state_.morph_weights[deformer.first_weight + target];
+        morph = sum(morph, scaled(reach.targets[target].displacements, weight));
+        shapes = sum(shapes, scaled(reach.targets[target].shape, weight));
+        rest_weight -= weight;
+    }
+    Bounds bounds;
+    if (deformer.skin == nullptr) {
+        // Two boxes hold the mesh: one is tight for small displacements, the other for a blend of whole shapes.
+        const Bounds& rest = state_.geometries[object.geometry]->bounds;
+        const Bounds displaced = sum(rest, morph);
+        const Bounds blended = sum(scaled(rest, rest_weight), shapes);
+        add_placed(bounds, state_.placements[object.placement],
+                   {glm::max(displaced.min, blended.min), glm::min(displaced.max, blended.max)});
+    }
+    for (const auto& [joint, box] : reach.joints) {
+        add_placed(bounds, state_.placements[deformer.skin->joints[joint]],
+                   reach.targets.empty() ? box : sum(box, turned(morph, deformer.skin->inverse_bind_matrices[joint])));
+    }
+    return bounds;
+}
+
+[[gnu::flatten]] Bounds BoundsCache::measure_block(uint32_t block) const {
+    Bounds bounds;
+    const size_t first = size_t{block} * block_size;
+    for (size_t slot = first; slot < std::min(first + block_size, state_.placements.size()); ++slot) {
+        const Placement& placement = state_.placements[slot];
+        if ((placement.flags & Placement::hidden) != 0) {
+            continue;
+        }
+        for (const Object& object : objects_.objects_at(slot)) {
+            if (object.deformer == none) {
+                add_placed(bounds, placement, state_.geometries[object.geometry]->bounds);
+            } else {
+                bounds.add(measure_bent(object));
+            }
+        }
+    }
+    return bounds;
+}
+
+void BoundsCache::merge(std::span<const uint32_t> changed) {
+    const auto union_of = [](std::span<const Bounds> parts) {
+        Bounds whole;
+        for (const Bounds& part : parts) {
+            whole.add(part);
+        }
+        return whole;
+    };
+    size_t merged = none;
+    for (const uint32_t block : changed) {
+        if (const size_t group = block / group_size; group != merged) {
+            const std::span rest = std::span(blocks_).subspan(group * group_size);
+            groups_[group] = union_of(rest.first(std::min<size_t>(group_size, rest.size())));
+            merged = group;
+        }
+    }
+    total_ = union_of(groups_);
+}
+
+const Bounds& BoundsCache::update() {
+    if (state_.placements.version() == seen_placements_ && state_.morph_weights.version() == seen_weights_) {
+        return total_;
+    }
+    if (state_.deformers.size() > seen_deformers_) {
+        find_reaches();
+        seen_deformers_ = state_.deformers.size();
+    }
+    blocks_.resize((state_.placements.size() + block_size - 1) / block_size);
+    groups_.resize((blocks_.size() + group_size - 1) / group_size);
+    const std::vector<uint32_t> changed = changed_blocks();
+    // A block of skinned meshes is as much work as dozens of others.
+    parallel_for(changed.size(), objects_.bent().size() > block_size ? 2 : 64, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            blocks_[changed[i]] = measure_block(changed[i]);
+        }
+    });
+    merge(changed);
+    seen_placements_ = state_.placements.version();
+    seen_weights_ = state_.morph_weights.version();
+    return total_;
+}
+
+}  // namespace bindery::scene

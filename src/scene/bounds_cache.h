@@ -1,0 +1,59 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "scene/object_list.h"
+
+namespace bindery::scene {
+
+/// The bounds of all that is visible. It keeps a box for each block of placements and measures again only the blocks
+/// that changed, each from nothing, so the result does not depend on how the scene came to be as it is.
+class BoundsCache {
+public:
+    BoundsCache(const DrawState& state, const ObjectList& objects) : state_(state), objects_(objects) {}
+
+    /// The state must be published.
+    const Bounds& update();
+
+private:
+    /// Holds the vertices that one joint moves, in that joint's space.
+    struct JointBox {
+        uint32_t joint;
+        Bounds bounds;
+    };
+
+    /// One morph target at full weight.
+    struct Target {
+        Bounds displacements;
+        Bounds shape;
+    };
+
+    /// What is measured once of a geometry that bends.
+    struct Reach {
+        std::vector<Target> targets;
+        std::vector<JointBox> joints;
+    };
+
+    static Target measure_target(const asset::Geometry& geometry, const asset::Stream& displacements);
+    static Reach measure_reach(const asset::Geometry& geometry, const asset::Skin* skin);
+    static uint64_t reach_key(const Object& object) { return uint64_t{object.geometry} << 32U | object.deformer; }
+    void find_reaches();
+    bool pose_changed(const Deformer& deformer) const;
+    std::vector<uint32_t> changed_blocks() const;
+    Bounds measure_block(uint32_t block) const;
+    Bounds measure_bent(const Object& object) const;
+    void merge(std::span<const uint32_t> changed);
+
+    const DrawState& state_;
+    const ObjectList& objects_;
+    std::vector<Bounds> blocks_;
+    std::vector<Bounds> groups_;  ///< Of blocks.
+    Bounds total_;
+    std::deque<Reach> reaches_;
+    std::unordered_map<uint64_t, const Reach*> reach_of_;
+    uint64_t seen_placements_ = 0;
+    uint64_t seen_weights_ = 0;
+    size_t seen_deformers_ = 0;
+};
+
+}  // namespace bindery::scene

@@ -1,0 +1,110 @@
+#include "scene/checks.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace bindery::scene {
+namespace {
+
+void check_finite(const char* field, double value) {
+    if (!std::isfinite(value)) {
+        fail(ErrorCode::InvalidArgument, "{} holds {}; expected a finite number", field, value);
+    }
+}
+
+template <glm::length_t Length, class Scalar>
+void check_finite(const char* field, const glm::vec<Length, Scalar>& vector) {
+    for (int i = 0; i < Length; ++i) {
+        check_finite(field, vector[i]);
+    }
+}
+
+/// Infinity is allowed.
+void check_distance(const char* field, float value) {
+    if (std::isnan(value) || value <= 0.0F) {
+        fail(ErrorCode::InvalidArgument, "{} is {}; expected a distance above 0", field, value);
+    }
+}
+
+void check_textures(const Material& material, size_t image_count) {
+    uint32_t roles = 0;
+    for (const MaterialTexture& texture : material.textures) {
+        const auto role = static_cast<uint32_t>(texture.role);
+        if (texture.role > TextureRole::Anisotropy || (roles & 1U << role) != 0) {
+            fail(ErrorCode::InvalidArgument, "texture role {} is unknown or taken; expected one texture a role", role);
+        }
+        roles |= 1U << role;
+        checked_id("image", texture.image, image_count);
+        if (texture.uv_set >= max_uv_sets) {
+            fail(ErrorCode::InvalidArgument, "uv_set is {}; expected less than {}", texture.uv_set, max_uv_sets);
+        }
+        check_finite("a texture's offset", texture.offset);
+        check_finite("a texture's rotation", texture.rotation);
+        check_finite("a texture's scale", texture.scale);
+    }
+}
+
+}  // namespace
+
+void check_transform(const Transform& transform) {
+    check_finite("translation", transform.translation);
+    check_finite("scale", transform.scale);
+    const Quat& q = transform.rotation;
+    if (!std::isnormal(glm::dot(q, q))) {
+        fail(ErrorCode::InvalidArgument, "rotation is (w {}, x {}, y {}, z {}); expected a unit quaternion", q.w, q.x,
+             q.y, q.z);
+    }
+}
+
+void check_light(const Light& light) {
+    check_finite("color", light.color);
+    check_finite("intensity", light.intensity);
+    check_distance("range", light.range);
+    check_finite("inner_cone_angle", light.inner_cone_angle);
+    check_finite("outer_cone_angle", light.outer_cone_angle);
+}
+
+void check_material(const Material& material, size_t image_count) {
+    check_finite("base_color", material.base_color);
+    check_finite("metallic", material.metallic);
+    check_finite("roughness", material.roughness);
+    check_finite("emissive", material.emissive);
+    check_finite("emissive_strength", material.emissive_strength);
+    check_finite("normal_scale", material.normal_scale);
+    check_finite("occlusion_strength", material.occlusion_strength);
+    check_finite("alpha_cutoff", material.alpha_cutoff);
+    check_finite("ior", material.ior);
+    check_finite("specular", material.specular);
+    check_finite("specular_color", material.specular_color);
+    check_finite("clearcoat", material.clearcoat);
+    check_finite("clearcoat_roughness", material.clearcoat_roughness);
+    check_finite("clearcoat_normal_scale", material.clearcoat_normal_scale);
+    check_finite("sheen_color", material.sheen_color);
+    check_finite("sheen_roughness", material.sheen_roughness);
+    check_finite("transmission", material.transmission);
+    check_finite("thickness", material.thickness);
+    check_distance("attenuation_distance", material.attenuation_distance);
+    check_finite("attenuation_color", material.attenuation_color);
+    check_finite("dispersion", material.dispersion);
+    check_finite("diffuse_transmission", material.diffuse_transmission);
+    check_finite("diffuse_transmission_color", material.diffuse_transmission_color);
+    check_finite("iridescence", material.iridescence);
+    check_finite("iridescence_ior", material.iridescence_ior);
+    check_finite("iridescence_thickness_min", material.iridescence_thickness_min);
+    check_finite("iridescence_thickness_max", material.iridescence_thickness_max);
+    check_finite("anisotropy", material.anisotropy);
+    check_finite("anisotropy_rotation", material.anisotropy_rotation);
+    check_textures(material, image_count);
+}
+
+void check_id(const char* kind, uint32_t index, uint32_t generation, size_t count) {
+    if (index == ImageId::none) {
+        fail(ErrorCode::InvalidArgument, "the {} id is empty", kind);
+    }
+    if (index >= count || generation != 0) {
+        fail(ErrorCode::InvalidArgument, "{} {} is not in this scene, which has {}", kind, index, count);
+    }
+}
+
+}  // namespace bindery::scene

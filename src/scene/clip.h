@@ -1,0 +1,69 @@
+#pragma once
+
+#include "scene/hierarchy.h"
+#include "scene/object_list.h"
+#include "scene/sampling.h"
+
+namespace bindery::scene {
+
+/// All that an animation can change.
+struct Stage {
+    const asset::Model& model;
+    DrawState& state;
+    Hierarchy& hierarchy;
+    const ObjectList& objects;
+    std::vector<Lens> lenses;
+    /// For each of the file's lights, its entries in DrawState::lights.
+    std::vector<std::vector<uint32_t>> light_entries;
+};
+
+/// One animation, laid out so that a thread samples a batch of nodes and places it while it is in its cache.
+/// It holds for as long as no node that it covers is removed or gains a child.
+class Clip {
+public:
+    Clip(Stage& stage, const asset::Animation& animation);
+
+    /// Whether the animation can move this node.
+    bool covers(uint32_t slot) const { return slot < covered_.size() && covered_[slot]; }
+    void play(double seconds);
+
+private:
+    struct Track {
+        const float* values;
+        Transform* local;  ///< Null for weights and visibility.
+        uint32_t node;
+    };
+
+    /// Tracks that differ only in their values and their node.
+    struct Run {
+        const asset::Channel* like;
+        uint32_t end;
+    };
+
+    struct Batch {
+        std::vector<Track> tracks;
+        std::vector<Run> runs;
+    };
+
+    Batch make_batch(std::vector<const asset::Channel*>& channels) const;
+    void play(const Batch& batch, double seconds) const;
+    void play(const asset::Channel& like, Key key, std::span<const Track> tracks) const;
+    template <class Value>
+    void pose(const Track& track, Value Transform::* member, const Value& value) const;
+    void play_rotations(asset::Interpolation interpolation, const Key& key, std::span<const Track> tracks) const;
+    void play_weights(const asset::Channel& like, const Key& key, const Track& track) const;
+    void play_field(const asset::Channel& channel, double seconds);
+
+    Stage& stage_;
+    Sweep sweep_;
+    std::vector<Batch> batches_;
+    std::vector<bool> covered_;
+    std::vector<const asset::Channel*> fields_;  ///< The channels of materials, lights and cameras.
+    std::vector<float> value_;                   ///< Scratch, like `material_`.
+    Material material_;
+};
+
+/// Puts back the file's values for all that the animation changes.
+void rewind(Stage& stage, const asset::Animation& animation);
+
+}  // namespace bindery::scene
