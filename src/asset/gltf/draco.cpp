@@ -1,7 +1,7 @@
 // KHR_draco_mesh_compression.
 
-#include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
@@ -18,10 +18,7 @@ draco::DecoderBuffer open_buffer(std::span<const std::byte> encoded) {
     return buffer;
 }
 
-/// Draco allocates for the counts in its header before it has seen any data, so those are claimed first.
-void claim_working_memory(std::span<const std::byte> encoded, Budget& budget, const Place& place) {
-    constexpr uint64_t bytes_per_item = 32;  // A face's corner table entries, or a vertex's quantised attributes.
-    draco::DecoderBuffer buffer = open_buffer(encoded);
+draco::DracoHeader read_header(draco::DecoderBuffer& buffer, const Place& place) {
     draco::DracoHeader header{};
     if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) {
         place.fail("found no Draco header, expected a compressed mesh");
@@ -30,17 +27,63 @@ void claim_working_memory(std::span<const std::byte> encoded, Budget& budget, co
         place.fail("found a Draco {}.{} {}, expected a Draco 2.2 mesh", header.version_major, header.version_minor,
                    header.encoder_type == draco::TRIANGULAR_MESH ? "mesh" : "point cloud");
     }
+    if (header.encoder_method > draco::MESH_EDGEBREAKER_ENCODING) {
+        place.fail("found the Draco method {}, expected 0 or 1", header.encoder_method);
+    }
     buffer.set_bitstream_version(DRACO_BITSTREAM_VERSION(2, 2));
+    return header;
+}
+
+/// About what Draco will allocate, before it has seen any data, for the counts that follow the header.
+uint64_t connectivity_bytes(draco::DecoderBuffer& buffer, const draco::DracoHeader& header, const Place& place) {
+    constexpr uint64_t bytes_per_item = 16;  // For each face and vertex, in each table of corners.
+    const bool edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    const bool has_metadata = (header.flags & METADATA_FLAG_MASK) != 0;
     draco::GeometryMetadata metadata;
     uint8_t traversal = 0;
     std::array<uint32_t, 2> counts{};  // Of faces and vertices, in an order that depends on the method.
-    const bool has_metadata = (header.flags & METADATA_FLAG_MASK) != 0;
+    uint8_t seam_tables = 0;
     if ((has_metadata && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) ||
-        (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) ||
-        !draco::DecodeVarint(&counts[0], &buffer) || !draco::DecodeVarint(&counts[1], &buffer)) {
+        (edgebreaker && !buffer.Decode(&traversal)) || !draco::DecodeVarint(&counts[0], &buffer) ||
+        !draco::DecodeVarint(&counts[1], &buffer) || (edgebreaker && !buffer.Decode(&seam_tables))) {
         place.fail("found Draco data that ends in its header, expected a compressed mesh");
     }
-    budget.claim_memory((uint64_t{counts[0]} + counts[1]) * bytes_per_item, place);
+    return (uint64_t{counts[0]} + counts[1]) * bytes_per_item * (2 + seam_tables);
+}
+
+/// Claims the attributes' memory between reading their descriptions and their values.
+template <class Method>
+class ClaimingDecoder : public Method {
+public:
+    ClaimingDecoder(Budget& budget, const Place& place) : budget_(budget), place_(place) {}
+
+private:
+    bool DecodeAllAttributes() override {
+        const draco::PointCloud& cloud = *this->point_cloud();
+        for (int i = 0; i < cloud.num_attributes(); ++i) {
+            const uint64_t values = uint64_t{cloud.num_points()} * cloud.attribute(i)->num_components();
+            budget_.claim_memory(values * std::max(draco::DataTypeLength(cloud.attribute(i)->data_type()), 4), place_);
+        }
+        return Method::DecodeAllAttributes();
+    }
+
+    Budget& budget_;
+    Place place_;
+};
+
+void decode_mesh(std::span<const std::byte> encoded, draco::Mesh& mesh, Budget& budget, const Place& place) {
+    draco::DecoderBuffer buffer = open_buffer(encoded);
+    const draco::DracoHeader header = read_header(buffer, place);
+    budget.claim_memory(connectivity_bytes(buffer, header, place) + buffer.decoded_size(), place);
+    buffer = open_buffer(encoded);
+    const draco::DecoderOptions options;
+    const draco::Status status =
+        header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING
+            ? ClaimingDecoder<draco::MeshEdgebreakerDecoder>(budget, place).Decode(options, &buffer, &mesh)
+            : ClaimingDecoder<draco::MeshSequentialDecoder>(budget, place).Decode(options, &buffer, &mesh);
+    if (!status.ok()) {
+        place.fail("found data that does not decode ({}), expected a Draco mesh", status.error_msg_string());
+    }
 }
 
 Scalar scalar_of(const draco::PointAttribute& attribute, const Place& place) {
@@ -108,14 +151,8 @@ Elements copy_indices(const draco::Mesh& mesh, Budget& budget, const Place& plac
 void decode_draco(const Recipe& recipe, Ingredients& ingredients, Binary& binary, const Place& primitive) {
     const Place place{"/meshes/{}/primitives/{}/extensions/KHR_draco_mesh_compression", primitive.first,
                       primitive.second};
-    const std::span<const std::byte> encoded = binary.views[recipe.draco_view].bytes;
-    claim_working_memory(encoded, binary.budget, place);
-    draco::DecoderBuffer buffer = open_buffer(encoded);
     draco::Mesh mesh;
-    if (const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh); !status.ok()) {
-        place.fail("found data in /bufferViews/{} that does not decode ({}), expected a Draco mesh", recipe.draco_view,
-                   status.error_msg_string());
-    }
+    decode_mesh(binary.views[recipe.draco_view].bytes, mesh, binary.budget, place);
     ingredients.indices = copy_indices(mesh, binary.budget, place);
     for (size_t i = 0; i < recipe.bindings.size(); ++i) {
         if (recipe.bindings[i].draco_id != none) {

@@ -106,6 +106,8 @@ private:
 /// Fills the tape's tokens from its characters, which are a piece of `json`.
 void parse(Tape& tape, std::string_view json) {
     tape.tokens.clear();
+    // A token to six characters is as dense as glTF gets. The cap is for data URIs, which are one token each.
+    tape.tokens.reserve(std::min(tape.characters.size() / 6, size_t{1} << 21));
     Recorder recorder(tape.tokens);
     rapidjson::InsituStringStream stream(tape.characters.data());
     if (rapidjson::Reader().Parse<parse_flags | rapidjson::kParseInsituFlag>(stream, recorder).IsError() ||

@@ -217,7 +217,7 @@ std::string Json::label() const {
 std::string Json::serialise() const {
     rapidjson::StringBuffer buffer;
     Writer writer(buffer);
-    write(writer, *this ? *token_ : Token{});
+    write(writer, *token_);
     return buffer.GetString();
 }
 

@@ -74,7 +74,7 @@ public:
     size_t choice(std::initializer_list<int> allowed) const;
     /// A string for people to read, as valid UTF-8. Anything but a string gives an empty one.
     std::string label() const;
-    /// The value as JSON text.
+    /// A value that is not missing, as JSON text.
     std::string serialise() const;
 
     std::string pointer() const;

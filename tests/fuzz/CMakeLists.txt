@@ -1,0 +1,14 @@
+find_package(libdeflate REQUIRED)
+
+# Ordinary builds compile the fuzz target too, so that it cannot fall behind the code that it calls.
+add_library(bindery_fuzz_target OBJECT fuzzer.cpp)
+bindery_configure(bindery_fuzz_target)
+target_include_directories(bindery_fuzz_target PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bindery_fuzz_target PUBLIC bindery::asset libdeflate::libdeflate_shared)
+
+if(BINDERY_BUILD_FUZZER)
+    add_executable(fuzzer ../asset/promises.cpp)
+    bindery_configure(fuzzer)
+    target_link_libraries(fuzzer PRIVATE bindery_fuzz_target)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
