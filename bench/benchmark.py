@@ -1,0 +1,165 @@
+"""Times Bindery on generated scenes, and checks that its paths draw the same picture.
+
+A SCENE is a name below, copies:FILE.glb for 1,000 animated copies of a skinned model, or a model's file.
+NAME@SCALE gives one scene a scale of its own. Options after `--` go to `bindery`.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
+from programs import Bindery, Result
+from report import save
+from scenes import GENERATORS, Scene, generate
+from timing import measure, measure_bindings, print_bindings, print_times
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+BINDING_SCENES = ("instances@0.001", "instances@0.1", "instances@1", "unique")
+
+
+def scene_files(arguments: argparse.Namespace, texts: Iterable[str]) -> dict[str, Path]:
+    scenes = list(dict.fromkeys(Scene.parse(text, arguments.scale, arguments.seed) for text in texts))
+    names = [scene.name for scene in scenes]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f'two scenes are named "{twice[0]}", and their pictures would be too; run them apart')
+    return dict(zip(names, generate(scenes, arguments.cache), strict=True))
+
+
+def set_up(arguments: argparse.Namespace) -> Bindery:
+    if not arguments.bindery.is_file():
+        raise ValueError(f"{arguments.bindery} does not exist; run `./run build`, or give --bindery")
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    return Bindery(arguments.bindery.resolve(), arguments.size, arguments.timeout, arguments.options)
+
+
+def all_ok(results: Sequence[Result]) -> bool:
+    return bool(results) and all(result["status"] == "ok" for result in results)
+
+
+def run_generate(arguments: argparse.Namespace) -> bool:
+    """Write the scenes, and print their paths"""
+    print(*scene_files(arguments, arguments.scenes or GENERATORS).values(), sep="\n")
+    return True
+
+
+def run_times(arguments: argparse.Namespace) -> bool:
+    """Time each scene (the default command)"""
+    bindery = set_up(arguments)
+    results = []
+    for name, model in scene_files(arguments, arguments.scenes or GENERATORS).items():
+        results.append(measure(bindery, name, model, arguments.frames, arguments.out, arguments.warm_up))
+        save(arguments.out / "times.json", results)
+    print_times(results)
+    return all_ok(results)
+
+
+def run_binding(arguments: argparse.Namespace) -> bool:
+    """Time each binding mode, by default at 100, 10,000 and 100,000 objects and on `unique`"""
+    bindery = set_up(arguments)
+    results = []
+    for name, model in scene_files(arguments, arguments.scenes or BINDING_SCENES).items():
+        results += measure_bindings(bindery, name, model, arguments.frames)
+        save(arguments.out / "binding.json", results)
+    print_bindings(results)
+    return all_ok(results)
+
+
+def run_agree(arguments: argparse.Namespace) -> bool:
+    """Compare the pictures of several paths; a SCENE may also be a folder of models"""
+    checks = [CHECKS[name] for name in arguments.check or ([] if arguments.set else CHECKS)]
+    if len(arguments.set) == 1:
+        raise ValueError("--set is given once; expected two or more sets to compare")
+    if arguments.set:
+        checks.append(Check(arguments.set, arguments.least))
+    bindery = set_up(arguments)
+    texts = arguments.scenes or GENERATORS
+    folders = [text for text in texts if text not in GENERATORS and Path(text).is_dir()]
+    models = scene_files(arguments, [text for text in texts if text not in folders])
+    for folder in folders:
+        models |= models_in(Path(folder))
+    pictures = arguments.out / "disagreements"
+    pictures.mkdir(exist_ok=True)
+    results = Comparison(bindery, checks, arguments.views, pictures).run(models, arguments.jobs)
+    save(arguments.out / "agree.json", results)
+    print_agreement(results)
+    return all_ok(results)
+
+
+COMMANDS = {"times": run_times, "generate": run_generate, "binding": run_binding, "agree": run_agree}
+
+
+def list_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if unknown := [word for word in text.split(",") if word not in choices]:
+            raise argparse.ArgumentTypeError(f'found "{unknown[0]}"; expected some of {",".join(choices)}')
+        return text.split(",")
+
+    return parse
+
+
+def add_run_options(parser: argparse.ArgumentParser, size: str) -> None:
+    add = parser.add_argument
+    add("--bindery", type=Path, default=BUILD / "bin" / "bindery", metavar="PATH", help="the program (in build/bin)")
+    add("--size", default=size, metavar="WxH", help="in pixels (%(default)s)")
+    add("--out", type=Path, default=BUILD / "benchmark", metavar="DIR", help="for JSON and pictures (build/benchmark)")
+    add("--timeout", type=float, default=600, metavar="SECONDS", help="for each run of bindery (%(default)s)")
+
+
+def add_agree_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--check", type=list_of(CHECKS), metavar="LIST", help=f"some of {','.join(CHECKS)} (all, unless --set is given)"
+    )
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="OPTIONS",
+        help="as in --set='--msaa 1'; the first is the reference",
+    )
+    add("--least", type=float, default=40.0, metavar="DB", help="the PSNR that each --set must reach (%(default)s)")
+    add("--views", type=list_of(VIEWS), default=VIEWS, metavar="LIST", help=f"some of {','.join(VIEWS)} (all)")
+    add("--jobs", type=int, default=min(8, os.cpu_count() or 1), metavar="N", help="processes at a time (%(default)s)")
+
+
+def describe(functions: Mapping[str, object]) -> str:
+    return "".join(f"  {name:10} {function.__doc__}\n" for name, function in functions.items())
+
+
+def make_parser(command: str) -> argparse.ArgumentParser:
+    epilog = f"commands:\n{describe(COMMANDS)}\nscenes, at scale 1:\n{describe(GENERATORS)}"
+    parser = argparse.ArgumentParser(
+        f"./run benchmark {command}", description=__doc__, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter
+    )
+    add = parser.add_argument
+    add("scenes", nargs="*", metavar="SCENE", help="(all of them)")
+    add("--scale", type=float, default=1.0, help="multiplies the scenes' counts (1)")
+    add("--seed", type=int, default=1, help="(%(default)s)")
+    add("--cache", type=Path, default=BUILD / "scenes", metavar="DIR", help="for generated scenes (build/scenes)")
+    if command != "generate":
+        add_run_options(parser, "512x512" if command == "agree" else "1920x1080")
+    if command in ("times", "binding"):
+        add("--frames", type=int, default=100 if command == "times" else 11, metavar="N", help="to time (%(default)s)")
+    if command == "times":
+        add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
+    if command == "agree":
+        add_agree_options(parser)
+    return parser
+
+
+def main(words: list[str]) -> int:
+    command = words.pop(0) if words and words[0] in COMMANDS else "times"
+    end = words.index("--") if "--" in words else len(words)
+    parser = make_parser(command)
+    arguments = parser.parse_intermixed_args(words[:end], argparse.Namespace(options=words[end + 1 :]))
+    try:
+        return 0 if COMMANDS[command](arguments) else 1
+    except (ValueError, OSError) as error:
+        parser.exit(2, f"benchmark: {error}\n")
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
