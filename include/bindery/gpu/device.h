@@ -76,6 +76,7 @@ struct BufferDesc {
     std::string_view label;
     uint64_t size = 0;
     WGPUBufferUsage usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst;
+    bool mapped = false;  ///< Mapped at creation.
 };
 
 struct TextureDesc {
@@ -87,6 +88,7 @@ struct TextureDesc {
     uint32_t samples = 1;
     WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
     WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
+    WGPUTextureFormat view_format = WGPUTextureFormat_Undefined;  ///< The format's sRGB twin, if views need it.
 };
 
 struct ViewDesc {
@@ -95,6 +97,7 @@ struct ViewDesc {
     uint32_t levels = WGPU_MIP_LEVEL_COUNT_UNDEFINED;
     uint32_t first_layer = 0;
     uint32_t layers = WGPU_ARRAY_LAYER_COUNT_UNDEFINED;
+    WGPUTextureFormat format = WGPUTextureFormat_Undefined;  ///< By default, the texture's.
 };
 
 struct SamplerDesc {
@@ -125,12 +128,13 @@ struct DeviceState;
 /// Failures throw bindery::Error.
 class Device {
 public:
+    using RequestCallback = std::function<void(std::optional<Device>, const std::optional<Error>&)>;
+
     /// Takes the best GPU, or else a CPU driver, and waits for it.
     static Device create(const DeviceOptions& options = {});
     /// The same without waiting. `done` is called once, perhaps before this returns, with a device or the reason why
     /// there is none.
-    static void request(const DeviceOptions& options,
-                        const std::function<void(std::optional<Device>, std::optional<Error>)>& done);
+    static void request(const DeviceOptions& options, const RequestCallback& done);
     /// Shares the application's own device, with whatever features and limits it has. Its error callback stays in
     /// place: the kit catches its own errors in scopes, and so makes one object at a time.
     static Device wrap(WGPUDevice device);
@@ -186,7 +190,7 @@ public:
     /// Fills the top level of the first layer with tightly packed rows.
     void write(WGPUTexture texture, std::span<const std::byte> texels) const;
 
-    /// Runs the callbacks of finished work and throws any error that the device has reported. Never waits.
+    /// Runs the callbacks of finished work and throws any error of this thread's raw WebGPU calls. Never waits.
     void poll() const;
     /// The same, after waiting for all submitted work.
     void wait() const;

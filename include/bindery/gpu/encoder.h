@@ -6,6 +6,7 @@
 #include <array>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -172,11 +173,11 @@ public:
     Submission submit();
 
 private:
-    WGPUBuffer prepare(Readback& readback, uint64_t size);
     const WGPUPassTimestampWrites* time_pass(std::string_view label);
     void resolve_times();
 
     Device device_;
+    std::string label_;
     BINDERY_HANDLE(CommandEncoder) encoder_;
     PassTimer* timer_ = nullptr;
     WGPUPassTimestampWrites timestamps_{};

@@ -34,9 +34,13 @@ public:
 private:
     friend class Encoder;
 
+    /// The buffer for the next read to copy into.
+    WGPUBuffer prepare(uint64_t size);
+
     Device device_;
     std::shared_ptr<MappedBuffer> buffer_;
     uint64_t size_ = 0;
+    mutable std::span<const std::byte> bytes_;
     uint32_t row_pitch_ = 0;
 };
 
@@ -64,6 +68,10 @@ public:
 
 private:
     friend class Encoder;
+
+    /// Whether a new frame can be measured.
+    bool start();
+    WGPUPassTimestampWrites add_pass(std::string_view label);
 
     BINDERY_HANDLE(QuerySet) queries_;
     Buffer resolved_;

@@ -1,0 +1,169 @@
+// Making a device, and following its queue.
+
+#include <bindery/gpu/device.h>
+
+#include <chrono>
+#include <future>
+
+#include "gpu/device_state.h"
+#include "gpu/platform.h"
+
+namespace bindery::gpu {
+namespace {
+
+platform::Adapter choose_adapter(const DeviceOptions& options) {
+    const std::vector<platform::Adapter> adapters = platform::find_adapters();
+    if (adapters.empty()) {
+        fail(ErrorCode::NoDevice,
+             "no GPU and no CPU driver was found. Install your GPU's Vulkan driver, or Mesa's lavapipe to draw on the "
+             "CPU (`./run build` does that). If VK_DRIVER_FILES or VK_ICD_FILENAMES is set, check it or unset it");
+    }
+    if (options.adapter.value_or(0) >= adapters.size()) {
+        fail(ErrorCode::NoDevice, "there is no adapter {}; the last is {}", *options.adapter, adapters.size() - 1);
+    }
+    return adapters[options.adapter.value_or(0)];
+}
+
+void attach(DeviceState& state, OwnedDevice device) {
+    state.device = std::move(device);
+    state.queue = decltype(state.queue)(wgpuDeviceGetQueue(state.device));
+    wgpuDeviceGetLimits(state.device, &state.limits);
+    state.capabilities = platform::capabilities_of(state.device);
+}
+
+}  // namespace
+
+void Device::request(const DeviceOptions& options, const RequestCallback& done) {
+    struct Request {
+        std::shared_ptr<DeviceState> state;
+        RequestCallback done;
+    };
+    platform::Adapter adapter;
+    try {
+        adapter = choose_adapter(options);
+    } catch (const Error& error) {
+        done(std::nullopt, error);
+        return;
+    }
+    const auto state = std::make_shared<DeviceState>();
+    state->adapter = adapter.info;
+    WGPUDeviceDescriptor desc{.label = to_wgpu("Bindery")};
+    state->errors.listen(desc);
+
+    const auto answer = [](WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void* data,
+                           void*) {
+        const std::unique_ptr<Request> request(static_cast<Request*>(data));
+        if (status != WGPURequestDeviceStatus_Success) {
+            const std::string cause = text("{} gave no device: {}", request->state->adapter.name, from_wgpu(message));
+            request->done(std::nullopt, Error(ErrorCode::NoDevice, cause));
+            return;
+        }
+        attach(*request->state, OwnedDevice(device));
+        request->done(Device(request->state), std::nullopt);
+    };
+    platform::request_device(
+        adapter.handle, options, desc,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = new Request{state, done}});
+}
+
+Device Device::create(const DeviceOptions& options) {
+    std::promise<Device> promise;
+    request(options, [&](std::optional<Device> device, const std::optional<Error>& error) {
+        if (device) {
+            promise.set_value(std::move(*device));
+        } else {
+            promise.set_exception(std::make_exception_ptr(*error));
+        }
+    });
+    return promise.get_future().get();
+}
+
+Device Device::wrap(WGPUDevice device) {
+    auto state = std::make_shared<DeviceState>();
+    attach(*state, OwnedDevice::retain(require(device, "the device to wrap")));
+    state->errors.use_scopes(device);
+    state->adapter = {.name = "the application's device", .capabilities = state->capabilities};
+    return Device(std::move(state));
+}
+
+std::vector<AdapterInfo> Device::adapters() {
+    std::vector<AdapterInfo> infos;
+    for (const platform::Adapter& adapter : platform::find_adapters()) {
+        infos.push_back(adapter.info);
+    }
+    return infos;
+}
+
+WGPUDevice Device::raw() const {
+    return state_->device;
+}
+
+WGPUQueue Device::queue() const {
+    return state_->queue;
+}
+
+const AdapterInfo& Device::adapter() const {
+    return state_->adapter;
+}
+
+const WGPULimits& Device::limits() const {
+    return state_->limits;
+}
+
+const Capabilities& Device::capabilities() const {
+    return state_->capabilities;
+}
+
+Counters Device::counters() const {
+    Counters counters = state_->counters;
+    state_->pool->add_counts(counters);
+    return counters;
+}
+
+void Device::poll() const {
+    platform::poll(raw(), false);
+    if (const std::optional<Error> error = state_->errors.take()) {
+        throw Error(*error);
+    }
+}
+
+void Device::wait() const {
+    // A thread that sleeps in the driver wakes late, by a good part of a short frame. So watch for a while first,
+    // unless the driver needs this core to do the work.
+    using Clock = std::chrono::steady_clock;
+    const auto give_up = Clock::now() + std::chrono::milliseconds(adapter().is_cpu ? 0 : 3);
+    const Submission last = submitted();
+    while (!finished(last)) {
+        if (Clock::now() >= give_up) {
+            platform::poll(raw(), true);
+        }
+    }
+    poll();
+}
+
+Submission Device::submitted() const {
+    struct Ticket {
+        std::shared_ptr<std::atomic<uint64_t>> finished;
+        uint64_t serial;
+    };
+    const auto on_done = [](WGPUQueueWorkDoneStatus, WGPUStringView, void* data, void*) {
+        const std::unique_ptr<Ticket> ticket(static_cast<Ticket*>(data));
+        uint64_t seen = *ticket->finished;
+        while (seen < ticket->serial && !ticket->finished->compare_exchange_weak(seen, ticket->serial)) {
+        }
+    };
+    const uint64_t serial = ++state_->last_submission;
+    wgpuQueueOnSubmittedWorkDone(queue(), {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                           .callback = on_done,
+                                           .userdata1 = new Ticket{state_->last_finished, serial}});
+    return {serial};
+}
+
+bool Device::finished(Submission submission) const {
+    if (*state_->last_finished < submission.serial) {
+        poll();
+    }
+    return *state_->last_finished >= submission.serial;
+}
+
+}  // namespace bindery::gpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <bindery/gpu/device.h>
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace bindery::gpu {
+
+struct GroupLayout {
+    BINDERY_HANDLE(BindGroupLayout) handle;
+    std::string label;                 ///< The first that it was given.
+    std::vector<LayoutEntry> entries;  ///< With their binding numbers filled in.
+};
+
+/// One object for each distinct bind group layout and pipeline layout. Safe on any thread.
+class LayoutCache {
+public:
+    explicit LayoutCache(DeviceState& device) : device_(device) {}
+
+    WGPUBindGroupLayout group_layout(std::string_view label, std::vector<LayoutEntry> entries);
+    WGPUPipelineLayout pipeline_layout(GroupLayouts groups, uint32_t immediate_size);
+    /// Throws for a layout that did not come from here.
+    const GroupLayout& describe(WGPUBindGroupLayout layout);
+
+private:
+    struct PipelineLayout {
+        BINDERY_HANDLE(PipelineLayout) handle;
+        /// The application's own layouts are held, so that no other can take their addresses.
+        std::vector<BINDERY_HANDLE(BindGroupLayout)> groups;
+    };
+
+    DeviceState& device_;
+    std::mutex mutex_;
+    std::map<std::vector<LayoutEntry>, WGPUBindGroupLayout> by_entries_;
+    std::unordered_map<WGPUBindGroupLayout, GroupLayout> group_layouts_;
+    std::map<std::pair<GroupLayouts, uint32_t>, PipelineLayout> pipeline_layouts_;
+};
+
+}  // namespace bindery::gpu

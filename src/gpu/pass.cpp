@@ -1,0 +1,177 @@
+#include <bindery/gpu/encoder.h>
+#include <bindery/gpu/resource_table.h>
+
+#include "gpu/device_state.h"
+
+namespace bindery::gpu {
+namespace {
+
+/// Records a pipeline as the current one. Returns whether it has to be set.
+template <class Pipeline, class Raw>
+bool replace_pipeline(Pipeline& current, Raw pipeline, Counters& counters) {
+    if (current.get() == require(pipeline, "the pipeline to set")) {
+        ++counters.skipped_sets;
+        return false;
+    }
+    current = Pipeline::retain(pipeline);
+    ++counters.pipeline_sets;
+    return true;
+}
+
+}  // namespace
+
+Counters& Pass::counters() const {
+    return device_.counters;
+}
+
+void Pass::set_group(uint32_t index, WGPUBindGroup group, std::initializer_list<uint32_t> offsets) {
+    if (index >= max_groups) {
+        fail(ErrorCode::InvalidArgument, "there is no group {}; the last is {}", index, max_groups - 1);
+    }
+    BoundGroup& bound = groups_[index];
+    // A group with more offsets than are remembered is set every time.
+    const bool remembered = offsets.size() <= bound.offsets.size();
+    if (bound.group.get() != require(group, "the group to set")) {
+        bound.group = BindGroup::retain(group);
+    } else if (remembered && std::equal(offsets.begin(), offsets.end(), bound.offsets.begin())) {
+        ++counters().skipped_sets;
+        return;
+    }
+    if (remembered) {
+        std::ranges::copy(offsets, bound.offsets.begin());
+    }
+    bind(index, group, {offsets.begin(), offsets.size()});
+    ++counters().bind_group_sets;
+    ++counters().sets_of_group[index];
+}
+
+void Pass::set_table(ResourceTable& table) {
+    set_group(ResourceTable::group_index, table.commit());
+}
+
+ComputePass::ComputePass(const Device& device, WGPUComputePassEncoder pass)
+    : Pass(device.state()), pass_(decltype(pass_)::retain(require(pass, "the pass"))) {}
+
+ComputePass::ComputePass(const Device& device, const WGPUComputePassDescriptor& desc, WGPUCommandEncoder encoder)
+    : Pass(device.state()), pass_(wgpuCommandEncoderBeginComputePass(encoder, &desc)), owned_(true) {}
+
+ComputePass::~ComputePass() {
+    if (owned_) {
+        wgpuComputePassEncoderEnd(pass_);
+    }
+}
+
+void ComputePass::bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) {
+    wgpuComputePassEncoderSetBindGroup(pass_, index, group, offsets.size(), offsets.data());
+}
+
+void ComputePass::set_pipeline(WGPUComputePipeline pipeline) {
+    if (replace_pipeline(pipeline_, pipeline, counters())) {
+        wgpuComputePassEncoderSetPipeline(pass_, pipeline);
+    }
+}
+
+void ComputePass::set_immediates(std::span<const std::byte> bytes) {
+    wgpuComputePassEncoderSetImmediates(pass_, 0, bytes.data(), bytes.size());
+}
+
+void ComputePass::dispatch(uint32_t x, uint32_t y, uint32_t z) {
+    wgpuComputePassEncoderDispatchWorkgroups(pass_, x, y, z);
+    ++counters().draws;
+}
+
+void ComputePass::dispatch_indirect(WGPUBuffer buffer, uint64_t offset) {
+    wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass_, require(buffer, "the indirect buffer"), offset);
+    ++counters().draws;
+}
+
+RenderPass::RenderPass(const Device& device, WGPURenderPassEncoder pass)
+    : Pass(device.state()), pass_(decltype(pass_)::retain(require(pass, "the pass"))) {}
+
+RenderPass::RenderPass(const Device& device, const WGPURenderPassDescriptor& desc, WGPUCommandEncoder encoder)
+    : Pass(device.state()), pass_(wgpuCommandEncoderBeginRenderPass(encoder, &desc)), owned_(true) {}
+
+RenderPass::~RenderPass() {
+    if (owned_) {
+        wgpuRenderPassEncoderEnd(pass_);
+    }
+}
+
+void RenderPass::bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) {
+    wgpuRenderPassEncoderSetBindGroup(pass_, index, group, offsets.size(), offsets.data());
+}
+
+void RenderPass::set_pipeline(WGPURenderPipeline pipeline) {
+    if (replace_pipeline(pipeline_, pipeline, counters())) {
+        wgpuRenderPassEncoderSetPipeline(pass_, pipeline);
+    }
+}
+
+void RenderPass::set_immediates(std::span<const std::byte> bytes) {
+    wgpuRenderPassEncoderSetImmediates(pass_, 0, bytes.data(), bytes.size());
+}
+
+bool RenderPass::replace(BoundBuffer& bound, const BufferRange& range) {
+    if (range.buffer != nullptr && bound.range == range) {
+        ++counters().skipped_sets;
+        return false;
+    }
+    if (size_of(range, "a vertex or index range") == 0) {
+        fail(ErrorCode::Validation, "a vertex or index range is empty");
+    }
+    bound = {OwnedBuffer::retain(range.buffer), range};
+    ++counters().buffer_sets;
+    return true;
+}
+
+void RenderPass::set_vertex_buffer(uint32_t slot, const BufferRange& range) {
+    if (slot >= max_vertex_buffers) {
+        fail(ErrorCode::InvalidArgument, "there is no vertex buffer {}; the last is {}", slot, max_vertex_buffers - 1);
+    }
+    if (replace(vertex_buffers_[slot], range)) {
+        wgpuRenderPassEncoderSetVertexBuffer(pass_, slot, range.buffer, range.offset, range.size);
+    }
+}
+
+void RenderPass::set_index_buffer(const BufferRange& range, WGPUIndexFormat format) {
+    if (format == WGPUIndexFormat_Undefined) {
+        fail(ErrorCode::InvalidArgument, "an index buffer has no format");
+    }
+    if (std::exchange(index_format_, format) != format) {
+        index_buffer_ = {};
+    }
+    if (replace(index_buffer_, range)) {
+        wgpuRenderPassEncoderSetIndexBuffer(pass_, range.buffer, format, range.offset, range.size);
+    }
+}
+
+void RenderPass::set_scissor(uint32_t x, uint32_t y, uint32_t width, uint32_t height) {
+    wgpuRenderPassEncoderSetScissorRect(pass_, x, y, width, height);
+}
+
+void RenderPass::set_viewport(float x, float y, float width, float height) {
+    wgpuRenderPassEncoderSetViewport(pass_, x, y, width, height, 0, 1);
+}
+
+void RenderPass::draw(uint32_t vertices, uint32_t instances, uint32_t first_vertex, uint32_t first_instance) {
+    wgpuRenderPassEncoderDraw(pass_, vertices, instances, first_vertex, first_instance);
+    ++counters().draws;
+}
+
+void RenderPass::draw_indexed(uint32_t indices, uint32_t instances, uint32_t first_index, int32_t base_vertex,
+                              uint32_t first_instance) {
+    wgpuRenderPassEncoderDrawIndexed(pass_, indices, instances, first_index, base_vertex, first_instance);
+    ++counters().draws;
+}
+
+void RenderPass::draw_indirect(WGPUBuffer buffer, uint64_t offset) {
+    wgpuRenderPassEncoderDrawIndirect(pass_, require(buffer, "the indirect buffer"), offset);
+    ++counters().draws;
+}
+
+void RenderPass::draw_indexed_indirect(WGPUBuffer buffer, uint64_t offset) {
+    wgpuRenderPassEncoderDrawIndexedIndirect(pass_, require(buffer, "the indirect buffer"), offset);
+    ++counters().draws;
+}
+
+}  // namespace bindery::gpu

@@ -1,0 +1,46 @@
+#pragma once
+
+// What the standard webgpu.h leaves to each implementation. One folder, such as wgpu_native/, defines all of it.
+
+#include <bindery/gpu/device.h>
+
+#include <span>
+#include <vector>
+
+#include "gpu/support.h"
+
+namespace bindery::gpu::platform {
+
+struct Adapter {
+    BINDERY_HANDLE(Adapter) handle;
+    AdapterInfo info;
+};
+
+/// Best first.
+std::vector<Adapter> find_adapters();
+
+/// Adds to `desc` the features and limits that the options ask for, and requests the device.
+void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDeviceDescriptor desc,
+                    const WGPURequestDeviceCallbackInfo& callback);
+
+Capabilities capabilities_of(WGPUDevice device);
+
+/// Runs the callbacks of finished work, after waiting for all of it if asked.
+void poll(WGPUDevice device, bool wait);
+
+double nanoseconds_per_tick(WGPUQueue queue);
+
+/// Tells a lost device and exhausted memory from the other errors that the implementation reports.
+ErrorCode classify_error(WGPUErrorType type, std::string_view message);
+
+WGPUShaderModule create_shader_module(WGPUDevice device, const WGPUShaderModuleDescriptor& module,
+                                      const ShaderDesc& desc);
+
+/// A shader compiler's message, with its places in the composed text changed to the author's files and lines.
+std::string locate_shader_error(std::string_view message, const ComposedShader& shader);
+
+/// Honours `bindingArraySize`.
+WGPUBindGroupLayout create_group_layout(WGPUDevice device, std::string_view label,
+                                        std::vector<WGPUBindGroupLayoutEntry> entries);
+
+}  // namespace bindery::gpu::platform

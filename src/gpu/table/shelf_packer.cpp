@@ -1,0 +1,42 @@
+#include "gpu/table/shelf_packer.h"
+
+namespace bindery::gpu {
+
+ShelfPacker::Place ShelfPacker::open_shelf(uint32_t height) {
+    for (uint32_t page = 0;; ++page) {
+        if (page == pages_.size()) {
+            pages_.emplace_back(page_size_);
+        }
+        if (const std::optional<uint32_t> y = pages_[page].allocate(height)) {
+            return shelves_.emplace(Place(page, *y), page_size_).first->first;
+        }
+    }
+}
+
+Cell ShelfPacker::allocate(uint32_t width, uint32_t height) {
+    const auto best = by_room_.lower_bound({height, width, {}});
+    const bool fits = best != by_room_.end() && std::get<0>(*best) == height;
+    const Place place = fits ? std::get<Place>(by_room_.extract(best).value()) : open_shelf(height);
+    RangeAllocator& shelf = shelves_.at(place);
+    const uint32_t x = *shelf.allocate(width);
+    by_room_.emplace(height, shelf.longest_run(), place);
+    return {place.first, x, place.second, width, height};
+}
+
+void ShelfPacker::release(const Cell& cell) {
+    const Place place(cell.page, cell.y);
+    RangeAllocator& shelf = shelves_.at(place);
+    by_room_.erase({cell.height, shelf.longest_run(), place});
+    shelf.release(cell.x, cell.width);
+    if (shelf.end() > 0) {
+        by_room_.emplace(cell.height, shelf.longest_run(), place);
+        return;
+    }
+    shelves_.erase(place);
+    pages_[cell.page].release(cell.y, cell.height);
+    while (!pages_.empty() && pages_.back().end() == 0) {
+        pages_.pop_back();
+    }
+}
+
+}  // namespace bindery::gpu

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <bindery/gpu/resource_table.h>
+
+#include <memory>
+#include <span>
+
+#include "gpu/table/records.h"
+
+namespace bindery::gpu {
+
+/// The caller's texture, checked, with nothing left to a default.
+struct TextureSource {
+    TextureView view;  ///< A cube if `kind` says so, else a 2D array.
+    WGPUTexture texture = nullptr;
+    ViewDesc desc;
+    uint32_t kind = slot_kind::flat;
+    uint32_t width = 0;
+    uint32_t height = 0;
+};
+
+/// A table's back end. ResourceTable decides which slot is used when; this puts resources where shaders find them.
+/// A call that throws changes nothing.
+class TableStore {
+public:
+    explicit TableStore(Device device) : device_(std::move(device)) {}
+    virtual ~TableStore() = default;
+
+    virtual WGPUBindGroupLayout layout() const = 0;
+    virtual std::string_view shader() const = 0;
+    virtual uint64_t bytes() const = 0;
+
+    virtual void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) = 0;
+    virtual void add_texture(Slot slot, const TextureSource& source) = 0;
+    virtual void add_sampler(Slot slot, const SamplerDesc& desc) = 0;
+    /// Only a heterogeneous store accepts these two.
+    virtual void add_buffer(Slot slot, const BufferRange& range);
+    virtual void add_storage_texture(Slot slot, WGPUTexture texture);
+    virtual void refresh(Slot) {}
+    virtual void remove(Slot slot) = 0;
+
+    WGPUBindGroup commit();
+
+protected:
+    /// Does work that was put off so as to be done once for many changes.
+    virtual void settle() {}
+    virtual BindGroup create_group() = 0;
+    /// Call when the group no longer names the right resources. It lets go of the old ones.
+    void invalidate_group() { group_ = {}; }
+
+    const Device& device() const { return device_; }
+    TableRecords& records() { return records_; }
+
+    /// For a heterogeneous resource that this store cannot hold.
+    [[noreturn]] static void refuse_heterogeneous();
+
+private:
+    Device device_;
+    TableRecords records_;
+    BindGroup group_;
+};
+
+/// Each WebGPU implementation's folder defines this one.
+std::unique_ptr<TableStore> make_native_store(const Device& device, bool heterogeneous);
+std::unique_ptr<TableStore> make_arrays_store(const Device& device);
+
+}  // namespace bindery::gpu

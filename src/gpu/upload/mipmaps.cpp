@@ -1,0 +1,177 @@
+#include "gpu/upload/mipmaps.h"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "base/parallel.h"
+
+namespace bindery::gpu {
+namespace {
+
+/// Linear light in 14 bits: four values add up within 16, and the darkest sRGB step is still five units.
+constexpr uint32_t linear_max = (1 << 14) - 1;
+
+struct SrgbTables {
+    SrgbTables() {
+        // IEC 61966-2-1
+        for (uint32_t code = 0; code < 256; ++code) {
+            const double value = code / 255.0;
+            const double linear = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+            decoded[code] = static_cast<float>(linear * linear_max);
+            for (uint32_t channel = 0; channel < 3; ++channel) {
+                lanes[channel][code] = static_cast<uint64_t>(std::lround(linear * linear_max)) << (16 * channel);
+            }
+        }
+        uint32_t code = 0;
+        for (uint32_t linear = 0; linear <= linear_max; ++linear) {
+            while (code < 255 && static_cast<float>(2 * linear) > decoded[code] + decoded[code + 1]) {
+                ++code;
+            }
+            encoded[linear] = static_cast<uint8_t>(code);
+        }
+    }
+
+    std::array<float, 256> decoded{};
+    /// Decoded, and shifted into the channel's 16 bits of a word, so that one addition serves all three.
+    std::array<std::array<uint64_t, 256>, 3> lanes{};
+    std::array<uint8_t, linear_max + 1> encoded{};
+};
+
+const SrgbTables& srgb_tables() {
+    static const SrgbTables tables;
+    return tables;
+}
+
+/// A row of `width` texels from two of twice as many.
+void halve_linear_row(const uint8_t* upper, const uint8_t* lower, uint8_t* out, size_t width) {
+    constexpr uint32_t even_bytes = 0x00FF00FF;
+    constexpr uint32_t rounding = 0x00020002;
+    for (size_t x = 0; x < width; ++x) {
+        uint32_t even = rounding;
+        uint32_t odd = rounding;
+        for (const uint8_t* source : {upper + 8 * x, upper + 8 * x + 4, lower + 8 * x, lower + 8 * x + 4}) {
+            uint32_t texel = 0;
+            std::memcpy(&texel, source, 4);
+            even += texel & even_bytes;
+            odd += (texel >> 8) & even_bytes;
+        }
+        const uint32_t mean = ((even >> 2) & even_bytes) | (((odd >> 2) & even_bytes) << 8);
+        std::memcpy(out + 4 * x, &mean, 4);
+    }
+}
+
+void halve_srgb_row(const uint8_t* upper, const uint8_t* lower, uint8_t* out, size_t width) {
+    const SrgbTables& tables = srgb_tables();
+    const auto decode = [&](const uint8_t* texel) {
+        return tables.lanes[0][texel[0]] + tables.lanes[1][texel[1]] + tables.lanes[2][texel[2]];
+    };
+    constexpr uint64_t rounding = 0x0002'0002'0002;
+    for (size_t x = 0; x < width; ++x, upper += 8, lower += 8, out += 4) {
+        const uint64_t sum = decode(upper) + decode(upper + 4) + decode(lower) + decode(lower + 4) + rounding;
+        const auto alpha = static_cast<uint8_t>((upper[3] + upper[7] + lower[3] + lower[7] + 2) / 4);
+        out[0] = tables.encoded[(sum >> 2) & linear_max];
+        out[1] = tables.encoded[(sum >> 18) & linear_max];
+        out[2] = tables.encoded[(sum >> 34) & linear_max];
+        out[3] = alpha;
+    }
+}
+
+/// The shares that texels 2i, 2i + 1 and 2i + 2 of a line of `size` have in texel i of the next level.
+std::array<float, 3> weights_of(uint32_t i, uint32_t size) {
+    if (size % 2 == 0) {
+        return {0.5F, 0.5F, 0};
+    }
+    if (size == 1) {
+        return {1, 0, 0};
+    }
+    const uint32_t half = size / 2;
+    const float share = 1 / static_cast<float>(size);
+    return {static_cast<float>(half - i) * share, static_cast<float>(half) * share, static_cast<float>(i + 1) * share};
+}
+
+void decode_row(const uint8_t* __restrict row, float* __restrict out, size_t width, bool srgb) {
+    if (!srgb) {
+        std::copy_n(row, 4 * width, out);
+        return;
+    }
+    const auto& decoded = srgb_tables().decoded;
+    for (size_t i = 0; i < 4 * width; i += 4) {
+        out[i] = decoded[row[i]];
+        out[i + 1] = decoded[row[i + 1]];
+        out[i + 2] = decoded[row[i + 2]];
+        out[i + 3] = row[i + 3];
+    }
+}
+
+/// `values` have had a half added, so truncating rounds them.
+void encode_row(const float* __restrict values, uint8_t* __restrict row, size_t width, bool srgb) {
+    if (!srgb) {
+        std::copy_n(values, 4 * width, row);
+        return;
+    }
+    const auto& encoded = srgb_tables().encoded;
+    for (size_t i = 0; i < 4 * width; i += 4) {
+        row[i] = encoded[static_cast<int>(values[i])];
+        row[i + 1] = encoded[static_cast<int>(values[i + 1])];
+        row[i + 2] = encoded[static_cast<int>(values[i + 2])];
+        row[i + 3] = static_cast<uint8_t>(values[i + 3]);
+    }
+}
+
+/// `out = a * weights[0] + b * weights[1] + c * weights[2] + bias`
+void blend(const float* a, const float* b, const float* c, std::array<float, 3> weights, float bias,
+           float* __restrict out, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        out[i] = a[i] * weights[0] + b[i] * weights[1] + c[i] * weights[2] + bias;
+    }
+}
+
+/// Rows [begin, end) of `to`, for a source of any size.
+void resample_rows(Level from, Level to, bool srgb, uint32_t begin, uint32_t end) {
+    const size_t stride = from.row_bytes() + 8;  // two more texels, which are read with a weight of zero
+    std::vector<float> scratch(5 * stride);
+    std::array rows{scratch.data(), &scratch[stride], &scratch[2 * stride]};
+    float* column_means = &scratch[3 * stride];
+    float* means = &scratch[4 * stride];
+    const auto decode = [&](uint32_t y, float* out) {
+        decode_row(from.row(std::min(y, from.height - 1)), out, from.width, srgb);
+    };
+
+    decode(2 * begin, rows[2]);
+    for (uint32_t y = begin; y < end; ++y) {
+        std::swap(rows[0], rows[2]);
+        decode(2 * y + 1, rows[1]);
+        decode(2 * y + 2, rows[2]);
+        blend(rows[0], rows[1], rows[2], weights_of(y, from.height), 0, column_means, from.row_bytes());
+        for (size_t x = 0; x < to.width; ++x) {
+            const float* left = column_means + 8 * x;
+            blend(left, left + 4, left + 8, weights_of(x, from.width), 0.5F, means + 4 * x, 4);
+        }
+        encode_row(means, to.row(y), to.width, srgb);
+    }
+}
+
+void downsample_rows(Level from, Level to, bool srgb, uint32_t begin, uint32_t end) {
+    if (from.width % 2 != 0 || from.height % 2 != 0) {
+        resample_rows(from, to, srgb, begin, end);
+        return;
+    }
+    for (uint32_t y = begin; y < end; ++y) {
+        (srgb ? halve_srgb_row : halve_linear_row)(from.row(2 * y), from.row(2 * y + 1), to.row(y), to.width);
+    }
+}
+
+}  // namespace
+
+void make_mipmaps(Level top, bool srgb) {
+    constexpr uint32_t texels_per_job = 1 << 16;
+    for (Level from = top; from.width > 1 || from.height > 1; from = from.next()) {
+        const Level to = from.next();
+        parallel_for(to.height, divide_up(texels_per_job, to.width),
+                     [&](size_t begin, size_t end) { downsample_rows(from, to, srgb, begin, end); });
+    }
+}
+
+}  // namespace bindery::gpu

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "gpu/support.h"
+
+namespace bindery::gpu {
+
+/// Tightly packed RGBA8 texels that someone else holds.
+struct Level {
+    uint8_t* texels = nullptr;
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    size_t row_bytes() const { return size_t{4} * width; }
+    size_t bytes() const { return row_bytes() * height; }
+    uint8_t* row(uint32_t y) const { return texels + row_bytes() * y; }
+    /// The next smaller level, lying just after this one.
+    Level next() const { return {texels + bytes(), level_size(width, 1), level_size(height, 1)}; }
+};
+
+/// The number of levels from this size down to 1x1.
+constexpr uint32_t level_count(uint32_t width, uint32_t height) {
+    return std::bit_width(std::max(width, height));
+}
+
+/// The bytes of all those levels.
+constexpr uint64_t chain_bytes(uint32_t width, uint32_t height) {
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < level_count(width, height); ++level) {
+        bytes += uint64_t{4} * level_size(width, level) * level_size(height, level);
+    }
+    return bytes;
+}
+
+/// Fills the levels that follow `top`, which has room for `chain_bytes`. Each texel is the mean of the area that it
+/// covers in the level above, for odd sizes too. With `srgb`, colour is averaged in linear light.
+void make_mipmaps(Level top, bool srgb);
+
+}  // namespace bindery::gpu

@@ -1,0 +1,41 @@
+#pragma once
+
+// Lays pieces of images out in staging buffers.
+
+#include <span>
+#include <vector>
+
+#include "gpu/upload/staging_ring.h"
+#include "gpu/upload/upload.h"
+
+namespace bindery::gpu {
+
+/// Large enough that submitting is a small part of the work, and small enough that each core can hold one.
+inline constexpr uint32_t max_load_bytes = 2 << 20;
+
+struct StagedPiece {
+    Piece piece;
+    uint32_t image = 0;  ///< Counted from the start of the batch.
+    uint32_t offset = 0;
+    uint32_t row_pitch = 0;
+};
+
+/// The contents of one staging buffer.
+struct Load {
+    std::vector<StagedPiece> pieces;  ///< Sorted by image.
+    std::vector<StagedCopy> copies;
+    uint32_t bytes = 0;
+};
+
+/// Either images that fit one load together, or a single one that may need many.
+struct Batch {
+    std::span<const ImagePlacement> placements;
+    uint64_t bytes = 0;  ///< No fewer than its loads take.
+};
+
+/// Largest first, so that no core is left with a long job at the end.
+std::vector<Batch> plan_batches(std::span<const ImagePlacement> placements);
+
+std::vector<Load> plan_loads(const Batch& batch);
+
+}  // namespace bindery::gpu

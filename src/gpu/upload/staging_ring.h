@@ -1,0 +1,45 @@
+#pragma once
+
+#include <bindery/gpu/encoder.h>
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "gpu/mapped_buffer.h"
+
+namespace bindery::gpu {
+
+/// From a staging buffer to a texture.
+struct StagedCopy {
+    uint32_t offset = 0;
+    uint32_t row_pitch = 0;
+    TextureRegion to;
+};
+
+/// A few mapped buffers that go round between the threads which fill them and the GPU. Safe on any thread.
+class StagingRing {
+public:
+    StagingRing(Device device, uint32_t buffer_size) : device_(std::move(device)), buffer_size_(buffer_size) {}
+
+    /// A mapped buffer. Waits for the GPU if that has fallen far behind. The memory may be write-combined: reading it
+    /// is very slow.
+    MappedBuffer acquire();
+    /// Takes a filled buffer back. The copies are submitted along with others, or by `flush`.
+    void send(MappedBuffer buffer, std::span<const StagedCopy> copies);
+    void flush();
+
+private:
+    void submit();
+
+    Device device_;
+    uint32_t buffer_size_;
+    std::mutex mutex_;
+    std::optional<Encoder> encoder_;
+    std::vector<MappedBuffer> recorded_;
+    std::deque<MappedBuffer> submitted_;  // oldest first
+};
+
+}  // namespace bindery::gpu

@@ -1,0 +1,55 @@
+#pragma once
+
+// The one path by which images reach the GPU. Its users say only where each piece of each level goes.
+
+#include <bindery/gpu/encoder.h>
+#include <bindery/gpu/image_upload.h>
+
+#include <compare>
+#include <span>
+#include <vector>
+
+#include "gpu/upload/mipmaps.h"
+
+namespace bindery::gpu {
+
+/// An image as the device stores it: without the levels that are too large.
+struct StoredShape {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    bool srgb = false;
+
+    uint32_t levels() const { return level_count(width, height); }
+    uint64_t bytes() const { return chain_bytes(width, height); }
+    TextureDesc texture(std::string_view label, uint32_t layers) const;
+
+    auto operator<=>(const StoredShape&) const = default;
+};
+
+/// Throws if the image has no callback or a size out of range.
+StoredShape stored_shape(const Device& device, const ImageDesc& image);
+
+/// A rectangle of a stored level, and where it goes.
+struct Piece {
+    uint32_t level = 0;
+    /// Its corner. The rectangle may reach one texel past any edge of the level, and then wraps round.
+    int32_t x = 0;
+    int32_t y = 0;
+    uint32_t height = 0;
+    /// One layer, as wide as the rectangle. It may be taller; the other rows then get any value.
+    TextureRegion to;
+};
+
+struct ImagePlacement {
+    const ImageDesc* image = nullptr;
+    std::vector<Piece> pieces;
+};
+
+/// Each level to the same level of one layer.
+ImagePlacement place_in_layer(const ImageDesc& image, const StoredShape& shape, WGPUTexture texture, uint32_t layer);
+
+/// Makes the images and their mipmaps on all cores while the GPU copies those that are done. Pieces of neighbouring
+/// placements that are neighbours in a texture travel in one copy.
+void upload(const Device& device, std::span<const ImagePlacement> placements);
+
+}  // namespace bindery::gpu

@@ -1,0 +1,269 @@
+// The `native` table on wgpu-native: partially bound binding arrays. See shaders/table/native.wgsl.
+
+#include <wgpu.h>
+
+#include <map>
+#include <unordered_map>
+
+#include "gpu/groups.h"
+#include "gpu/table/store.h"
+#include "gpu/upload/upload.h"
+#include "gpu/wgpu_native/binding_array.h"
+#include "gpu/wgpu_native/features.h"
+
+namespace bindery::gpu {
+namespace {
+
+using Lease = std::shared_ptr<const uint32_t>;
+
+constexpr uint64_t max_stack_bytes = 256 << 20;
+
+LayoutEntry array_of(uint32_t count, LayoutEntry entry) {
+    entry.count = count;
+    return entry;
+}
+
+WGPUBindGroupLayout make_layout(const Device& device, bool heterogeneous) {
+    std::vector entries{
+        entry::read_only_storage(stage::all),
+        array_of(platform::max_table_views, entry::texture(stage::all, {WGPUTextureViewDimension_2DArray})),
+        array_of(platform::max_table_cubes, entry::texture(stage::all, {WGPUTextureViewDimension_Cube})),
+        array_of(platform::max_table_samplers, entry::sampler(stage::all))};
+    if (heterogeneous) {
+        constexpr WGPUShaderStage writers = stage::fragment | stage::compute;
+        entries.push_back(array_of(platform::max_table_buffers, entry::storage(writers)));
+        entries.push_back(array_of(platform::max_table_storage_textures, entry::storage_texture(writers)));
+    }
+    return device.layout("resource table", entries);
+}
+
+/// An array texture whose layers are stored images of one shape. A pass costs CPU time for every view in the table, so
+/// there should be few.
+struct Stack {
+    StoredShape shape;
+    Texture texture;
+    uint32_t layers;
+    RangeAllocator free_layers;
+    Lease element;
+};
+
+class NativeStore final : public TableStore {
+public:
+    NativeStore(const Device& device, bool heterogeneous)
+        : TableStore(device), heterogeneous_(heterogeneous), layout_(make_layout(device, heterogeneous)) {}
+
+    WGPUBindGroupLayout layout() const override { return layout_; }
+    std::string_view shader() const override {
+        return heterogeneous_ ? "table/heterogeneous.wgsl" : "table/native.wgsl";
+    }
+    uint64_t bytes() const override { return bytes_; }
+
+    void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) override {
+        std::map<StoredShape, std::vector<size_t>> by_shape;
+        for (size_t i = 0; i < images.size(); ++i) {
+            by_shape[stored_shape(device(), images[i])].push_back(i);
+        }
+        try {
+            std::vector<ImagePlacement> placements;
+            placements.reserve(images.size());
+            for (const auto& [shape, members] : by_shape) {
+                for (size_t done = 0; done < members.size(); ++done) {
+                    const size_t i = members[done];
+                    const Held& held = add_layer(slots[i], shape, members.size() - done);
+                    placements.push_back(place_in_layer(images[i], shape, held.stack->texture, held.layer));
+                }
+            }
+            upload(device(), placements);
+        } catch (...) {
+            for (const Slot slot : slots) {
+                remove(slot);
+            }
+            throw;
+        }
+    }
+
+    void add_texture(Slot slot, const TextureSource& source) override {
+        auto& array = source.kind == slot_kind::cube ? cubes_ : views_;
+        hold(slot, {source.kind, pack16(source.width, source.height)}, array.add(source.view));
+    }
+
+    void add_sampler(Slot slot, const SamplerDesc& desc) override {
+        hold(slot, {slot_kind::sampler}, samplers_.add(device().sampler(desc)));
+    }
+
+    void add_buffer(Slot slot, const BufferRange& range) override {
+        if (!heterogeneous_) {
+            refuse_heterogeneous();
+        }
+        // wgpu-native gives all of an array's buffers one offset and size. So each is bound whole, and the shader keeps
+        // to the range.
+        check_buffer_binding(device().limits(), range.buffer, BindingKind::Storage, "the buffer to insert");
+        const uint64_t size = size_of(range, "the range to insert");
+        if (range.offset % 4 != 0 || size % 4 != 0) {
+            fail(ErrorCode::Validation, "the range to insert takes {} bytes from byte {}; expected multiples of 4",
+                 size, range.offset);
+        }
+        hold(slot, {slot_kind::buffer, static_cast<uint32_t>(size / 4)},
+             buffers_.add(OwnedBuffer::retain(range.buffer)), range.offset / 4);
+    }
+
+    void add_storage_texture(Slot slot, WGPUTexture texture) override {
+        if (!heterogeneous_) {
+            refuse_heterogeneous();
+        }
+        const TextureView view = device().create_view(texture, {.levels = 1, .layers = 1});
+        // A wrong usage or format should fail this insert rather than the next rebuild.
+        device().create_group(device().layout("table storage texture", {entry::storage_texture(stage::compute)}),
+                              {view});
+        hold(slot, {slot_kind::storage_texture, pack16(wgpuTextureGetWidth(texture), wgpuTextureGetHeight(texture))},
+             storage_textures_.add(view));
+    }
+
+    void remove(Slot slot) override {
+        const auto node = held_.extract(slot.index);
+        if (!node) {
+            return;
+        }
+        records().set_head(slot.index, {});
+        if (const Held& held = node.mapped(); held.stack) {
+            remove_layer(held);
+        } else {
+            invalidate_group();
+        }
+    }
+
+private:
+    struct Held {
+        Lease element;
+        std::shared_ptr<Stack> stack;  ///< In its place, for a stored image.
+        uint32_t layer = 0;
+    };
+    struct Family {
+        std::vector<std::shared_ptr<Stack>> with_room;
+        uint32_t images = 0;
+    };
+
+    void hold(Slot slot, Words head, Lease element, uint32_t start = 0) {
+        records().set_head(slot.index, head);
+        records().set_body(slot.index, {*element, start});
+        held_[slot.index] = {std::move(element)};
+        invalidate_group();
+    }
+
+    std::shared_ptr<Stack> create_stack(const StoredShape& shape, size_t wanted_layers) {
+        const uint64_t most =
+            std::clamp<uint64_t>(max_stack_bytes / shape.bytes(), 1, device().limits().maxTextureArrayLayers);
+        const auto layers = static_cast<uint32_t>(std::min<uint64_t>(wanted_layers, most));
+        const Texture texture = device().create_texture(shape.texture("table images", layers));
+        Lease element = views_.add(device().create_view(texture, {WGPUTextureViewDimension_2DArray}));
+        bytes_ += layers * shape.bytes();
+        invalidate_group();
+        return std::make_shared<Stack>(shape, texture, layers, RangeAllocator(layers), std::move(element));
+    }
+
+    /// `coming` images of this shape are being added, this one among them.
+    const Held& add_layer(Slot slot, const StoredShape& shape, size_t coming) {
+        Family& family = families_[shape];
+        if (family.with_room.empty()) {
+            // Images that come one by one get stacks that grow with their number.
+            family.with_room.push_back(create_stack(shape, coming > 1 ? coming : 1 + family.images / 4));
+        }
+        const std::shared_ptr<Stack> stack = family.with_room.back();
+        const uint32_t layer = *stack->free_layers.allocate();
+        if (stack->free_layers.longest_run() == 0) {
+            family.with_room.pop_back();
+        }
+        ++family.images;
+        records().set_head(slot.index, {slot_kind::flat, pack16(shape.width, shape.height)});
+        records().set_body(slot.index, {*stack->element, layer});
+        return held_[slot.index] = {nullptr, stack, layer};
+    }
+
+    void remove_layer(const Held& held) {
+        Stack& stack = *held.stack;
+        Family& family = families_[stack.shape];
+        std::erase(family.with_room, held.stack);
+        stack.free_layers.release(held.layer);
+        if (stack.free_layers.end() > 0) {
+            family.with_room.push_back(held.stack);
+        } else {
+            bytes_ -= stack.layers * stack.shape.bytes();
+            invalidate_group();
+        }
+        if (--family.images == 0) {
+            families_.erase(stack.shape);
+        }
+    }
+
+    void create_defaults() {
+        constexpr uint32_t faces = 6;
+        const Texture black = device().create_texture({.label = "table default", .layers = faces});
+        const ImageDesc image{1, 1, false, [](std::span<std::byte> texel) {
+                                  std::ranges::fill(texel, std::byte{0});
+                                  texel.back() = std::byte{255};
+                              }};
+        std::vector<ImagePlacement> placements;
+        placements.reserve(faces);
+        for (uint32_t face = 0; face < faces; ++face) {
+            placements.push_back(place_in_layer(image, {1, 1}, black, face));
+        }
+        upload(device(), placements);
+        if (heterogeneous_) {
+            spare_buffer_ = device().create_buffer({.label = "table default", .size = 4});
+            spare_storage_ = device().create_view(
+                device().create_texture({.label = "table default", .usage = WGPUTextureUsage_StorageBinding}));
+        }
+        black_cube_ = device().create_view(black, {WGPUTextureViewDimension_Cube});
+        black_ = device().create_view(black, {WGPUTextureViewDimension_2DArray});
+    }
+
+    BindGroup create_group() override {
+        if (black_ == nullptr) {
+            create_defaults();
+        }
+        const auto views = views_.elements(black_);
+        const auto cubes = cubes_.elements(black_cube_);
+        const auto samplers = samplers_.elements(device().sampler({}));
+        const auto buffers = buffers_.elements(spare_buffer_);
+        const auto storage = storage_textures_.elements(spare_storage_);
+        std::vector<WGPUBindGroupEntryExtras> arrays{{.textureViews = views.data(), .textureViewCount = views.size()},
+                                                     {.textureViews = cubes.data(), .textureViewCount = cubes.size()},
+                                                     {.samplers = samplers.data(), .samplerCount = samplers.size()}};
+        if (heterogeneous_) {
+            arrays.push_back({.buffers = buffers.data(), .bufferCount = buffers.size()});
+            arrays.push_back({.textureViews = storage.data(), .textureViewCount = storage.size()});
+        }
+        std::vector<WGPUBindGroupEntry> entries{{.buffer = records().buffer(), .size = WGPU_WHOLE_SIZE}};
+        for (WGPUBindGroupEntryExtras& array : arrays) {
+            array.chain.sType = static_cast<WGPUSType>(WGPUSType_BindGroupEntryExtras);
+            entries.push_back({.nextInChain = &array.chain, .binding = static_cast<uint32_t>(entries.size())});
+        }
+        return create_raw_group(device().state(), "resource table", layout_, entries);
+    }
+
+    const bool heterogeneous_;
+    WGPUBindGroupLayout layout_;
+    TextureView black_;
+    TextureView black_cube_;
+    Buffer spare_buffer_;
+    TextureView spare_storage_;
+
+    BindingArray<WGPUTextureView> views_{"distinct textures", platform::max_table_views};
+    BindingArray<WGPUTextureView> cubes_{"cube textures", platform::max_table_cubes};
+    BindingArray<WGPUSampler> samplers_{"samplers", platform::max_table_samplers};
+    BindingArray<WGPUBuffer> buffers_{"storage buffers", platform::max_table_buffers};
+    BindingArray<WGPUTextureView> storage_textures_{"storage textures", platform::max_table_storage_textures};
+
+    // After the arrays, to which their leases go back.
+    std::map<StoredShape, Family> families_;
+    std::unordered_map<uint32_t, Held> held_;
+    uint64_t bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TableStore> make_native_store(const Device& device, bool heterogeneous) {
+    return std::make_unique<NativeStore>(device, heterogeneous);
+}
+
+}  // namespace bindery::gpu

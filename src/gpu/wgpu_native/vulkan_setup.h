@@ -1,0 +1,25 @@
+#pragma once
+
+#include <mutex>
+
+namespace bindery::gpu::platform {
+
+/// While it lives, wgpu-native can find a Vulkan loader: the system's, or the one that was there at build time.
+class VulkanSetup {
+public:
+    VulkanSetup();
+    VulkanSetup(const VulkanSetup&) = delete;
+    VulkanSetup& operator=(const VulkanSetup&) = delete;
+    ~VulkanSetup();
+
+    /// Makes new instances see only the CPU driver that was there at build time. Does nothing, and returns false, if
+    /// that is gone or the user has chosen drivers through the environment.
+    bool choose_bundled_driver();
+
+private:
+    std::unique_lock<std::mutex> lock_;
+    void* loader_ = nullptr;
+    bool chosen_ = false;
+};
+
+}  // namespace bindery::gpu::platform

@@ -1,0 +1,223 @@
+#include <deque>
+#include <map>
+
+#include "base/text.h"
+#include "gpu/kit_fixture.h"
+
+namespace bindery::test {
+namespace {
+
+constexpr Rgba opaque_black{0, 0, 0, 255};
+
+Rgba color_number(uint32_t number) {
+    return {static_cast<uint8_t>(number), static_cast<uint8_t>(number >> 8), 200, static_cast<uint8_t>(number * 7)};
+}
+
+Texture own_texture(const Device& device, uint32_t width, uint32_t height, Rgba color) {
+    Texture texture = device.create_texture({.width = width, .height = height});
+    device.write(texture, std::as_bytes(std::span<const uint8_t>(texels_of(plain_image(width, height, color)))));
+    return texture;
+}
+
+}  // namespace
+
+class Table : public testing::TestWithParam<TableBackend>, protected ProbedTable {
+protected:
+    Table() : ProbedTable(GetParam()) {}
+};
+
+INSTANTIATE_TEST_SUITE_P(Each, Table, testing::Values(TableBackend::Native, TableBackend::Arrays),
+                         [](const auto& each) { return each.param == TableBackend::Native ? "Native" : "Arrays"; });
+
+TEST_P(Table, WrongSlotsReadTheDefault) {
+    EXPECT_EQ(color({.texture = 0}), opaque_black);
+    EXPECT_EQ(table.bytes(), 0U);
+    const Slot image = table.insert(plain_image(6, 4, {9, 8, 7, 6}));
+    const Slot sampler = table.insert(SamplerDesc{.mag = WGPUFilterMode_Nearest});
+    for (const uint32_t slot : {sampler.index, 2U, 255U, 256U, 65535U, 65536U, ~0U}) {
+        EXPECT_EQ(color({.texture = slot, .ask = Ask::Grad}), opaque_black) << slot;
+        EXPECT_EQ(ask({{.texture = slot, .ask = Ask::About}})[0],
+                  (slot == sampler.index ? Color{1, 1, 1, 1} : Color{1, 1, 0, 0}));
+    }
+    for (const Ask wrong : {Ask::ArrayLevel, Ask::ArrayGrad, Ask::CubeLevel, Ask::CubeGrad}) {
+        EXPECT_EQ(color({.texture = image.index, .ask = wrong, .layer = 9}), opaque_black);
+    }
+    EXPECT_EQ(color({.texture = image.index, .sampler = image.index}), (Rgba{9, 8, 7, 6}));
+    EXPECT_EQ(ask({{.texture = image.index, .ask = Ask::About}})[0], (Color{6, 4, 1, 0}));
+}
+
+TEST_P(Table, EqualSamplersShareASlot) {
+    const Slot slot = table.insert(SamplerDesc{});
+    EXPECT_EQ(table.insert(SamplerDesc{}), slot);
+    EXPECT_NE(table.insert(SamplerDesc{.mipmaps = false}), slot);
+    table.remove(slot);
+    EXPECT_TRUE(table.has(slot));
+    table.remove(slot);
+    EXPECT_FALSE(table.has(slot));
+}
+
+TEST_P(Table, RefusesMistakesAndStaysAsItWas) {
+    const ImageDesc image = plain_image(4, 4, {1, 1, 1, 1});
+    table.update({65535}, image);
+    const uint64_t bytes = table.bytes();
+    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "occupied", [&] { table.update({65535}, image); }));
+    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "no slot 65536", [&] { table.update({65536}, image); }));
+    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "is empty", [&] { table.remove({3}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "anisotropy",
+                           [&] { table.insert(SamplerDesc{.mag = WGPUFilterMode_Nearest, .anisotropy = 4}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "table texture", [&] {
+        table.insert(SampledTexture{device.create_texture({.format = WGPUTextureFormat_R32Uint})});
+    }));
+    EXPECT_TRUE(fails_with(ErrorCode::Unsupported, "heterogeneous",
+                           [&] { table.insert(StorageBuffer{device.create_buffer({.size = 4})}); }));
+
+    std::vector batch(300, plain_image(100, 90, {}));
+    for (const int broken : {120, 121, 250}) {
+        batch[broken].fill = [broken](std::span<std::byte>) { fail(ErrorCode::Malformed, "image {}", broken); };
+    }
+    EXPECT_TRUE(fails_with(ErrorCode::Malformed, "image 120", [&] { table.insert(batch); }));
+    EXPECT_EQ(color({.texture = 0}), opaque_black);
+    EXPECT_EQ(color({.texture = 65535}), (Rgba{1, 1, 1, 1}));
+    EXPECT_EQ(table.bytes(), bytes);
+    EXPECT_EQ(table.insert(image).index, 0U);
+}
+
+TEST_P(Table, HoldsAllItsSlotsAndNoMore) {
+    std::vector<ImageDesc> images;
+    std::vector<Probe> probes;
+    for (uint32_t i = 0; i < ResourceTable::size; ++i) {
+        images.push_back(plain_image(1, 1, color_number(i)));
+        probes.push_back({.texture = i});
+    }
+    table.insert(images);
+    EXPECT_TRUE(fails_with(ErrorCode::LimitExceeded, "65536", [&] { table.insert(SamplerDesc{}); }));
+    const std::vector<Color> answers = ask(probes);
+    for (uint32_t i = 0; i < ResourceTable::size; ++i) {
+        ASSERT_EQ(to_bytes(answers[i]), color_number(i)) << i;
+    }
+}
+
+TEST_P(Table, ManyChangesCostOneRebuild) {
+    table.commit();
+    const uint64_t before = device.counters().table_rebuilds;
+    for (uint32_t i = 1; i <= 50; ++i) {
+        table.insert(plain_image(i, 7, {}));
+        table.insert(SampledTexture{own_texture(device, 3, i, {})});
+    }
+    table.commit();
+    const Counters settled = device.counters();
+    EXPECT_EQ(settled.table_rebuilds, before + 1);
+    table.commit();
+    EXPECT_EQ(device.counters().bind_groups_created, settled.bind_groups_created);
+    EXPECT_EQ(device.counters().uploads, settled.uploads);
+}
+
+TEST_P(Table, RefreshShowsNewTexels) {
+    const Texture texture = own_texture(device, 1, 1, {1, 2, 3, 4});
+    const Slot slot = table.insert(SampledTexture{texture});
+    EXPECT_EQ(color({.texture = slot.index}), (Rgba{1, 2, 3, 4}));
+    const Rgba changed{5, 6, 7, 8};
+    device.write(texture, std::as_bytes(std::span(changed)));
+    table.refresh(slot);
+    EXPECT_EQ(color({.texture = slot.index}), changed);
+}
+
+// The model is a map from slots to colours. Each frame's answers are checked only after later frames changed the table.
+TEST_P(Table, AgreesWithAModelWithFramesInFlight) {
+    constexpr uint32_t range = 96;
+    std::mt19937 random(11);
+    std::map<uint32_t, Rgba> model;
+    std::map<uint32_t, Submission> removed_after;
+    std::deque<std::pair<Readback, std::map<uint32_t, Rgba>>> in_flight;
+    const auto added = [&](Slot slot, Rgba value) {
+        EXPECT_TRUE(model.emplace(slot.index, value).second);
+        EXPECT_TRUE(device.finished(removed_after[slot.index]));
+    };
+    const auto change = [&] {
+        const Rgba value = color_number(random());
+        const uint32_t width = random() % 2 == 0 ? 16 : 1 + random() % 300;
+        const uint32_t height = width == 16 ? 16 : 1 + random() % 300;
+        const Slot slot{static_cast<uint32_t>(random() % range)};
+        if (model.contains(slot.index)) {
+            removed_after[slot.index] = device.submitted();
+            table.remove(slot);
+            model.erase(slot.index);
+        } else if (random() % 3 == 0) {
+            added(table.insert(SampledTexture{own_texture(device, width, height, value)}), value);
+        } else if (random() % 2 == 0) {
+            added(table.insert(plain_image(width, height, value)), value);
+        } else if (!fails_with(ErrorCode::InvalidArgument, "submitted work",
+                               [&] { table.update(slot, plain_image(width, height, value)); })) {
+            added(slot, value);
+        }
+    };
+
+    for (uint32_t frame = 0; frame < 60 || !in_flight.empty(); ++frame) {
+        if (frame < 60) {
+            std::vector<Probe> probes;
+            for (uint32_t i = 0; i < range; ++i) {
+                if (i < 10) {
+                    change();
+                }
+                probes.push_back({.position = {random() % 3 / 2.0F, random() % 100 / 99.0F},
+                                  .texture = i,
+                                  .level = static_cast<float>(random() % 4)});
+            }
+            in_flight.emplace_back(start(probes), model);
+        }
+        if (frame >= 3) {
+            const auto& [readback, expected] = in_flight.front();
+            const std::vector<Color> answers = values_of<Color>(readback.wait());
+            for (uint32_t i = 0; i < range; ++i) {
+                ASSERT_EQ(to_bytes(answers[i]), expected.contains(i) ? expected.at(i) : opaque_black)
+                    << frame << " " << i;
+            }
+            in_flight.pop_front();
+        }
+    }
+    for (const auto& [index, value] : model) {
+        table.remove({index});
+    }
+    table.commit();
+    EXPECT_EQ(table.bytes(), 0U);
+}
+
+TEST(Tables, AForcedPathNeverFallsBack) {
+    EXPECT_EQ(ResourceTable(core_device()).backend(), TableBackend::Arrays);
+    EXPECT_EQ(ResourceTable(best_device()).backend(), TableBackend::Native);
+    EXPECT_TRUE(fails_with(ErrorCode::Unsupported, "binding arrays",
+                           [] { return ResourceTable(core_device(), {TableBackend::Native}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Unsupported, "heterogeneous",
+                           [] { return ResourceTable(core_device(), {.heterogeneous = true}); }));
+}
+
+TEST(Tables, ReachStorageByIndex) {
+    const Device& device = best_device();
+    if (!device.capabilities().heterogeneous_table) {
+        GTEST_SKIP() << "the device has no heterogeneous table";
+    }
+    ResourceTable table(device, {.heterogeneous = true});
+    const Buffer whole = buffer_of<uint32_t>(device, {1, 2, 3});
+    const Buffer part = buffer_of<uint32_t>(device, {4, 5, 6, 7});
+    const Texture texture =
+        device.create_texture({.width = 2, .usage = WGPUTextureUsage_StorageBinding | WGPUTextureUsage_CopySrc});
+    table.insert(StorageBuffer{whole});
+    table.insert(StorageBuffer{{part, 4, 8}});
+    table.insert(StorageTexture{texture});
+    const ShaderModule module =
+        device.create_shader(ShaderLibrary(test_shader_files()), {.files = {"scatter.wgsl", table.shader()}});
+    Encoder encoder(device);
+    {
+        ComputePass pass = encoder.compute_pass("scatter");
+        pass.set_pipeline(
+            device.create_compute_pipeline({.module = module, .groups = {nullptr, nullptr, nullptr, table.layout()}}));
+        pass.set_table(table);
+        pass.dispatch(1);
+    }
+    encoder.submit();
+    EXPECT_EQ(read_words(device, whole), (std::vector<uint32_t>{301, 302, 303}));
+    EXPECT_EQ(read_words(device, part), (std::vector<uint32_t>{4, 205, 206, 7}));
+    EXPECT_EQ(read_row(device, {texture}, 2), (std::vector<Rgba>{{1, 1, 1, 1}, {2, 2, 2, 2}}));
+}
+
+}  // namespace bindery::test
