@@ -26,7 +26,6 @@ struct RendererOptions {
     Binding binding = Binding::Gpu;
     TableBackend table = TableBackend::Auto;
     Raster raster = Raster::Auto;  ///< `Compute` goes only with Binding::Gpu.
-    bool time_passes = false;      ///< Fills FrameStats::passes, where the device has timestamps.
 };
 
 struct Size {
@@ -57,7 +56,7 @@ struct FrameStats {
     uint64_t texture_bytes = 0;     ///< Held for the scene's images.
     uint32_t tiles = 0;             ///< Parts that the picture was drawn in.
     uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
-    double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs RendererOptions::time_passes.
+    double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs `time_passes`.
     std::vector<Pass> passes;
 };
 
@@ -82,6 +81,9 @@ public:
     void wait();
     /// The finished frame, if it was drawn with Output::read_back.
     Image take_image();
+
+    /// Makes later frames fill in their GPU times, where the device has timestamps. It slows them a little.
+    void time_passes(bool on);
 
     /// The options, with `Auto` replaced by what was chosen.
     const RendererOptions& options() const;

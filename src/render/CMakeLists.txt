@@ -1,0 +1,51 @@
+bindery_library(render
+    backdrop.cpp
+    frame_graph.cpp
+    frame_group.cpp
+    growing_buffer.cpp
+    picture.cpp
+    programs.cpp
+    renderer.cpp
+    viewpoint.cpp
+    light/environment_map.cpp
+    light/light_buffer.cpp
+    light/panorama.cpp
+    light/shadow_pass.cpp
+    light/shadow_plan.cpp
+    light/world_light.cpp
+    raster/compute_rasteriser.cpp
+    raster/cull_pass.cpp
+    raster/forward_rasteriser.cpp
+    raster/pulled_rasteriser.cpp
+    raster/sorted_rasteriser.cpp
+    raster/vertex_layout.cpp
+    raster/visibility_pass.cpp
+    raster/work_list.cpp
+    scene/cluster_store.cpp
+    scene/geometry_store.cpp
+    scene/gpu_scene.cpp
+    scene/image_store.cpp
+    scene/material_record.cpp
+    scene/material_store.cpp
+    scene/pose_pass.cpp
+    scene/segment.cpp
+    scene/source_bytes.cpp
+    scene/split_geometry.cpp)
+target_link_libraries(bindery_render PUBLIC bindery::gpu bindery::scene)
+
+bindery_embed_shaders(bindery_render
+    FUNCTION bindery::render::embedded_shaders DIRECTORY ${PROJECT_SOURCE_DIR}/shaders EXCLUDE "^table/")
+
+file(GLOB shared_wgsl CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/shared/*.wgsl)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${generated}/wgsl.h
+    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${shared_wgsl}" -DOUTPUT=${generated}/wgsl.h
+            -P ${PROJECT_SOURCE_DIR}/cmake/WgslToCpp.cmake
+    DEPENDS ${shared_wgsl} ${PROJECT_SOURCE_DIR}/cmake/WgslToCpp.cmake
+    COMMENT "Writing the shaders' structs as C++"
+    VERBATIM)
+target_sources(bindery_render PRIVATE ${generated}/wgsl.h)
+target_include_directories(bindery_render PRIVATE ${generated})
+
+# Most of the time for each of these small files would go into parsing the same headers.
+set_target_properties(bindery_render PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -1,0 +1,24 @@
+find_package(RapidJSON REQUIRED)
+
+add_library(bindery_test_stage STATIC stage.cpp)
+bindery_configure(bindery_test_stage)
+target_link_libraries(bindery_test_stage PUBLIC bindery::render GTest::gtest)
+
+# Two programs, so that ctest can run them side by side.
+bindery_test(raster
+    SOURCES blend_test.cpp capacity_test.cpp coverage_test.cpp geometry_test.cpp renderer_test.cpp
+    LIBRARIES bindery_test_stage)
+bindery_test(shading SOURCES light_test.cpp public_data_test.cpp shading_test.cpp LIBRARIES bindery_test_stage)
+target_include_directories(shading_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
+
+add_executable(portable_shaders portable_shaders.cpp)
+bindery_configure(portable_shaders)
+target_include_directories(portable_shaders PRIVATE
+    ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)
+target_link_libraries(portable_shaders PRIVATE bindery_test_stage)
+
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/portable)
+add_test(NAME write_portable_shaders COMMAND portable_shaders ${folder})
+add_test(NAME tint_compiles_portable_shaders COMMAND node ${PROJECT_SOURCE_DIR}/tools/check_shaders.mjs ${folder})
+set_tests_properties(write_portable_shaders PROPERTIES FIXTURES_SETUP portable_shaders)
+set_tests_properties(tint_compiles_portable_shaders PROPERTIES FIXTURES_REQUIRED portable_shaders)

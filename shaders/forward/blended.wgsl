@@ -1,0 +1,31 @@
+// Appends to the per-pixel lists. A shader that writes to a buffer runs before the depth test, so it tests depth itself.
+
+#include "forward/fragment.wgsl"
+#include "picture/append_fragment.wgsl"
+
+@group(0) @binding(10) var<storage, read_write> fragments: array<atomic<u32>>;
+@group(0) @binding(11) var opaqueDepth: DepthTarget;
+
+fn opaqueDepths(place: vec2i) -> vec4f {
+    let last = SAMPLES - 1u;
+    return vec4f(
+        textureLoad(opaqueDepth, place, 0u), textureLoad(opaqueDepth, place, min(1u, last)),
+        textureLoad(opaqueDepth, place, min(2u, last)), textureLoad(opaqueDepth, place, last));
+}
+
+@fragment
+fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sample_mask) coverage: u32) {
+    let surface = fragmentSurface(in, isFront);
+    // The built-in depth is clamped where the pixel's centre lies beyond a clip plane, which would bend its slope.
+    let screen = screenFromWorld(in.position);
+    let depth = screen.z / screen.w;
+    let slope = vec2f(dpdxFine(depth), dpdyFine(depth));
+    let depths = depth + (slope.x * vec4f(sampleOffsetsX()) + slope.y * vec4f(sampleOffsetsY())) / f32(SUBPIXELS);
+    let place = vec2i(in.clip.xy);
+    let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse();
+    let shown = covered & isInFrontOf(opaqueDepths(place), depths, slope);
+    if (any(shown) && !isHiddenBackFace(in, isFront)) {
+        let color = shadeSurface(loadMaterial(in.object.x), surface);
+        appendFragment(view.tileOrigin + place, shown, depths, in.object.z, packColor(color));
+    }
+}

@@ -1,0 +1,2 @@
+alias ColorTarget = texture_multisampled_2d<f32>;
+alias DepthTarget = texture_depth_multisampled_2d;

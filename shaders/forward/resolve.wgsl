@@ -1,0 +1,20 @@
+// Finishes the pixels that the hardware rasteriser drew.
+
+#include "picture/finish.wgsl"
+
+@group(2) @binding(0) var opaqueColor: ColorTarget;
+@group(2) @binding(1) var<storage, read_write> fragments: array<u32>;
+@group(2) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(2) @binding(3) var backdropOut: texture_storage_2d<rgba16float, write>;
+
+@compute @workgroup_size(8, 8)
+fn resolvePixels(@builtin(global_invocation_id) thread: vec3u) {
+    let place = vec2i(thread.xy);
+    if (any(place >= view.tileSize)) {
+        return;
+    }
+    let last = SAMPLES - 1u;
+    finishPixel(view.tileOrigin + place, mat4x4f(
+        textureLoad(opaqueColor, place, 0u), textureLoad(opaqueColor, place, min(1u, last)),
+        textureLoad(opaqueColor, place, min(2u, last)), textureLoad(opaqueColor, place, last)));
+}

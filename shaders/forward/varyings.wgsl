@@ -1,0 +1,51 @@
+// What the vertex stage hands to the fragment stage, however the vertices were fetched.
+
+#include "material/surface.wgsl"
+#include "scene/vectors.wgsl"
+#include "scene/view.wgsl"
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) color: vec4f,
+    @location(4) uv01: vec4f,
+    @location(5) uv23: vec4f,
+    @location(6) @interpolate(flat) scale: vec3f,
+    // The material's row, the traits and the triangle's id.
+    @location(7) @interpolate(flat) object: vec3u,
+}
+
+// In the mesh's own space, with zeros where an attribute is absent, or white for the colour.
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) color: vec4f,
+    @location(4) uv0: vec2f,
+    @location(5) uv1: vec2f,
+    @location(6) uv2: vec2f,
+    @location(7) uv3: vec2f,
+}
+
+// The render target is the tile.
+fn clipFromScreen(screen: vec4f) -> vec4f {
+    let tileCenter = vec2f(view.tileOrigin) + 0.5 * vec2f(view.tileSize - view.size);
+    return vec4f((screen.xy - tileCenter * screen.w) * (vec2f(2.0, -2.0) / vec2f(view.tileSize)), screen.zw);
+}
+
+fn placeVertex(vertex: Vertex, placement: Placement, object: vec3u) -> Varyings {
+    let linear = linearPart(placement);
+    let position = worldFromLocal(placement, vertex.position);
+    return Varyings(
+        clipFromScreen(screenFromWorld(position)),
+        position,
+        normalMatrix(linear) * vertex.normal,
+        worldTangent(linear, (placement.flags & PLACEMENT_MIRRORED) != 0u, vertex.tangent),
+        vertex.color,
+        vec4f(vertex.uv0, vertex.uv1),
+        vec4f(vertex.uv2, vertex.uv3),
+        axisLengths(linear),
+        object);
+}

@@ -1,0 +1,65 @@
+// Light from the environment, and from the scene behind a transmissive surface.
+
+#include "light/punctual.wgsl"
+
+// Anisotropy bends the normal towards the lobe's long axis (McAuley 2015, "Rendering the World of Far Cry 4").
+fn reflectionNormal(bsdf: Bsdf, toViewer: vec3f) -> vec3f {
+    if (!has(bsdf, FEATURE_ANISOTROPY)) {
+        return bsdf.normal;
+    }
+    let bitangent = cross(bsdf.normal, bsdf.anisotropyTangent);
+    let bent = cross(cross(bitangent, toViewer), bitangent);
+    let keep = 1.0 - bsdf.anisotropy * (1.0 - bsdf.roughness);
+    return safeNormalize(mix(bent, bsdf.normal, keep * keep * keep * keep));
+}
+
+// A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014, "Moving Frostbite to
+// Physically Based Rendering", section 4.9.3).
+fn reflectedRadiance(normal: vec3f, toViewer: vec3f, roughness: f32) -> vec3f {
+    let alpha = roughness * roughness;
+    return environmentRadiance(mix(reflect(-toViewer, normal), normal, alpha * alpha), roughness);
+}
+
+// KHR_materials_volume: the ray bends once, crosses the thickness and meets the backdrop where it then is on screen.
+fn refractedRadiance(bsdf: Bsdf, surface: Surface, toViewer: vec3f, ior: f32) -> vec3f {
+    let ray = refract(-toViewer, bsdf.normal, 1.0 / max(ior, 1.0)) * bsdf.thickness * surface.scale;
+    let exit = screenFromWorld(surface.position + ray);
+    let uv = exit.xy / (max(exit.w, 1e-20) * vec2f(view.size)) + 0.5;
+    let level = log2(f32(textureDimensions(backdrop).x)) * transmissionRoughness(bsdf);
+    return textureSampleLevel(backdrop, linearSampler, uv, level).rgb * exp(-bsdf.absorption * length(ray)) / frame.exposure;
+}
+
+fn transmittedRadiance(bsdf: Bsdf, surface: Surface, toViewer: vec3f) -> vec3f {
+    let green = refractedRadiance(bsdf, surface, toViewer, bsdf.ior);
+    if (!has(bsdf, FEATURE_DISPERSION)) {
+        return green;
+    }
+    // KHR_materials_dispersion is 20 over the Abbe number.
+    let spread = 0.025 * (bsdf.ior - 1.0) * bsdf.dispersion;
+    let red = refractedRadiance(bsdf, surface, toViewer, bsdf.ior - spread);
+    let blue = refractedRadiance(bsdf, surface, toViewer, bsdf.ior + spread);
+    return vec3f(red.r, green.g, blue.b);
+}
+
+fn ambientLight(bsdf: Bsdf, response: Response, surface: Surface) -> vec3f {
+    let v = response.toViewer;
+    var lobes: Lobes;
+    lobes.fresnel = response.albedo;
+    if (frame.environmentScale > 0.0) {
+        lobes.specular = reflectedRadiance(reflectionNormal(bsdf, v), v, bsdf.roughness);
+        lobes.body = response.diffuse * environmentDiffuse(bsdf.normal);
+        if (has(bsdf, FEATURE_DIFFUSE_TRANSMISSION)) {
+            lobes.body += response.diffuseThrough * environmentDiffuse(-bsdf.normal);
+        }
+        if (has(bsdf, FEATURE_SHEEN)) {
+            lobes.sheen = reflectedRadiance(bsdf.normal, v, bsdf.sheenRoughness) * response.sheenAlbedo;
+        }
+        if (has(bsdf, FEATURE_CLEARCOAT)) {
+            lobes.coat = reflectedRadiance(bsdf.clearcoatNormal, v, bsdf.clearcoatRoughness);
+        }
+    }
+    if (has(bsdf, FEATURE_TRANSMISSION)) {
+        lobes.body += bsdf.baseColor.rgb * bsdf.transmission * transmittedRadiance(bsdf, surface, v);
+    }
+    return combineLobes(bsdf, response, lobes) * bsdf.occlusion;
+}

@@ -1,0 +1,18 @@
+// The rest of group 0, for the passes that shade.
+
+#include "scene/view.wgsl"
+#include "shared/frame.wgsl"
+
+@group(0) @binding(2) var<uniform> frame: Frame;
+@group(0) @binding(3) var<storage, read> lightRows: array<vec4u>;
+@group(0) @binding(4) var linearSampler: sampler;
+@group(0) @binding(5) var nearestSampler: sampler;
+@group(0) @binding(6) var albedoTable: texture_2d<f32>;
+@group(0) @binding(7) var environment: texture_cube<f32>;
+@group(0) @binding(8) var shadowAtlas: texture_2d<f32>;
+@group(0) @binding(9) var backdrop: texture_2d<f32>;
+
+// From a point to the camera. In an orthographic view that is the same everywhere.
+fn directionToViewer(position: vec3f) -> vec3f {
+    return select(frame.back, -normalize(position), frame.lensSlope.y > 0.0);
+}

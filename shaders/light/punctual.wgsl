@@ -1,0 +1,109 @@
+// KHR_lights_punctual.
+
+#include "brdf/ggx.wgsl"
+#include "brdf/sheen.wgsl"
+#include "light/response.wgsl"
+#include "light/shadow.wgsl"
+
+fn specularLobe(bsdf: Bsdf, response: Response, l: vec3f, h: vec3f, nDotL: f32) -> f32 {
+    let alpha = ggxAlpha(bsdf.roughness);
+    if (has(bsdf, FEATURE_ANISOTROPY)) {
+        let axes = mat3x3f(bsdf.anisotropyTangent, cross(bsdf.normal, bsdf.anisotropyTangent), bsdf.normal);
+        let alphas = vec2f(mix(alpha, 1.0, bsdf.anisotropy * bsdf.anisotropy), alpha);
+        return anisotropicGgxLobe(alphas, vec3f((response.toViewer * axes).xy, response.nDotV), l * axes, h * axes);
+    }
+    return ggxLobe(alpha, bsdf.normal, h, nDotL, response.nDotV);
+}
+
+// An index of refraction near 1 bends nothing, so it blurs nothing.
+fn transmissionRoughness(bsdf: Bsdf) -> f32 {
+    return bsdf.roughness * saturate(2.0 * bsdf.ior - 2.0);
+}
+
+// Radiance towards the viewer for unit irradiance from `toLight`. Light from behind is mirrored to the front, as
+// KHR_materials_transmission describes.
+fn reflectLight(bsdf: Bsdf, response: Response, toLight: vec3f) -> vec3f {
+    let cosine = dot(bsdf.normal, toLight);
+    let nDotL = max(abs(cosine), 1e-4);
+    let l = toLight + bsdf.normal * (nDotL - cosine);
+    let h = safeNormalize(l + response.toViewer);
+    let grazing = schlickWeight(dot(h, response.toViewer));
+    var lobes: Lobes;
+    lobes.fresnel = vec2f(1.0 - grazing, grazing);
+    if (cosine > 0.0) {
+        lobes.specular = vec3f(specularLobe(bsdf, response, l, h, nDotL) * nDotL);
+        lobes.body = response.diffuse * (nDotL / PI);
+        if (has(bsdf, FEATURE_SHEEN)) {
+            lobes.sheen = vec3f(sheenLobe(bsdf.sheenRoughness, dot(bsdf.normal, h), nDotL, response.nDotV) * nDotL);
+        }
+    } else if (has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
+        let lobe = ggxLobe(ggxAlpha(transmissionRoughness(bsdf)), bsdf.normal, h, nDotL, response.nDotV);
+        lobes.body = (response.diffuseThrough / PI + bsdf.baseColor.rgb * response.transmittance * (bsdf.transmission * lobe)) * nDotL;
+    }
+    if (has(bsdf, FEATURE_CLEARCOAT)) {
+        let n = bsdf.clearcoatNormal;
+        let lobe = ggxLobe(ggxAlpha(bsdf.clearcoatRoughness), n, safeNormalize(toLight + response.toViewer), clampedCosine(n, toLight), clampedCosine(n, response.toViewer));
+        lobes.coat = vec3f(lobe * saturate(dot(n, toLight)));
+    }
+    return combineLobes(bsdf, response, lobes);
+}
+
+fn shine(index: u32, bsdf: Bsdf, response: Response, position: vec3f) -> vec3f {
+    let light = loadLight(index);
+    var toLight = light.back;
+    var falloff = 1.0;
+    if (index >= frame.directionalLights) {
+        let offset = light.position - position;
+        let distanceSquared = max(dot(offset, offset), 1e-12);
+        toLight = offset * inverseSqrt(distanceSquared);
+        let ratio = distanceSquared * light.inverseRangeSquared;
+        let cone = saturate(dot(toLight, light.back) * light.coneScale + light.coneOffset);
+        falloff = select(0.0, saturate(1.0 - ratio * ratio) / distanceSquared * cone * cone, distanceSquared < light.reach * light.reach);
+    }
+    let reachesBehind = has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION | FEATURE_CLEARCOAT);
+    if (falloff <= 0.0 || (dot(bsdf.normal, toLight) <= 0.0 && !reachesBehind)) {
+        return vec3f(0.0);
+    }
+    return light.intensity * (falloff * shadow(light, position, bsdf.face, toLight)) * reflectLight(bsdf, response, toLight);
+}
+
+// Walks the directional lights and then the marked lights of one cell of the grid.
+struct LightCursor {
+    directional: u32,
+    row: u32,
+    rowsRead: u32,
+    marks: vec4u,
+}
+
+const NO_LIGHT = 0xffffffffu;
+
+fn nextLight(cursor: ptr<function, LightCursor>) -> u32 {
+    if (cursor.directional < frame.directionalLights) {
+        cursor.directional++;
+        return cursor.directional - 1u;
+    }
+    while (all(cursor.marks == vec4u())) {
+        if (cursor.rowsRead == rowsPerCell()) {
+            return NO_LIGHT;
+        }
+        cursor.marks = lightRows[cursor.row + cursor.rowsRead];
+        cursor.rowsRead++;
+    }
+    // firstTrailingBit gives all ones for an empty word.
+    let places = firstTrailingBit(cursor.marks) | vec4u(0u, 32u, 64u, 96u);
+    let place = min(min(places.x, places.y), min(places.z, places.w));
+    cursor.marks &= select(cursor.marks, cursor.marks - 1u, places == vec4u(place));
+    return frame.directionalLights + (cursor.rowsRead - 1u) * LIGHTS_PER_GRID_ROW + place;
+}
+
+fn punctualLight(bsdf: Bsdf, response: Response, position: vec3f) -> vec3f {
+    var cursor: LightCursor;
+    if (frame.localLights > 0u) {
+        cursor.row = cellRow(cellAt(position));
+    }
+    var sum = vec3f(0.0);
+    for (var index = nextLight(&cursor); index != NO_LIGHT; index = nextLight(&cursor)) {
+        sum += shine(index, bsdf, response, position);
+    }
+    return sum;
+}

@@ -1,0 +1,47 @@
+// Reads the records of shared/frame.wgsl from `lightRows`, which the module declares, and lays out the grid of lights.
+
+#include "shared/frame.wgsl"
+
+fn lightRow(row: u32) -> vec4f {
+    return bitcast<vec4f>(lightRows[row]);
+}
+
+fn loadLight(index: u32) -> PunctualLight {
+    let row = index * LIGHT_ROWS;
+    let place = lightRow(row);
+    let power = lightRow(row + 1u);
+    let cone = lightRow(row + 3u);
+    return PunctualLight(
+        place.xyz, place.w, power.xyz, power.w, lightRow(row + 2u).xyz, lightRows[row + 2u].w,
+        cone.x, cone.y, lightRows[row + 3u].z);
+}
+
+fn loadShadowMap(index: u32) -> ShadowMap {
+    let row = frame.shadowMapsRow + index * SHADOW_MAP_ROWS;
+    let place = lightRow(row + 4u);
+    return ShadowMap(array(lightRow(row), lightRow(row + 1u), lightRow(row + 2u), lightRow(row + 3u)), place.xy, place.z, place.w);
+}
+
+fn rowsPerCell() -> u32 {
+    return (frame.localLights + LIGHTS_PER_GRID_ROW - 1u) / LIGHTS_PER_GRID_ROW;
+}
+
+fn cellRow(cell: vec3u) -> u32 {
+    return frame.gridRow + ((cell.z * GRID_ROWS + cell.y) * GRID_COLUMNS + cell.x) * rowsPerCell();
+}
+
+// Right, up and distance ahead.
+fn viewFromWorld(position: vec3f) -> vec3f {
+    return position * mat3x3f(frame.right, frame.up, -frame.back);
+}
+
+fn halfViewSize(depth: f32) -> vec2f {
+    return frame.lensSlope * depth + frame.lensOffset;
+}
+
+fn cellAt(position: vec3f) -> vec3u {
+    const CELLS = vec3f(vec3u(GRID_COLUMNS, GRID_ROWS, GRID_SLICES));
+    let p = viewFromWorld(position);
+    let slice = log2(max(p.z, 1e-30)) * frame.sliceFromDepth.x + frame.sliceFromDepth.y;
+    return vec3u(clamp(vec3f((0.5 + 0.5 * p.xy / halfViewSize(p.z)) * CELLS.xy, slice), vec3f(0.0), CELLS - 1.0));
+}

@@ -1,0 +1,86 @@
+// What the reflection model shares between all lights, for one point and viewer.
+
+#include "light/environment.wgsl"
+#include "material/evaluate.wgsl"
+
+struct Response {
+    toViewer: vec3f,
+    nDotV: f32,
+    // lobeAlbedo of the base layer.
+    albedo: vec2f,
+    // Gains that give back the light that bounces between microfacets more than once.
+    dielectricGain: vec3f,
+    metalGain: vec3f,
+    // The colour of what is scattered back, and of what is scattered through.
+    diffuse: vec3f,
+    diffuseThrough: vec3f,
+    // What passes through a volume's mean thickness.
+    transmittance: vec3f,
+    sheenAlbedo: f32,
+    // The share of light that the clear coat reflects.
+    coat: f32,
+}
+
+fn clampedCosine(a: vec3f, b: vec3f) -> f32 {
+    return clamp(dot(a, b), 1e-4, 1.0);
+}
+
+// The sum of all bounces, each of which loses what Fresnel's average lets in (Fdez-Aguera 2019, "A Multiple-Scattering
+// Microfacet Model for Real-Time Image-Based Lighting").
+fn scatteringGain(f0: vec3f, f90: f32, albedo: vec2f) -> vec3f {
+    let average = mix(f0, vec3f(f90), 1.0 / 21.0);
+    return 1.0 / (1.0 - average * (1.0 - albedo.x - albedo.y));
+}
+
+fn respond(bsdf: Bsdf, surface: Surface, toViewer: vec3f) -> Response {
+    var response: Response;
+    response.toViewer = toViewer;
+    response.nDotV = clampedCosine(bsdf.normal, toViewer);
+    response.albedo = lobeAlbedo(response.nDotV, bsdf.roughness).xy;
+    response.dielectricGain = scatteringGain(saturate(bsdf.f0), bsdf.f90, response.albedo);
+    response.metalGain = scatteringGain(saturate(bsdf.baseColor.rgb), 1.0, response.albedo);
+    response.diffuse = bsdf.baseColor.rgb;
+    if (has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
+        response.transmittance = exp(-bsdf.absorption * bsdf.thickness * dot(surface.scale, vec3f(1.0 / 3.0)));
+        response.diffuse *= (1.0 - bsdf.diffuseTransmission) * (1.0 - bsdf.transmission);
+        response.diffuseThrough = bsdf.diffuseTransmissionColor * response.transmittance * bsdf.diffuseTransmission * (1.0 - bsdf.transmission);
+    }
+    if (has(bsdf, FEATURE_SHEEN)) {
+        response.sheenAlbedo = lobeAlbedo(response.nDotV, bsdf.sheenRoughness).z;
+    }
+    if (has(bsdf, FEATURE_CLEARCOAT)) {
+        response.coat = bsdf.clearcoat * mix(0.04, 1.0, schlickWeight(dot(bsdf.clearcoatNormal, toViewer)));
+    }
+    return response;
+}
+
+// What each lobe would send to the viewer if it were white and alone.
+struct Lobes {
+    // Schlick's terms for the specular lobe: it reflects f0 * x + f90 * y.
+    fresnel: vec2f,
+    specular: vec3f,
+    // Already coloured: all that comes from under the dielectric's surface.
+    body: vec3f,
+    sheen: vec3f,
+    coat: vec3f,
+}
+
+// The layering of glTF 2.0 (appendix B.2) and its extensions, for punctual lights and the environment alike.
+fn combineLobes(bsdf: Bsdf, response: Response, lobes: Lobes) -> vec3f {
+    var dielectric = (bsdf.f0 * lobes.fresnel.x + bsdf.f90 * lobes.fresnel.y) * response.dielectricGain;
+    var metal = (bsdf.baseColor.rgb * lobes.fresnel.x + lobes.fresnel.y) * response.metalGain;
+    var admitted = saturate(1.0 - maxComponent(dielectric));
+    if (has(bsdf, FEATURE_IRIDESCENCE)) {
+        dielectric = mix(dielectric, bsdf.filmOverDielectric, bsdf.iridescence);
+        metal = mix(metal, bsdf.filmOverMetal, bsdf.iridescence);
+        admitted = mix(admitted, 1.0 - maxComponent(bsdf.filmOverDielectric), bsdf.iridescence);
+    }
+    var color = lobes.specular * mix(dielectric, metal, bsdf.metallic) + lobes.body * (admitted * (1.0 - bsdf.metallic));
+    if (has(bsdf, FEATURE_SHEEN)) {
+        color = bsdf.sheenColor * lobes.sheen + color * (1.0 - maxComponent(bsdf.sheenColor) * response.sheenAlbedo);
+    }
+    if (has(bsdf, FEATURE_CLEARCOAT)) {
+        color = mix(color, lobes.coat, response.coat);
+    }
+    return color;
+}

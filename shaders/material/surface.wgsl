@@ -1,0 +1,40 @@
+// A point on a surface, with explicit gradients: all that a material needs, whoever found the point.
+
+// Two UV sets, and how they change from one pixel to the next along x and y.
+struct UvPair {
+    value: vec4f,
+    ddx: vec4f,
+    ddy: vec4f,
+}
+
+struct Surface {
+    // From the view's origin.
+    position: vec3f,
+    positionDdx: vec3f,
+    positionDdy: vec3f,
+    // Of the front face and of any length; zero where the mesh has none.
+    normal: vec3f,
+    tangent: vec4f,
+    color: vec4f,
+    uv01: UvPair,
+    uv23: UvPair,
+    // The lengths of the node's axes, which scale a volume's thickness.
+    scale: vec3f,
+    isFront: bool,
+    isStroke: bool,
+}
+
+struct Uv {
+    value: vec2f,
+    ddx: vec2f,
+    ddy: vec2f,
+}
+
+fn axisLengths(linear: mat3x3f) -> vec3f {
+    return vec3f(length(linear[0]), length(linear[1]), length(linear[2]));
+}
+
+// A mirror turns the bitangent around.
+fn worldTangent(linear: mat3x3f, isMirrored: bool, tangent: vec4f) -> vec4f {
+    return vec4f(linear * tangent.xyz, select(tangent.w, -tangent.w, isMirrored));
+}

@@ -1,0 +1,137 @@
+// Composites a pixel's list from front to back, in exact order. The module declares `fragments` as an array of words.
+
+#include "picture/fragments.wgsl"
+
+// Premultiplied colour for each sample, and how much of what lies behind still shows.
+struct Layers {
+    color: mat4x3f,
+    transmittance: vec4f,
+}
+
+fn noLayers() -> Layers {
+    return Layers(mat4x3f(), vec4f(1.0));
+}
+
+// Depth, id and the fragment's number. The larger key is in front, and no two are equal.
+alias SortKey = vec3u;
+
+fn sortKey(fragment: u32) -> SortKey {
+    let at = fragmentAddress(fragment);
+    return SortKey(fragments[at + FRAGMENT_DEPTH], fragments[at + FRAGMENT_ID], fragment);
+}
+
+fn isNearer(a: SortKey, b: SortKey) -> bool {
+    return (a.x > b.x) | ((a.x == b.x) & ((a.y > b.y) | ((a.y == b.y) & (a.z > b.z))));
+}
+
+fn nextFragment(fragment: u32) -> u32 {
+    return fragments[fragmentAddress(fragment) + FRAGMENT_LINK] >> 4u;
+}
+
+fn addBehind(layers: ptr<function, Layers>, fragment: u32) {
+    let at = fragmentAddress(fragment);
+    let color = unpackColor(vec2u(fragments[at + FRAGMENT_PAYLOAD], fragments[at + FRAGMENT_PAYLOAD + 1u]));
+    let covered = (vec4u(fragments[at + FRAGMENT_LINK]) & SAMPLE_BITS) != vec4u(0u);
+    let weight = select(vec4f(0.0), layers.transmittance * min(color.a, 1.0), covered);
+    layers.color += mat4x3f(color.rgb * weight.x, color.rgb * weight.y, color.rgb * weight.z, color.rgb * weight.w);
+    layers.transmittance -= weight;
+}
+
+const KEYS_PER_SWEEP = 8u;
+
+// Each sweep through a short list picks the next few nearest, in registers.
+fn compositeShortList(head: u32, count: u32) -> Layers {
+    var layers = noLayers();
+    var limit = SortKey(0xffffffffu);
+    for (var done = 0u; done < count && any((layers.transmittance > vec4f(0.0)) & samplesInUse()); done += KEYS_PER_SWEEP) {
+        var nearest = array<SortKey, KEYS_PER_SWEEP>();
+        for (var fragment = head; fragment != 0u; fragment = nextFragment(fragment)) {
+            var key = sortKey(fragment);
+            if (isNearer(limit, key) && isNearer(key, nearest[KEYS_PER_SWEEP - 1u])) {
+                for (var i = 0u; i < KEYS_PER_SWEEP; i++) {
+                    let held = nearest[i];
+                    let swaps = isNearer(key, held);
+                    nearest[i] = select(held, key, swaps);
+                    key = select(key, held, swaps);
+                }
+            }
+        }
+        for (var i = 0u; i < KEYS_PER_SWEEP; i++) {
+            if (nearest[i].z != 0u) {
+                addBehind(&layers, nearest[i].z);
+            }
+        }
+        limit = nearest[KEYS_PER_SWEEP - 1u];
+    }
+    return layers;
+}
+
+fn setNextFragment(fragment: u32, next: u32) {
+    let at = fragmentAddress(fragment) + FRAGMENT_LINK;
+    fragments[at] = (next << 4u) | (fragments[at] & 15u);
+}
+
+// One round of a bottom-up merge sort: merges each pair of sorted runs of `width`. Returns the new head.
+fn mergeRuns(head: u32, count: u32, width: u32) -> u32 {
+    var merged = 0u;
+    var tail = 0u;
+    var right = head;
+    for (var start = 0u; start < count; start += 2u * width) {
+        var left = right;
+        var leftCount = min(width, count - start);
+        var rightCount = min(width, count - start - leftCount);
+        for (var i = 0u; i < leftCount; i++) {
+            right = nextFragment(right);
+        }
+        while (leftCount + rightCount > 0u) {
+            var taken = right;
+            if (rightCount == 0u || (leftCount > 0u && isNearer(sortKey(left), sortKey(right)))) {
+                taken = left;
+                left = nextFragment(left);
+                leftCount--;
+            } else {
+                right = nextFragment(right);
+                rightCount--;
+            }
+            if (tail == 0u) {
+                merged = taken;
+            } else {
+                setNextFragment(tail, taken);
+            }
+            tail = taken;
+        }
+    }
+    return merged;
+}
+
+// Sweeps take quadratic time, so a long list is sorted where it lies.
+fn compositeLongList(head: u32, count: u32) -> Layers {
+    var fragment = head;
+    for (var width = 1u; width < count; width *= 2u) {
+        fragment = mergeRuns(fragment, count, width);
+    }
+    var layers = noLayers();
+    for (var i = 0u; i < count; i++) {
+        addBehind(&layers, fragment);
+        fragment = nextFragment(fragment);
+    }
+    return layers;
+}
+
+// Also empties the list for the next view.
+fn takeLayers(pixel: vec2i) -> Layers {
+    if (all(pixel == view.tileOrigin)) {
+        fragments[LIST_PEAK] = max(fragments[LIST_PEAK], fragments[LIST_COUNT]);
+        fragments[LIST_COUNT] = 0u;
+    }
+    let head = fragments[headAddress(pixel)];
+    fragments[headAddress(pixel)] = 0u;
+    var count = 0u;
+    for (var fragment = head; fragment != 0u; fragment = nextFragment(fragment)) {
+        count++;
+    }
+    if (count > 8u * KEYS_PER_SWEEP) {
+        return compositeLongList(head, count);
+    }
+    return compositeShortList(head, count);
+}

@@ -1,0 +1,19 @@
+// Rasterises blended triangles into the per-pixel lists, to be shaded later.
+
+#include "picture/append_fragment.wgsl"
+#include "raster/raster.wgsl"
+#include "raster/visibility.wgsl"
+
+@group(2) @binding(5) var<storage, read> visibility: array<vec2u>;
+@group(2) @binding(6) var<storage, read_write> fragments: array<atomic<u32>>;
+
+fn emit(triangle: Triangle, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
+    let shown = covered & isInFrontOf(bitcast<vec4f>(loadSamples(pixel).high), depths, depthSlope);
+    if (any(shown)) {
+        appendFragment(pixel, shown, depths, triangle.id, vec2u(pixel));
+    }
+}
+
+fn revisitsPatches() -> bool {
+    return false;
+}

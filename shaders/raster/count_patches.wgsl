@@ -1,0 +1,14 @@
+// Turns the count of patches into an indirect dispatch, and starts the next count.
+
+#include "raster/patches.wgsl"
+
+@group(0) @binding(0) var<storage, read_write> patches: Patches;
+@group(0) @binding(1) var<storage, read_write> command: vec3u;
+
+@compute @workgroup_size(1)
+fn countPatches() {
+    let count = atomicExchange(&patches.count, 0u);
+    patches.peak = max(patches.peak, count);
+    patches.ready = min(count, arrayLength(&patches.items));
+    command = vec3u(foldedSize((patches.ready + PATCHES_PER_WORKGROUP - 1u) / PATCHES_PER_WORKGROUP), 1u);
+}

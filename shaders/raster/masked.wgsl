@@ -1,0 +1,10 @@
+#include "material/alpha.wgsl"
+#include "material/table_textures.wgsl"
+#include "raster/opaque.wgsl"
+#include "shade/interpolate.wgsl"
+
+// Alpha is tested once a pixel, at its centre, as a fragment shader does it.
+fn isCutAway(triangle: Triangle, pixel: vec2i) -> bool {
+    let material = loadMaterial(clusterMaterial(triangle.cluster));
+    return baseColor(material, surfaceAt(triangle, pixel)).a < material.core.alphaCutoff;
+}

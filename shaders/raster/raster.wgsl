@@ -1,0 +1,108 @@
+// The compute rasteriser. A thread draws a small triangle whole. It cuts a larger one into patches, and a second dispatch
+// gives each patch a team of threads.
+
+#include "cull/visible.wgsl"
+#include "raster/scan.wgsl"
+#include "raster/patches.wgsl"
+
+@group(2) @binding(3) var<storage, read> visible: VisibleClusters;
+@group(2) @binding(4) var<storage, read_write> patches: Patches;
+
+// Pixels in the largest rectangle that one thread walks.
+const SMALL_PIXELS = 128;
+
+// Thin triangles leave most of a patch empty, so theirs are larger, and each thread of the team takes whole rows.
+// Wide ones are shared along the rows, which lets neighbouring threads' writes combine.
+struct PatchShape {
+    size: vec2i,
+    teamColumns: i32,
+}
+
+fn patchShape(setup: Setup) -> PatchShape {
+    let meanWidth = setup.area / f32(setup.rect.high.y - setup.rect.low.y + 1);
+    if (meanWidth < 4.0) {
+        return PatchShape(vec2i(LONGEST_WALK), 1);
+    }
+    return PatchShape(vec2i(64, 32), select(4, 16, meanWidth > 48.0));
+}
+
+fn cutIntoPatches(id: u32, setup: Setup) {
+    let size = patchShape(setup).size;
+    let rect = setup.rect;
+    for (var y = rect.low.y; y <= rect.high.y; y += size.y) {
+        let columns = columnsTouched(setup, vec2i(rect.low.x, rect.high.x), vec2i(y, min(y + size.y - 1, rect.high.y)));
+        if (columns.x > columns.y) {
+            continue;
+        }
+        let count = u32((columns.y - columns.x) / size.x + 1);
+        let first = atomicAdd(&patches.count, count);
+        // Those that do not fit are still counted: the frame is then drawn again with room for them.
+        for (var i = 0u; i < count && first + i < arrayLength(&patches.items); i++) {
+            patches.items[first + i] = vec2u(id, u32(columns.x + i32(i) * size.x) | (u32(y) << 16u));
+        }
+    }
+}
+
+@compute @workgroup_size(CLUSTER_TRIANGLES)
+fn drawTriangles(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) workgroups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let place = unfoldedIndex(workgroup, workgroups);
+    if (place >= visible.count) {
+        return;
+    }
+    let index = visible.items[place];
+    let cluster = clusters[index];
+    let id = index * CLUSTER_TRIANGLES + lane;
+    if (!triangleExists(cluster, id)) {
+        return;
+    }
+    let triangle = loadTriangle(cluster, id);
+    let setup = setUp(triangle);
+    let rect = setup.rect;
+    if (isEmpty(rect)) {
+        return;
+    }
+    let size = rect.high - rect.low + 1;
+    if (size.x * size.y > SMALL_PIXELS) {
+        if (!revisitsPatches()) {
+            cutIntoPatches(id, setup);
+        }
+        return;
+    }
+    // One loop rather than two, so that threads with rectangles of different shapes stay together.
+    let walk = startWalk(setup, rect.low);
+    var pixel = rect.low;
+    while (pixel.y <= rect.high.y) {
+        visitPixel(triangle, setup, walk, pixel);
+        pixel = select(vec2i(pixel.x + 1, pixel.y), vec2i(rect.low.x, pixel.y + 1), pixel.x == rect.high.x);
+    }
+}
+
+@compute @workgroup_size(PATCH_TEAM, PATCHES_PER_WORKGROUP)
+fn drawPatches(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) workgroups: vec3u,
+    @builtin(local_invocation_id) lane: vec3u,
+) {
+    let place = unfoldedIndex(workgroup, workgroups) * PATCHES_PER_WORKGROUP + lane.y;
+    if (place >= patches.ready) {
+        return;
+    }
+    let item = patches.items[place];
+    let triangle = loadTriangle(clusterOf(item.x), item.x);
+    let setup = setUp(triangle);
+    let shape = patchShape(setup);
+    let low = vec2i(vec2u(item.y & 0xffffu, item.y >> 16u));
+    let high = min(low + shape.size - 1, setup.rect.high);
+    let walk = startWalk(setup, low);
+    let member = i32(lane.x);
+    for (var y = low.y + member / shape.teamColumns; y <= high.y; y += i32(PATCH_TEAM) / shape.teamColumns) {
+        let columns = columnsTouched(setup, vec2i(low.x, high.x), vec2i(y));
+        for (var x = columns.x + member % shape.teamColumns; x <= columns.y; x += shape.teamColumns) {
+            visitPixel(triangle, setup, walk, vec2i(x, y));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+// Walks a triangle's pixels and hands each covered one to `emit`, which the module provides.
+
+#include "raster/setup.wgsl"
+
+// Edge values stay within 32 bits for this many pixels from where they were started, along both axes at once.
+const LONGEST_WALK = 128;
+
+// The edge's value at each sample of a pixel, in units of one pixel's step. Not negative means inside.
+fn edgeAt(edge: Edge, pixel: vec2i) -> vec4i {
+    let offset = pixelCenter(pixel) - edge.anchor;
+    let whole = (offset + SUBPIXELS / 2) >> vec2u(8u);
+    let part = offset - whole * SUBPIXELS;
+    let isTopLeft = edge.normal.x > 0 || (edge.normal.x == 0 && edge.normal.y > 0);
+    let fine = edge.normal.x * (part.x + sampleOffsetsX()) + edge.normal.y * (part.y + sampleOffsetsY());
+    return clampedDot(edge.normal, whole) + ((fine - select(1, 0, isTopLeft)) >> vec4u(8u));
+}
+
+// The three edges' values at one pixel, from which any other nearby is a multiply-add away.
+struct Walk {
+    origin: vec2i,
+    values: array<vec4i, 3>,
+}
+
+fn startWalk(setup: Setup, origin: vec2i) -> Walk {
+    return Walk(origin, array(edgeAt(setup.edges[0], origin), edgeAt(setup.edges[1], origin), edgeAt(setup.edges[2], origin)));
+}
+
+// Depends on the pixel alone and not on the walk, so that tiling never changes a picture.
+fn sampleDepths(setup: Setup, pixel: vec2i) -> vec4f {
+    let offset = (vec2f(pixel) + 0.5) - setup.depthOrigin;
+    let x = offset.x + vec4f(sampleOffsetsX()) * (1.0 / f32(SUBPIXELS));
+    let y = offset.y + vec4f(sampleOffsetsY()) * (1.0 / f32(SUBPIXELS));
+    return fma(x, vec4f(setup.depthSlope.x), fma(y, vec4f(setup.depthSlope.y), vec4f(setup.depth)));
+}
+
+fn visitPixel(triangle: Triangle, setup: Setup, walk: Walk, pixel: vec2i) {
+    let step = pixel - walk.origin;
+    let signs = (walk.values[0] + dot(setup.edges[0].normal, step))
+        | (walk.values[1] + dot(setup.edges[1].normal, step))
+        | (walk.values[2] + dot(setup.edges[2].normal, step));
+    let inside = (signs >= vec4i(0)) & samplesInUse();
+    if (any(inside)) {
+        let depths = sampleDepths(setup, pixel);
+        emit(triangle, pixel, inside & (depths > vec4f(0.0)) & (depths <= vec4f(1.0)), depths, setup.depthSlope);
+    }
+}
+
+// Narrows a range of x, in pixels, to what can be inside an edge between the top of one row and the bottom of another.
+fn narrowSpan(span: vec2f, edge: Edge, rows: vec2i) -> vec2f {
+    let normal = vec2f(edge.normal);
+    let y = select(rows.x * SUBPIXELS, (rows.y + 1) * SUBPIXELS, normal.y > 0.0);
+    let rise = f32(y - edge.anchor.y) * normal.y;
+    if (normal.x == 0.0) {
+        return select(span, vec2f(1.0, -1.0), rise < 0.0);
+    }
+    let x = (f32(edge.anchor.x) - rise / normal.x) * (1.0 / f32(SUBPIXELS));
+    // Samples keep an eighth of a pixel from its sides, which is more than rounding can take away here.
+    return select(vec2f(span.x, min(span.y, x)), vec2f(max(span.x, x), span.y), normal.x > 0.0);
+}
+
+// The first and last column, within `columns`, that the triangle may touch in the given rows.
+fn columnsTouched(setup: Setup, columns: vec2i, rows: vec2i) -> vec2i {
+    var span = vec2f(columns) + 0.5;
+    span = narrowSpan(span, setup.edges[0], rows);
+    span = narrowSpan(span, setup.edges[1], rows);
+    span = narrowSpan(span, setup.edges[2], rows);
+    return vec2i(floor(clamp(span, vec2f(-1.0), vec2f(4.0 * GUARD_BAND))));
+}

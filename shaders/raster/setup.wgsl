@@ -1,0 +1,180 @@
+// Turns a triangle into three edges, a depth plane and a rectangle of pixels.
+//
+// Coverage is decided in integers, with the top-left rule (Pineda 1988; Vulkan 1.3, "Basic Polygon Rasterization"), so
+// triangles that share an edge share no sample and miss none. A triangle that crosses the near plane or leaves the
+// guard band is not clipped. Its edges come from its homogeneous corners (Olano and Greer 1997), and each sample's depth
+// is tested against the clip planes.
+
+#include "raster/snap.wgsl"
+#include "scene/objects.wgsl"
+
+// A point p is inside where dot(normal, p - anchor) >= 0, in subpixels. Components of `normal` are at most 2^22.
+struct Edge {
+    normal: vec2i,
+    anchor: vec2i,
+}
+
+// Both corners are included.
+struct Rect {
+    low: vec2i,
+    high: vec2i,
+}
+
+struct Setup {
+    edges: array<Edge, 3>,
+    // Depth at `depthOrigin`, in pixels from the picture's corner, and its slope.
+    depth: f32,
+    depthOrigin: vec2f,
+    depthSlope: vec2f,
+    // Empty if there is nothing to draw.
+    rect: Rect,
+    // In pixels; a guess for a triangle that is not snapped.
+    area: f32,
+}
+
+fn isEmpty(rect: Rect) -> bool {
+    return any(rect.high < rect.low);
+}
+
+fn nothingToDraw() -> Setup {
+    var setup: Setup;
+    setup.rect.high = vec2i(-1);
+    return setup;
+}
+
+// The tile's pixels that have a sample between two corners, which are in subpixels.
+fn pixelsBetween(low: vec2i, high: vec2i) -> Rect {
+    let reach = sampleOffsetsX().y;
+    let first = (low - SUBPIXELS / 2 - reach + (SUBPIXELS - 1)) >> vec2u(8u);
+    let last = (high - SUBPIXELS / 2 + reach) >> vec2u(8u);
+    return Rect(max(first, view.tileOrigin), min(last, view.tileOrigin + view.tileSize - 1));
+}
+
+const WIDE_LIMIT = 1073741824.0;
+
+// A dot product of up to 46 bits. Integers wrap, so they are exact whenever the estimate shows that the result is small.
+fn wideDot(a: vec2i, b: vec2i) -> f32 {
+    let estimate = dot(vec2f(a), vec2f(b));
+    return select(estimate, f32(dot(a, b)), abs(estimate) < WIDE_LIMIT);
+}
+
+// The same, exact up to 2^30 and clamped beyond.
+fn clampedDot(a: vec2i, b: vec2i) -> i32 {
+    let estimate = dot(vec2f(a), vec2f(b));
+    return select(select(-(1 << 30), 1 << 30, estimate > 0.0), dot(a, b), abs(estimate) < WIDE_LIMIT);
+}
+
+// With y down, a triangle that winds anticlockwise in the picture has a negative area.
+fn isFrontFacing(triangle: Triangle, signedArea: f32) -> bool {
+    return (signedArea < 0.0) != ((triangle.placement.flags & PLACEMENT_MIRRORED) != 0u);
+}
+
+fn isCulled(triangle: Triangle, signedArea: f32) -> bool {
+    let showsBack = view.cullsBackFaces == 0u || (clusterTraits(triangle.cluster) & TRAIT_DOUBLE_SIDED) != 0u;
+    return !(abs(signedArea) > 0.0) || !(showsBack || isFrontFacing(triangle, signedArea));
+}
+
+fn snappedEdge(p: vec2i, q: vec2i, orientation: i32) -> Edge {
+    return Edge(vec2i(p.y - q.y, q.x - p.x) * orientation, p);
+}
+
+fn isSnappable(triangle: Triangle) -> bool {
+    return canSnap(triangle.screen[0]) && canSnap(triangle.screen[1]) && canSnap(triangle.screen[2]);
+}
+
+fn setUpSnapped(triangle: Triangle) -> Setup {
+    let a = snap(triangle.screen[0]);
+    let b = snap(triangle.screen[1]);
+    let c = snap(triangle.screen[2]);
+    let ab = b - a;
+    let ac = c - a;
+    let area = wideDot(ab, vec2i(ac.y, -ac.x));
+    let rect = pixelsBetween(min(a, min(b, c)), max(a, max(b, c)));
+    if (isCulled(triangle, area) || isEmpty(rect)) {
+        return nothingToDraw();
+    }
+    let orientation = select(-1, 1, area > 0.0);
+    let edges = array(snappedEdge(a, b, orientation), snappedEdge(b, c, orientation), snappedEdge(c, a, orientation));
+    let rows = transpose(triangle.screen);
+    let z = rows[2] * (1.0 / rows[3]);
+    let slope = fma(vec2f(z.y - z.x), vec2f(vec2i(ac.y, -ac.x)), (z.z - z.x) * vec2f(vec2i(-ab.y, ab.x)));
+    let pixels = 1.0 / f32(SUBPIXELS);
+    return Setup(edges, z.x, vec2f(a) * pixels, slope * (f32(SUBPIXELS) / area), rect, abs(area) * (0.5 * pixels * pixels));
+}
+
+fn precedes(p: vec3f, q: vec3f) -> bool {
+    return p.x < q.x || (p.x == q.x && (p.y < q.y || (p.y == q.y && p.z < q.z)));
+}
+
+// The edge depends on its two ends alone and not on their order, so the neighbour gets its exact opposite. It passes
+// through an end that can snap, where it meets the snapped edges of other triangles.
+fn homogeneousEdge(start: vec4f, end: vec4f, orientation: i32) -> Edge {
+    if (canSnap(start) && canSnap(end)) {
+        return snappedEdge(snap(start), snap(end), orientation);
+    }
+    let inOrder = precedes(start.xyw, end.xyw);
+    let p = select(end.xyw, start.xyw, inOrder);
+    let q = select(start.xyw, end.xyw, inOrder);
+    let raw = fma(p.yzx, q.zxy, -(p.zxy * q.yzx));
+    let largest = max(abs(raw.x), abs(raw.y));
+    let normal = select(vec2f(1.0, 0.0), raw.xy * (1.0 / largest), largest > 0.0);
+    // A line that passes outside the picture may as well pass just outside.
+    let distance = clamp(raw.z / max(largest, 1e-30), -2.0 * GUARD_BAND, 2.0 * GUARD_BAND);
+    var anchor = toSubpixels(normal * (-distance / fma(normal.x, normal.x, normal.y * normal.y)));
+    if (canSnap(start) || canSnap(end)) {
+        anchor = snap(select(end, start, canSnap(start)));
+    }
+    return Edge(vec2i(round(normal * 4194304.0)) * select(-orientation, orientation, inOrder), anchor);
+}
+
+// Pixels around the part of the triangle that is in front of the near plane.
+fn pixelsInFront(screen: mat3x4f) -> Rect {
+    var low = vec2f(2.0 * GUARD_BAND);
+    var high = -low;
+    var previous = screen[2];
+    for (var i = 0; i < 3; i++) {
+        let corner = screen[i];
+        let distances = vec2f(corner.w - corner.z, previous.w - previous.z);
+        if (distances.x >= 0.0) {
+            low = min(low, corner.xy / corner.w);
+            high = max(high, corner.xy / corner.w);
+        }
+        if ((distances.x >= 0.0) != (distances.y >= 0.0)) {
+            // On the near plane w equals z, which does not suffer from cancellation. The margin covers x and y, which do.
+            let crossing = mix(corner, previous, distances.x / (distances.x - distances.y));
+            let margin = 1e-5 * (abs(corner.xy) + abs(previous.xy));
+            let w = select(crossing.z, 1.0, corner.w == previous.w);
+            low = min(low, (crossing.xy - margin) / max(w, 1e-30));
+            high = max(high, (crossing.xy + margin) / max(w, 1e-30));
+        }
+        previous = corner;
+    }
+    let limit = vec2f(2.0 * GUARD_BAND);
+    return pixelsBetween(toSubpixels(clamp(low - 1.0, -limit, limit)), toSubpixels(clamp(high + 1.0, -limit, limit)));
+}
+
+fn setUpHomogeneous(triangle: Triangle) -> Setup {
+    let a = triangle.screen[0];
+    let b = triangle.screen[1];
+    let c = triangle.screen[2];
+    let ab = b - a;
+    let ac = c - a;
+    let normal = cross(ab.xyw, ac.xyw);
+    let volume = dot(normal, a.xyw);
+    let rect = pixelsInFront(triangle.screen);
+    if (isCulled(triangle, volume) || isEmpty(rect)) {
+        return nothingToDraw();
+    }
+    let orientation = select(-1, 1, volume > 0.0);
+    let edges = array(homogeneousEdge(a, b, orientation), homogeneousEdge(b, c, orientation), homogeneousEdge(c, a, orientation));
+    let plane = (a.z * normal + ab.z * cross(ac.xyw, a.xyw) + ac.z * cross(a.xyw, ab.xyw)) / volume;
+    let size = vec2f(rect.high - rect.low + 1);
+    return Setup(edges, plane.z, 0.5 * vec2f(view.size), plane.xy, rect, 0.25 * size.x * size.y);
+}
+
+fn setUp(triangle: Triangle) -> Setup {
+    if (isSnappable(triangle)) {
+        return setUpSnapped(triangle);
+    }
+    return setUpHomogeneous(triangle);
+}

@@ -1,0 +1,84 @@
+// The start of group 2 in the GPU-driven passes, and the triangles that it holds.
+
+#include "scene/shape.wgsl"
+#include "scene/view.wgsl"
+
+@group(2) @binding(0) var<storage, read> clusters: array<Cluster>;
+@group(2) @binding(1) var<storage, read> placements: array<Placement>;
+@group(2) @binding(2) var<storage, read> page: array<u32>;
+
+fn clusterTraits(cluster: Cluster) -> u32 {
+    return cluster.materialAndTraits & ((1u << CLUSTER_TRAIT_BITS) - 1u);
+}
+
+fn clusterMaterial(cluster: Cluster) -> u32 {
+    return cluster.materialAndTraits >> CLUSTER_TRAIT_BITS;
+}
+
+fn clusterRun(cluster: Cluster) -> u32 {
+    return cluster.pageAndRun & ((1u << CLUSTER_RUN_BITS) - 1u);
+}
+
+fn isInBatch(cluster: Cluster) -> bool {
+    let traits = clusterTraits(cluster);
+    let onPage = cluster.pageAndRun >> CLUSTER_RUN_BITS == batch.page;
+    return onPage && (traits & batch.anyTraits) != 0u && (traits & batch.noTraits) == 0u;
+}
+
+fn clusterOf(id: u32) -> Cluster {
+    return clusters[id / CLUSTER_TRIANGLES];
+}
+
+// Which triangle of its shape an id names.
+fn triangleOf(cluster: Cluster, id: u32) -> u32 {
+    return clusterRun(cluster) * CLUSTER_TRIANGLES + id % CLUSTER_TRIANGLES;
+}
+
+// A shape's last cluster is seldom full.
+fn triangleExists(cluster: Cluster, id: u32) -> bool {
+    return triangleOf(cluster, id) < page[cluster.shape + SHAPE_TRIANGLES];
+}
+
+struct Triangle {
+    id: u32,
+    cluster: Cluster,
+    placement: Placement,
+    vertices: vec3u,
+    // A column for each corner.
+    world: mat3x3f,
+    screen: mat3x4f,
+}
+
+// Spreads half of a line or point, whose corners lie on its ends, into half of a quad that is one pixel wide.
+// Shifts are scaled by w, so they hold for a line that passes behind the camera too.
+fn widenStroke(screen: mat3x4f, isPoint: bool, isSecondHalf: bool) -> mat3x4f {
+    var along = vec2f(0.5, 0.0);
+    var across = vec2f(0.0, 0.5);
+    if (!isPoint) {
+        let normal = cross(screen[0].xyw, screen[1].xyw).xy;
+        let scaled = normal / max(max(abs(normal.x), abs(normal.y)), 1e-30);
+        along = vec2f(0.0);
+        across = scaled * (0.5 / max(length(scaled), 1.0));
+    }
+    let third = select(along - across, across - along, isSecondHalf);
+    return screen + mat3x4f(
+        vec4f((-along - across) * screen[0].w, 0.0, 0.0),
+        vec4f((along + across) * screen[1].w, 0.0, 0.0),
+        vec4f(third * screen[2].w, 0.0, 0.0));
+}
+
+fn loadTriangle(cluster: Cluster, id: u32) -> Triangle {
+    let placement = placements[cluster.placement];
+    let vertices = triangleVertices(cluster.shape, triangleOf(cluster, id));
+    let positions = shapeStream(cluster.shape, ATTRIBUTE_POSITION);
+    let world = mat3x3f(
+        worldFromLocal(placement, readElement(positions, vertices.x).xyz),
+        worldFromLocal(placement, readElement(positions, vertices.y).xyz),
+        worldFromLocal(placement, readElement(positions, vertices.z).xyz));
+    var screen = mat3x4f(screenFromWorld(world[0]), screenFromWorld(world[1]), screenFromWorld(world[2]));
+    let arity = shapeArity(cluster.shape);
+    if (arity < 3u) {
+        screen = widenStroke(screen, arity == 1u, (id & 1u) != 0u);
+    }
+    return Triangle(id, cluster, placement, vertices, world, screen);
+}

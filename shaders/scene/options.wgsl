@@ -1,0 +1,13 @@
+// What a pipeline is specialised for. Code that a scene does not need is compiled out.
+
+override SAMPLES: u32 = 4u;
+// Whether there are lines or points.
+override STROKES: bool = false;
+// UV sets that materials read, the FEATURE_ bits that they have, and the texture roles that they fill.
+override UV_SETS: u32 = 0u;
+override FEATURES: u32 = 0u;
+override ROLES: u32 = 0u;
+// Whether the picture has per-pixel lists of blended fragments.
+override BLENDS: bool = false;
+// Whether the hardware rasteriser's fragment stage must cut away masked surfaces or back faces.
+override DISCARDS: bool = false;

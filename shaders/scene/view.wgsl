@@ -1,0 +1,62 @@
+// Group 0's view, and the pixels and samples of its tile.
+
+#include "scene/options.wgsl"
+#include "shared/scene.wgsl"
+#include "shared/view.wgsl"
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> batch: Batch;
+
+// The placement's translation from the view's origin. Large parts cancel first, so nothing is lost.
+fn relativeTranslation(placement: Placement) -> vec3f {
+    let rounded = vec3f(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w);
+    return (rounded - view.origin) + (placement.translationRest - view.originRest);
+}
+
+fn linearPart(placement: Placement) -> mat3x3f {
+    return transpose(mat3x3f(placement.rows[0].xyz, placement.rows[1].xyz, placement.rows[2].xyz));
+}
+
+// Written with fma so that every kernel rounds a vertex alike; otherwise triangles would not meet.
+fn worldFromLocal(placement: Placement, p: vec3f) -> vec3f {
+    let m = linearPart(placement);
+    return fma(m[0], p.xxx, fma(m[1], p.yyy, fma(m[2], p.zzz, relativeTranslation(placement))));
+}
+
+fn screenFromWorld(p: vec3f) -> vec4f {
+    let m = view.screenFromWorld;
+    return fma(m[0], p.xxxx, fma(m[1], p.yyyy, fma(m[2], p.zzzz, m[3])));
+}
+
+// Vertices and samples lie on a grid of this many steps a pixel, as in hardware.
+const SUBPIXELS = 256;
+
+// WebGPU's standard sample positions, from the pixel's centre.
+fn sampleOffsetsX() -> vec4i {
+    return select(vec4i(0), vec4i(-32, 96, -96, 32), SAMPLES > 1u);
+}
+
+fn sampleOffsetsY() -> vec4i {
+    return select(vec4i(0), vec4i(-96, -32, 32, 96), SAMPLES > 1u);
+}
+
+fn samplesInUse() -> vec4<bool> {
+    return vec4u(0u, 1u, 2u, 3u) < vec4u(SAMPLES);
+}
+
+const SAMPLE_BITS = vec4u(1u, 2u, 4u, 8u);
+
+// `pixel` counts from the picture's corner.
+fn pixelIndex(pixel: vec2i) -> u32 {
+    let p = pixel - view.tileOrigin;
+    return u32(p.y * view.tileSize.x + p.x);
+}
+
+// A row of the visibility buffer holds each sample's plane in turn, so that neighbouring threads touch neighbouring words.
+fn sampleIndex(pixel: vec2i, sampleNumber: u32) -> u32 {
+    let p = vec2u(pixel - view.tileOrigin);
+    return (p.y * SAMPLES + sampleNumber) * u32(view.tileSize.x) + p.x;
+}
+
+// Colours are kept as half floats. They are exposed first, so this is more than any tone map can tell apart.
+const BRIGHTEST = 65000.0;

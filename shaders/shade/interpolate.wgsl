@@ -1,0 +1,80 @@
+// Finds the surface under a pixel's centre from a triangle's id, with analytic gradients (Schied and Dachsbacher 2015,
+// "Deferred Attribute Interpolation for Memory-Efficient Deferred Shading").
+
+#include "material/surface.wgsl"
+#include "raster/snap.wgsl"
+#include "scene/vectors.wgsl"
+#include "scene/objects.wgsl"
+
+struct Barycentrics {
+    value: vec3f,
+    ddx: vec3f,
+    ddy: vec3f,
+    // Negative where the triangle winds anticlockwise in the picture.
+    orientation: f32,
+}
+
+// The corner as the rasteriser saw it, measured from the pixel's centre so that small triangles keep their precision.
+fn cornerFromPixel(corner: vec4f, pixel: vec2i) -> vec3f {
+    if (canSnap(corner)) {
+        return vec3f(vec2f(snap(corner) - pixelCenter(pixel)) * (1.0 / f32(SUBPIXELS)), 1.0) * corner.w;
+    }
+    return vec3f(corner.xy - (vec2f(pixel) + 0.5 - 0.5 * vec2f(view.size)) * corner.w, corner.w);
+}
+
+fn barycentrics(screen: mat3x4f, pixel: vec2i) -> Barycentrics {
+    let a = cornerFromPixel(screen[0], pixel);
+    let b = cornerFromPixel(screen[1], pixel);
+    let c = cornerFromPixel(screen[2], pixel);
+    // Each corner's weight is proportional to the opposite edge's function: these are its two slopes and its value.
+    let edges = transpose(mat3x3f(cross(b, c), cross(c, a), cross(a, b)));
+    let sums = vec3f(1.0) * edges;
+    let scale = 1.0 / select(sums.z, 1e-30, sums.z == 0.0);
+    let value = edges[2] * scale;
+    return Barycentrics(value, (edges[0] - value * sums.x) * scale, (edges[1] - value * sums.y) * scale, dot(edges[2], vec3f(a.z, b.z, c.z)));
+}
+
+// A column for each corner.
+fn cornerValues(triangle: Triangle, index: u32, fallback: vec4f) -> mat3x4f {
+    let stream = shapeStream(triangle.cluster.shape, index);
+    let v = triangle.vertices;
+    return mat3x4f(readAttribute(stream, v.x, fallback), readAttribute(stream, v.y, fallback), readAttribute(stream, v.z, fallback));
+}
+
+// Gradients sum to zero, so they are taken over differences, which lose less to rounding.
+fn gradient(values: mat3x4f, weights: vec3f) -> vec4f {
+    return (values[1] - values[0]) * weights.y + (values[2] - values[0]) * weights.z;
+}
+
+fn interpolateUvPair(triangle: Triangle, firstSet: u32, weights: Barycentrics) -> UvPair {
+    var first = mat3x4f();
+    var second = mat3x4f();
+    if (UV_SETS > firstSet) {
+        first = cornerValues(triangle, ATTRIBUTE_UV + firstSet, vec4f(0.0));
+    }
+    if (UV_SETS > firstSet + 1u) {
+        second = cornerValues(triangle, ATTRIBUTE_UV + firstSet + 1u, vec4f(0.0));
+    }
+    let values = mat3x4f(vec4f(first[0].xy, second[0].xy), vec4f(first[1].xy, second[1].xy), vec4f(first[2].xy, second[2].xy));
+    return UvPair(values[0] + gradient(values, weights.value), gradient(values, weights.ddx), gradient(values, weights.ddy));
+}
+
+fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
+    let weights = barycentrics(triangle.screen, pixel);
+    let world = mat3x4f(vec4f(triangle.world[0], 0.0), vec4f(triangle.world[1], 0.0), vec4f(triangle.world[2], 0.0));
+    let linear = linearPart(triangle.placement);
+    let isMirrored = (triangle.placement.flags & PLACEMENT_MIRRORED) != 0u;
+    var surface: Surface;
+    surface.position = triangle.world * weights.value;
+    surface.positionDdx = gradient(world, weights.ddx).xyz;
+    surface.positionDdy = gradient(world, weights.ddy).xyz;
+    surface.normal = normalMatrix(linear) * (cornerValues(triangle, ATTRIBUTE_NORMAL, vec4f(0.0)) * weights.value).xyz;
+    surface.tangent = worldTangent(linear, isMirrored, cornerValues(triangle, ATTRIBUTE_TANGENT, vec4f(0.0)) * weights.value);
+    surface.color = cornerValues(triangle, ATTRIBUTE_COLOR, vec4f(1.0)) * weights.value;
+    surface.uv01 = interpolateUvPair(triangle, 0u, weights);
+    surface.uv23 = interpolateUvPair(triangle, 2u, weights);
+    surface.scale = axisLengths(linear);
+    surface.isStroke = shapeArity(triangle.cluster.shape) < 3u;
+    surface.isFront = surface.isStroke || (weights.orientation < 0.0) != isMirrored;
+    return surface;
+}

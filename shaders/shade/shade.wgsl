@@ -1,0 +1,86 @@
+// Shades what the compute rasteriser found: the visibility buffer's samples, and the blended fragments.
+
+#include "material/table_textures.wgsl"
+#include "picture/finish.wgsl"
+#include "raster/visibility.wgsl"
+#include "shade/interpolate.wgsl"
+#include "shade/surface.wgsl"
+
+@group(2) @binding(3) var<storage, read_write> visibility: array<vec2u>;
+@group(2) @binding(4) var<storage, read_write> fragments: array<u32>;
+@group(2) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(2) @binding(6) var backdropOut: texture_storage_2d<rgba16float, write>;
+
+fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i) -> vec4f {
+    return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel));
+}
+
+// A shaded sample holds its colour, with the sign of alpha set. A depth never has that bit.
+const SHADED = 0x80000000u;
+
+fn sampleColor(low: u32, high: u32) -> vec4f {
+    return select(vec4f(0.0), vec4f(unpackColor(vec2u(low, high)).rgb, 1.0), high >= SHADED);
+}
+
+fn storeSamples(pixel: vec2i, samples: Samples, changed: vec4<bool>) {
+    if (changed.x) {
+        visibility[sampleIndex(pixel, 0u)] = vec2u(samples.low.x, samples.high.x);
+    }
+    if (changed.y) {
+        visibility[sampleIndex(pixel, 1u)] = vec2u(samples.low.y, samples.high.y);
+    }
+    if (changed.z) {
+        visibility[sampleIndex(pixel, 2u)] = vec2u(samples.low.z, samples.high.z);
+    }
+    if (changed.w) {
+        visibility[sampleIndex(pixel, 3u)] = vec2u(samples.low.w, samples.high.w);
+    }
+}
+
+// Shades each distinct triangle of a pixel once. The last batch finishes the pixel and clears it for the next view.
+@compute @workgroup_size(8, 8)
+fn shadePixels(@builtin(global_invocation_id) thread: vec3u) {
+    if (any(vec2i(thread.xy) >= view.tileSize)) {
+        return;
+    }
+    let pixel = view.tileOrigin + vec2i(thread.xy);
+    var samples = loadSamples(pixel);
+    let before = samples.high;
+    var waiting = (samples.high != vec4u(0u)) & (samples.high < vec4u(SHADED));
+    while (any(waiting)) {
+        let ids = select(vec4u(0u), samples.low, waiting);
+        let id = max(max(ids.x, ids.y), max(ids.z, ids.w));
+        let same = waiting & (ids == vec4u(id));
+        waiting &= !same;
+        let cluster = clusterOf(id);
+        if (isInBatch(cluster)) {
+            let color = packColor(shadeTriangle(cluster, id, pixel));
+            samples = Samples(select(samples.low, vec4u(color.x), same), select(samples.high, vec4u(color.y | SHADED), same));
+        }
+    }
+    if (batch.step == STEP_KEEP) {
+        storeSamples(pixel, samples, samples.high != before);
+        return;
+    }
+    storeSamples(pixel, Samples(), before != vec4u(0u));
+    finishPixel(pixel, mat4x4f(
+        sampleColor(samples.low.x, samples.high.x), sampleColor(samples.low.y, samples.high.y),
+        sampleColor(samples.low.z, samples.high.z), sampleColor(samples.low.w, samples.high.w)));
+}
+
+// The CPU does not know how many fragments there are, so each thread takes as many as it must.
+@compute @workgroup_size(64)
+fn shadeFragments(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
+    let count = min(fragments[LIST_COUNT], view.fragmentCapacity);
+    for (var fragment = thread.x + 1u; fragment <= count; fragment += workgroups.x * 64u) {
+        let at = fragmentAddress(fragment);
+        let id = fragments[at + FRAGMENT_ID];
+        let cluster = clusterOf(id);
+        if (isInBatch(cluster)) {
+            let pixel = vec2i(vec2u(fragments[at + FRAGMENT_PAYLOAD], fragments[at + FRAGMENT_PAYLOAD + 1u]));
+            let color = packColor(shadeTriangle(cluster, id, pixel));
+            fragments[at + FRAGMENT_PAYLOAD] = color.x;
+            fragments[at + FRAGMENT_PAYLOAD + 1u] = color.y;
+        }
+    }
+}

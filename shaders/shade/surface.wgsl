@@ -1,0 +1,21 @@
+// The one shading function, for both rasterisers and every binding mode.
+
+#include "light/ambient.wgsl"
+
+// Exposed radiance towards the viewer, and the base colour's alpha.
+fn shadeSurface(material: Material, surface: Surface) -> vec4f {
+    let toViewer = directionToViewer(surface.position);
+    let bsdf = evaluateMaterial(material, surface, toViewer);
+    var radiance = bsdf.baseColor.rgb;
+    if (has(bsdf, FEATURE_UNLIT)) {
+        // KHR_materials_unlit shows the base colour alone.
+    } else if (surface.isStroke && all(surface.normal == vec3f(0.0))) {
+        // So do lines and points without normals, with what they emit (glTF 2.0, section 3.9.7).
+        radiance += bsdf.emissive;
+    } else {
+        let response = respond(bsdf, surface, toViewer);
+        radiance = ambientLight(bsdf, response, surface) + punctualLight(bsdf, response, surface.position);
+        radiance += bsdf.emissive * (1.0 - response.coat);
+    }
+    return vec4f(radiance * frame.exposure, bsdf.baseColor.a);
+}

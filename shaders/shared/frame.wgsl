@@ -1,0 +1,84 @@
+// How a view is lit and developed.
+
+struct Frame {
+    // The camera's axes in the world.
+    right: vec3f,
+    exposure: f32,
+    up: vec3f,
+    toneMap: u32,
+    back: vec3f,
+    background: u32,
+    // Linear.
+    backgroundColor: vec3f,
+    // Whether the picture is the backdrop that transmissive surfaces show, which is not tone-mapped.
+    isBackdrop: u32,
+    // Half the view's width and height at distance d are slope * d + offset.
+    lensSlope: vec2f,
+    lensOffset: vec2f,
+    // 0 without an environment.
+    environmentScale: f32,
+    // The level of the environment cube that is filtered for roughness 1. The next one holds irradiance.
+    roughestLevel: f32,
+    directionalLights: u32,
+    localLights: u32,
+    // The depth slice of the light grid at distance d is log2(d) * x + y.
+    sliceFromDepth: vec2f,
+    // Where the shadow maps and the grid start in the light buffer, in rows.
+    shadowMapsRow: u32,
+    gridRow: u32,
+}
+
+// These equal ToneMap and Background.
+const TONE_MAP_NEUTRAL = 0u;
+const TONE_MAP_ACES = 1u;
+const TONE_MAP_AGX = 2u;
+const BACKGROUND_TRANSPARENT = 0u;
+const BACKGROUND_SKY = 1u;
+const BACKGROUND_COLOR = 2u;
+
+// The light buffer is a run of 16-byte rows: directional lights, local lights, shadow maps, then the grid.
+struct PunctualLight {
+    position: vec3f,
+    // Beyond this distance it is ignored: its range, or where it has faded out of sight.
+    reach: f32,
+    intensity: vec3f,
+    // 0 without a range.
+    inverseRangeSquared: f32,
+    // From the surface towards a light that shines straight at it.
+    back: vec3f,
+    firstShadowMap: u32,
+    // KHR_lights_punctual's cone falloff; 0 and 1 for a point light.
+    coneScale: f32,
+    coneOffset: f32,
+    // Cascades from fine to coarse, or the faces of a cube, or one.
+    shadowMaps: u32,
+}
+
+struct ShadowMap {
+    // To homogeneous texels of the map and reversed depth, by rows.
+    texelFromWorld: array<vec4f, 4>,
+    atlasOrigin: vec2f,
+    size: f32,
+    // The width of a texel in the world, where w is 1.
+    texelWidth: f32,
+}
+
+const LIGHT_ROWS = 4u;
+const SHADOW_MAP_ROWS = 5u;
+const CUBE_FACES = 6u;
+// Texels at the edge of a shadow map that only filtering reads.
+const SHADOW_BORDER = 4u;
+
+// Each cell of the view's frustum has a bit for each local light.
+const GRID_COLUMNS = 32u;
+const GRID_ROWS = 16u;
+const GRID_SLICES = 32u;
+const LIGHTS_PER_GRID_ROW = 128u;
+
+// One step in filtering an environment.
+struct EnvironmentStep {
+    panoramaSize: vec2i,
+    // The panorama is divided by this, so that a sun fits a half float.
+    scale: f32,
+    roughness: f32,
+}

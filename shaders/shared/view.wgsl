@@ -1,0 +1,52 @@
+// What a pass looks at. The build turns the structs and constants of shared/ into C++ (cmake/WgslToCpp.cmake).
+//
+// Shaders work in world axes, but relative to the view's origin, so that floats stay small. "Screen" coordinates are
+// homogeneous, in pixels from the picture's centre with y down; z / w is 1 at the near plane and 0 at the far one.
+
+struct View {
+    screenFromWorld: mat4x4f,
+    // The tile's frustum; a point is inside where all are positive.
+    planes: array<vec4f, 6>,
+    // The origin in the world, as a float and what rounding left out.
+    origin: vec3f,
+    cullsBackFaces: u32,
+    originRest: vec3f,
+    // How many fragments the per-pixel lists can hold.
+    fragmentCapacity: u32,
+    size: vec2i,
+    tileOrigin: vec2i,
+    tileSize: vec2i,
+    // Where a shadow map lies in the atlas.
+    atlasOrigin: vec2i,
+}
+
+// The clusters that one round of culling, rasterising or shading takes.
+struct Batch {
+    page: u32,
+    anyTraits: u32,
+    noTraits: u32,
+    clusterCount: u32,
+    step: u32,
+}
+
+// Rasterising with 32-bit atomics takes two steps. Later batches must also forget the ids that they cover.
+const STEP_FIRST_DEPTH = 0u;
+const STEP_LATER_DEPTH = 1u;
+const STEP_ID = 2u;
+// The last round of shading finishes the pixel; earlier ones leave colours in the visibility buffer.
+const STEP_KEEP = 0u;
+const STEP_FINISH = 1u;
+
+// Clusters that one workgroup culls, and the words that it leaves: a bit for each, and a count.
+const CULL_BLOCK = 256u;
+const CULL_BLOCK_WORDS = 9u;
+// Where the indirect commands lie in their buffer, in words.
+const DISPATCH_COMMAND = 0u;
+const DRAW_COMMAND = 4u;
+
+// The lists that can outgrow their buffers start with these words: the count, and the most that it has ever been.
+const LIST_COUNT = 0u;
+const LIST_PEAK = 1u;
+const LIST_HEADER_WORDS = 4u;
+const PATCH_WORDS = 2u;
+const FRAGMENT_WORDS = 5u;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bindery/gpu/gpu.h>
+#include <bindery/renderer.h>
+
+#include "render/programs.h"
+#include "wgsl.h"
+
+namespace bindery::render {
+
+/// What all parts of one renderer share.
+struct Context {
+    Context(const gpu::Device& shared_device, const RendererOptions& chosen)
+        : device(shared_device), options(chosen), programs(shared_device), uniforms(shared_device) {}
+
+    gpu::Device device;
+    RendererOptions options;  ///< Without `Auto`.
+    Programs programs;
+    gpu::UniformArena uniforms;
+};
+
+/// Layout entries for compute shaders.
+namespace kernel {
+
+inline constexpr gpu::LayoutEntry reads = gpu::entry::read_only_storage(gpu::stage::compute);
+inline constexpr gpu::LayoutEntry writes = gpu::entry::storage(gpu::stage::compute);
+inline constexpr gpu::LayoutEntry uniform = gpu::entry::dynamic_uniform(gpu::stage::compute);
+inline constexpr gpu::LayoutEntry sampler = gpu::entry::sampler(gpu::stage::compute);
+
+constexpr gpu::LayoutEntry paints(WGPUTextureFormat format,
+                                  WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D) {
+    return gpu::entry::storage_texture(gpu::stage::compute, {.format = format, .dimension = dimension});
+}
+
+}  // namespace kernel
+
+inline constexpr WGPUTextureFormat hdr_format = WGPUTextureFormat_RGBA16Float;
+inline constexpr WGPUTextureUsage painted_usage = WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding;
+
+/// For what the renderer's own shaders filter: linear, without wrapping.
+inline constexpr gpu::SamplerDesc clamped_linear{.wrap_u = WGPUAddressMode_ClampToEdge,
+                                                 .wrap_v = WGPUAddressMode_ClampToEdge};
+
+constexpr uint32_t divide_up(uint64_t count, uint64_t each) {
+    return static_cast<uint32_t>((count + each - 1) / each);
+}
+
+constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace bindery::render

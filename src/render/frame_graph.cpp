@@ -1,0 +1,202 @@
+#include "render/frame_graph.h"
+
+#include <glm/gtc/color_space.hpp>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "render/raster/compute_rasteriser.h"
+#include "render/raster/pulled_rasteriser.h"
+#include "render/raster/sorted_rasteriser.h"
+
+namespace bindery::render {
+namespace {
+
+static_assert(static_cast<uint32_t>(ToneMap::Agx) == wgsl::tone_map_agx);
+static_assert(static_cast<uint32_t>(Background::Color) == wgsl::background_color);
+
+// A 4K picture is one tile. Larger ones take no more memory than that.
+constexpr uint64_t most_tile_pixels = 9'000'000;
+constexpr uint64_t first_fragments_per_pixel = 2;
+
+std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
+    if (kit.context.options.raster == Raster::Compute) {
+        return std::make_unique<ComputeRasteriser>(kit);
+    }
+    if (kit.context.options.binding == Binding::Gpu) {
+        return std::make_unique<PulledRasteriser>(kit);
+    }
+    return std::make_unique<SortedRasteriser>(kit);
+}
+
+wgsl::Frame frame_of(const Viewpoint& camera, const Look& look) {
+    const DVec3 background(look.background_color[0], look.background_color[1], look.background_color[2]);
+    return {.right = Vec3(camera.axes[0]),
+            .exposure = look.exposure,
+            .up = Vec3(camera.axes[1]),
+            .tone_map = static_cast<uint32_t>(look.tone_map),
+            .back = Vec3(camera.axes[2]),
+            .background = static_cast<uint32_t>(look.background),
+            .background_color = Vec3(glm::convertSRGBToLinear(background / 255.0)),
+            .lens_slope = Vec2(camera.slope),
+            .lens_offset = Vec2(camera.offset)};
+}
+
+}  // namespace
+
+FrameGraph::FrameGraph(Context& context)
+    : context_(context),
+      kit_(context),
+      scene_(std::make_unique<GpuScene>(context)),
+      rasteriser_(create_rasteriser(kit_)),
+      environment_(context),
+      light_buffer_(context),
+      shadows_(kit_),
+      backdrop_(context),
+      picture_(context, kit_.frame_group) {
+    rasteriser_->anticipate(*scene_);
+    context.programs.compile();
+}
+
+void FrameGraph::prepare_passes(bool casts_shadows) {
+    const std::pair wanted(scene_->profile(), casts_shadows);
+    if (std::exchange(prepared_, wanted) == wanted) {
+        return;
+    }
+    rasteriser_->prepare(*scene_);
+    if (casts_shadows) {
+        shadows_.prepare(*scene_);
+    }
+    if (scene_->profile().has(wgsl::trait_transmissive)) {
+        backdrop_.prepare();
+    }
+}
+
+void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look& look, const Output& output) {
+    const std::shared_ptr<const scene::DrawState> state = scene.draw_state();
+    if (!scene_->accepts(state)) {
+        scene_ = std::make_unique<GpuScene>(context_);
+        shadows_.forget();
+        prepared_.reset();
+        tile_pixel_limit_ = UINT64_MAX;
+    }
+    camera_ = camera;
+    look_ = look;
+    lights_ = gather_lights(*state, look.exposure);
+    shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
+
+    scene_->plan(state);
+    prepare_passes(!shadow_plan_.maps.empty());
+    environment_.prepare(look.environment);
+    light_buffer_.prepare(lights_);
+    picture_.prepare(output);
+    if (context_.programs.has_work()) {
+        parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); }});
+    } else {
+        scene_->upload(*state);
+    }
+    rasteriser_->update(*scene_, *state);
+}
+
+uint64_t FrameGraph::max_tile_pixels(uint32_t samples) const {
+    const uint64_t in_one_binding = largest_binding(context_.device) / VisibilityPass::bytes_per_pixel(samples);
+    return std::min({in_one_binding, most_tile_pixels, tile_pixel_limit_});
+}
+
+std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
+    std::vector<Tile> tiles =
+        cut_into_tiles(size, max_tile_pixels(context_.options.samples), context_.device.limits().maxTextureDimension2D);
+    const uint64_t pixels = static_cast<uint64_t>(tiles.front().size.x) * tiles.front().size.y;
+    rasteriser_->reserve(tiles.front());
+    if (scene_->profile().has(wgsl::trait_blended)) {
+        kit_.fragments.reserve(first_fragments_per_pixel * pixels, pixels);
+    }
+    largest_tile_pixels_ = std::max(largest_tile_pixels_, pixels);
+    return tiles;
+}
+
+void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, wgsl::Frame frame,
+                           const std::vector<Tile>& tiles) {
+    const bool is_backdrop = frame.is_backdrop != 0;
+    const bool reads_backdrop = !is_backdrop && scene_->profile().has(wgsl::trait_transmissive);
+    TileView view{
+        .no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
+        .lighting = {.frame = context_.uniforms.push(frame),
+                     .lights = light_buffer_.buffer(),
+                     .albedo_table = environment_.albedo_table(),
+                     .environment = environment_.cube(),
+                     .shadow_atlas = shadows_.atlas(),
+                     .backdrop = reads_backdrop ? backdrop_.view()
+                                                : context_.device.default_texture(gpu::DefaultTexture::Black)},
+        .picture = picture_.target(),
+        .backdrop_out = is_backdrop ? backdrop_.target() : backdrop_.unused_target(),
+        .label = is_backdrop ? "backdrop" : ""};
+    for (const Tile& tile : tiles) {
+        wgsl::View uniform = viewpoint.view_of(tile);
+        uniform.fragment_capacity = kit_.fragments.capacity();
+        view.tile = tile;
+        view.view = context_.uniforms.push(uniform);
+        rasteriser_->draw(recorder, *scene_, view);
+        if (!is_backdrop) {
+            picture_.deliver(recorder, view);
+        }
+    }
+}
+
+uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
+    Recorder recorder(context_.device, timer);
+    scene_->pose(recorder);
+    environment_.encode(recorder);
+    const bool drew_shadows = shadows_.encode(recorder, *scene_, shadow_plan_, max_tile_pixels(1));
+
+    wgsl::Frame frame = frame_of(camera_, look_);
+    environment_.describe(frame);
+    light_buffer_.upload(lights_, shadow_plan_, camera_, frame);
+    light_buffer_.bin(recorder, frame);
+
+    largest_tile_pixels_ = 0;
+    const std::vector<Tile> tiles = reserve_tiles(camera_.size);
+    picture_.begin(camera_.size, tiles.front());
+    if (scene_->profile().has(wgsl::trait_transmissive)) {
+        Viewpoint behind_glass = camera_;
+        behind_glass.size = backdrop_.fit(camera_.size);
+        wgsl::Frame backdrop_frame = frame;
+        backdrop_frame.is_backdrop = 1;
+        draw_view(recorder, behind_glass, backdrop_frame, reserve_tiles(behind_glass.size));
+        backdrop_.blur(recorder);
+        rasteriser_->reserve(tiles.front());
+    }
+    draw_view(recorder, camera_, frame, tiles);
+
+    if (drew_shadows || context_.options.raster == Raster::Compute) {
+        kit_.visibility.patches().watch(recorder.encoder());
+    }
+    if (scene_->profile().has(wgsl::trait_blended)) {
+        kit_.fragments.watch(recorder.encoder());
+    }
+    context_.uniforms.upload();
+    submission_ = recorder.encoder().submit();
+    return tiles.size();
+}
+
+bool FrameGraph::is_pending() {
+    return !context_.device.finished(submission_) || kit_.visibility.patches().is_pending() ||
+           kit_.fragments.is_pending() || picture_.is_pending();
+}
+
+bool FrameGraph::make_room() {
+    const WorkList::Outcome patches = kit_.visibility.patches().settle();
+    const WorkList::Outcome fragments = kit_.fragments.settle();
+    if (patches.overflowed) {
+        shadows_.forget();
+    }
+    if (const double excess = std::max(patches.excess, fragments.excess); excess > 1) {
+        const uint64_t pixels = std::min(tile_pixel_limit_, largest_tile_pixels_);
+        if (pixels == 1) {
+            fail(ErrorCode::LimitExceeded, "more surfaces overlap in one pixel than this device can list");
+        }
+        tile_pixel_limit_ = std::max<uint64_t>(static_cast<double>(pixels) / std::max(1.25 * excess, 2.0), 1);
+    }
+    return patches.overflowed || fragments.overflowed;
+}
+
+}  // namespace bindery::render

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "render/backdrop.h"
+#include "render/light/environment_map.h"
+#include "render/light/light_buffer.h"
+#include "render/light/shadow_pass.h"
+#include "render/picture.h"
+
+namespace bindery::render {
+
+/// The passes of a frame and their order. After a call throws, it is of no more use.
+class FrameGraph {
+public:
+    explicit FrameGraph(Context& context);
+
+    /// Brings the GPU's copy of the scene up to date, and keeps all else that drawing the frame needs.
+    void set_up(const Scene& scene, const Viewpoint& camera, const Look& look, const Output& output);
+    /// Records and submits the frame that was set up. Returns the number of tiles.
+    uint32_t submit(gpu::PassTimer* timer);
+    bool is_pending();
+    /// Once nothing is pending: returns true if a list overflowed, and the frame must be submitted again.
+    bool make_room();
+
+    Image take_image() { return picture_.take_image(); }
+    uint64_t texture_bytes() { return scene_->materials().images().bytes(); }
+
+private:
+    void prepare_passes(bool casts_shadows);
+    uint64_t max_tile_pixels(uint32_t samples) const;
+    std::vector<Tile> reserve_tiles(Size size);
+    void draw_view(Recorder& recorder, const Viewpoint& viewpoint, wgsl::Frame frame, const std::vector<Tile>& tiles);
+
+    Context& context_;
+    RasterKit kit_;
+    std::unique_ptr<GpuScene> scene_;
+    std::unique_ptr<Rasteriser> rasteriser_;
+    EnvironmentMap environment_;
+    LightBuffer light_buffer_;
+    ShadowPass shadows_;
+    Backdrop backdrop_;
+    Picture picture_;
+
+    /// What the passes were last prepared for: a profile, and whether there are shadows.
+    std::optional<std::pair<SceneProfile, bool>> prepared_;
+    /// Lowered for a scene whose lists outgrow the largest buffer.
+    uint64_t tile_pixel_limit_ = UINT64_MAX;
+    uint64_t largest_tile_pixels_ = 0;
+
+    Viewpoint camera_;
+    Look look_;
+    std::vector<WorldLight> lights_;
+    ShadowPlan shadow_plan_;
+    gpu::Submission submission_;
+};
+
+}  // namespace bindery::render

@@ -1,0 +1,60 @@
+#include <bindery/look.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "base/text.h"
+
+namespace bindery {
+namespace {
+
+// As fine as the largest cube that it is projected to, and small enough for a storage binding on any device.
+constexpr uint32_t max_width = 4096;
+constexpr uint32_t max_height = 2048;
+
+bool is_light(float value) {
+    return value >= 0 && std::isfinite(value);
+}
+
+// Averages blocks of pixels, counting as black those that are no light.
+HdrImage reduce(const HdrImage& image) {
+    HdrImage small{std::min(image.width, max_width), std::min(image.height, max_height), {}};
+    small.pixels.resize(size_t{small.width} * small.height * 3);
+    const auto average = [&](size_t x, size_t y, size_t channel) {
+        double sum = 0.0;
+        double count = 0.0;
+        for (size_t row = y * image.height / small.height; row < (y + 1) * image.height / small.height; ++row) {
+            for (size_t column = x * image.width / small.width; column < (x + 1) * image.width / small.width;
+                 ++column) {
+                const float value = image.pixels[(row * image.width + column) * 3 + channel];
+                sum += is_light(value) ? value : 0.0F;
+                count += 1.0;
+            }
+        }
+        return static_cast<float>(sum / count);
+    };
+    parallel_for(small.height, 16, [&](size_t begin, size_t end) {
+        for (size_t i = begin * small.width; i < end * small.width; ++i) {
+            for (size_t channel = 0; channel < 3; ++channel) {
+                small.pixels[i * 3 + channel] = average(i % small.width, i / small.width, channel);
+            }
+        }
+    });
+    return small;
+}
+
+}  // namespace
+
+Environment Environment::panorama(HdrImage image) {
+    if (image.pixels.empty() || image.pixels.size() != uint64_t{image.width} * image.height * 3) {
+        fail(ErrorCode::InvalidArgument,
+             "a panorama of {}x{} has {} floats; expected three for each of at least one pixel", image.width,
+             image.height, image.pixels.size());
+    }
+    const bool is_usable =
+        image.width <= max_width && image.height <= max_height && std::ranges::all_of(image.pixels, is_light);
+    return {true, std::make_shared<const HdrImage>(is_usable ? std::move(image) : reduce(image))};
+}
+
+}  // namespace bindery

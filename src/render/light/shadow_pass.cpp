@@ -1,0 +1,79 @@
+#include "render/light/shadow_pass.h"
+
+namespace bindery::render {
+namespace {
+
+constexpr WGPUTextureFormat atlas_format = WGPUTextureFormat_R32Float;
+// A blended surface casts a shadow where it is mostly opaque.
+constexpr uint32_t cut_by_alpha = wgsl::trait_masked | wgsl::trait_blended;
+
+}  // namespace
+
+ShadowPass::ShadowPass(RasterKit& kit)
+    : kit_(kit), layout_(kit.context.device.layout("store shadow", {kernel::writes, kernel::paints(atlas_format)})) {
+    create_atlas({1, 1});
+}
+
+void ShadowPass::create_atlas(Size size) {
+    const gpu::Device& device = kit_.context.device;
+    atlas_ = device.create_view(device.create_texture({.label = "shadow atlas",
+                                                       .width = size.width,
+                                                       .height = size.height,
+                                                       .format = atlas_format,
+                                                       .usage = painted_usage}));
+    atlas_size_ = size;
+    forget();
+}
+
+void ShadowPass::prepare(GpuScene& scene) {
+    const ShaderOptions options{.samples = 1};
+    solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
+    if (scene.profile().has(cut_by_alpha)) {
+        masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
+                                          {.samples = 1, .needs = scene.profile().alpha});
+    }
+    store_ = kit_.context.programs.request({"raster/store_shadow.wgsl"},
+                                           {.entry = "storeShadow",
+                                            .groups = {kit_.frame_group.view_layout(), nullptr, layout_},
+                                            .constants = options.constants()});
+}
+
+void ShadowPass::draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map, const Tile& tile) {
+    wgsl::View uniform = map.viewpoint.view_of(tile);
+    uniform.atlas_origin = map.atlas_origin;
+    const TileView view{.tile = tile,
+                        .view = kit_.context.uniforms.push(uniform),
+                        .no_traits = wgsl::trait_stroke | wgsl::trait_transmissive,
+                        .label = "shadows"};
+    kit_.visibility.reserve(tile, 1);
+    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, cut_by_alpha, VisibilityPass::Keep::Depth);
+
+    gpu::ComputePass& pass = recorder.compute(view.label);
+    pass.set_pipeline(*store_);
+    kit_.frame_group.bind_view(pass, view, kit_.frame_group.push({}));
+    pass.set_group(2, kit_.context.device.group(layout_, {kit_.visibility.buffer(), atlas_}));
+    pass.dispatch(divide_up(tile.size.x, 16), divide_up(tile.size.y, 8));
+}
+
+bool ShadowPass::encode(Recorder& recorder, GpuScene& scene, const ShadowPlan& plan, uint64_t max_pixels) {
+    if (plan.atlas.width > atlas_size_.width || plan.atlas.height > atlas_size_.height) {
+        create_atlas({std::max(plan.atlas.width, atlas_size_.width), std::max(plan.atlas.height, atlas_size_.height)});
+    }
+    if (std::exchange(scene_version_, scene.version()) != scene.version()) {
+        forget();
+    }
+    bool drew = false;
+    for (size_t i = 0; i < plan.maps.size(); ++i) {
+        const ShadowMap& map = plan.maps[i];
+        if (i >= drawn_.size() || drawn_[i] != map) {
+            for (const Tile& tile : cut_into_tiles(map.viewpoint.size, max_pixels, map.viewpoint.size.width)) {
+                draw(recorder, scene, map, tile);
+            }
+            drew = true;
+        }
+    }
+    drawn_ = plan.maps;
+    return drew;
+}
+
+}  // namespace bindery::render

@@ -1,0 +1,119 @@
+#include "render/raster/compute_rasteriser.h"
+
+namespace bindery::render {
+namespace {
+
+using Coverage = VisibilityPass::Coverage;
+
+constexpr uint32_t opaque_traits = wgsl::trait_solid | wgsl::trait_masked;
+
+ShaderFiles shading_files(GpuScene& scene) {
+    return {"shade/shade.wgsl", scene.materials().images().table().shader()};
+}
+
+// A scene with no opaque surface still needs a batch to finish its pixels.
+bool shades_plain(const SceneProfile& profile) {
+    return profile.has_plain || !profile.has_layered;
+}
+
+}  // namespace
+
+ComputeRasteriser::ComputeRasteriser(RasterKit& kit)
+    : kit_(kit),
+      layout_(kit.context.device.layout("shade",
+                                        {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes,
+                                         kernel::paints(WGPUTextureFormat_RGBA8Unorm), kernel::paints(hdr_format)})) {}
+
+void ComputeRasteriser::anticipate(GpuScene& scene) {
+    kit_.visibility.anticipate(scene);
+    kit_.context.programs.request(shading_files(scene));
+}
+
+void ComputeRasteriser::prepare(GpuScene& scene) {
+    const SceneProfile& profile = scene.profile();
+    const bool blends = profile.has(wgsl::trait_blended);
+    const auto options = [&](const MaterialNeeds& needs, bool finishes = false) {
+        return ShaderOptions{kit_.context.options.samples, profile.has(wgsl::trait_stroke), needs, blends && finishes};
+    };
+    const auto shader = [&](std::string_view entry, const ShaderOptions& chosen) {
+        const gpu::GroupLayouts groups{kit_.frame_group.shading_layout(), scene.materials().layout(), layout_,
+                                       scene.materials().images().table().layout()};
+        return kit_.context.programs.request(shading_files(scene),
+                                             {.entry = entry, .groups = groups, .constants = chosen.constants()});
+    };
+    // The slowest to compile go first.
+    if (profile.has_layered) {
+        shade_layered_ = shader("shadePixels", options(profile.layered, !shades_plain(profile)));
+    }
+    if (shades_plain(profile)) {
+        shade_plain_ = shader("shadePixels", options(profile.plain, true));
+    }
+    if (blends) {
+        shade_blended_ = shader("shadeFragments", options(profile.blended));
+        blended_ = kit_.visibility.request(Coverage::Blended, scene, options({}));
+    }
+    if (profile.has(wgsl::trait_masked)) {
+        masked_ = kit_.visibility.request(Coverage::Masked, scene, options(profile.alpha));
+    }
+    if (profile.has(wgsl::trait_solid)) {
+        solid_ = kit_.visibility.request(Coverage::Solid, scene, options({}));
+    }
+}
+
+void ComputeRasteriser::reserve(const Tile& tile) {
+    kit_.visibility.reserve(tile, kit_.context.options.samples);
+}
+
+void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView& view) {
+    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, wgsl::trait_masked,
+                                VisibilityPass::Keep::DepthAndId);
+    kit_.visibility.draw_blended(recorder, scene, view, blended_, kit_.fragments);
+    shade_fragments(recorder, scene, view);
+    shade_pixels(recorder, scene, view);
+}
+
+gpu::ComputePass& ComputeRasteriser::begin_shading(Recorder& recorder, GpuScene& scene, const TileView& view,
+                                                   std::string_view stage, const gpu::ComputePipeline& pipeline,
+                                                   const wgsl::Batch& batch) {
+    gpu::ComputePass& pass = recorder.compute(view.stage(stage));
+    pass.set_pipeline(pipeline);
+    kit_.frame_group.bind_shading(pass, view, kit_.frame_group.push(batch));
+    scene.materials().bind(pass);
+    pass.set_group(2, kit_.context.device.group(layout_, {scene.clusters().buffer(), scene.placements(),
+                                                          scene.page(batch.page), kit_.visibility.buffer(),
+                                                          kit_.fragments.buffer(), view.picture, view.backdrop_out}));
+    return pass;
+}
+
+void ComputeRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, const TileView& view) {
+    // Enough threads to fill any GPU; each loops over its share of the list.
+    const uint32_t workgroups = std::min(divide_up(kit_.fragments.capacity(), 64), 16384U);
+    const std::vector<uint32_t>& page_traits = scene.clusters().page_traits();
+    for (uint32_t page = 0; page < page_traits.size(); ++page) {
+        if ((page_traits[page] & wgsl::trait_blended) != 0) {
+            const wgsl::Batch batch{.page = page, .any_traits = wgsl::trait_blended};
+            begin_shading(recorder, scene, view, "shade blended", *shade_blended_, batch).dispatch(workgroups);
+        }
+    }
+}
+
+// Layered materials have a pipeline of their own, so that their registers do not slow the plain ones.
+void ComputeRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, const TileView& view) {
+    const SceneProfile& profile = scene.profile();
+    const uint32_t pages = std::max<size_t>(scene.clusters().page_traits().size(), 1);
+    const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
+        for (batch.page = 0; batch.page < pages; ++batch.page) {
+            batch.step = finishes && batch.page + 1 == pages ? wgsl::step_finish : wgsl::step_keep;
+            begin_shading(recorder, scene, view, "shade", pipeline, batch)
+                .dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+        }
+    };
+    if (profile.has_layered) {
+        shade(*shade_layered_, {.any_traits = wgsl::trait_layered}, !shades_plain(profile));
+    }
+    if (shades_plain(profile)) {
+        shade(*shade_plain_, {.any_traits = opaque_traits, .no_traits = wgsl::trait_layered}, true);
+    }
+}
+
+}  // namespace bindery::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/frame_group.h"
+#include "render/recorder.h"
+#include "render/scene/gpu_scene.h"
+
+namespace bindery::render {
+
+/// Lists the clusters of a batch that a tile can see, and writes the indirect commands that draw them.
+class CullPass {
+public:
+    static constexpr uint64_t dispatch_offset = wgsl::dispatch_command * sizeof(uint32_t);
+    static constexpr uint64_t draw_offset = wgsl::draw_command * sizeof(uint32_t);
+
+    CullPass(Context& context, const FrameGroup& frame_group);
+
+    void prepare();
+
+    /// Calls `draw` after culling each page that has clusters with any of `traits`.
+    void for_each_batch(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t traits,
+                        const std::function<void(const wgsl::Batch&)>& draw);
+
+    const gpu::Buffer& visible() const { return visible_.get(); }
+    const gpu::Buffer& commands() const { return commands_.get(); }
+
+private:
+    void encode(Recorder& recorder, GpuScene& scene, const TileView& view, const wgsl::Batch& batch);
+
+    Context& context_;
+    const FrameGroup& frame_group_;
+    WGPUBindGroupLayout layout_;
+    const gpu::ComputePipeline* mark_ = nullptr;
+    const gpu::ComputePipeline* add_up_ = nullptr;
+    const gpu::ComputePipeline* gather_ = nullptr;
+    GrowingBuffer visible_;
+    GrowingBuffer blocks_;
+    GrowingBuffer commands_;
+};
+
+}  // namespace bindery::render

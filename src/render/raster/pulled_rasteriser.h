@@ -1,0 +1,22 @@
+#pragma once
+
+#include "render/raster/forward_rasteriser.h"
+
+namespace bindery::render {
+
+/// The GPU-driven mode on the hardware rasteriser: one indirect draw for all the clusters that culling leaves.
+class PulledRasteriser final : public ForwardRasteriser {
+public:
+    explicit PulledRasteriser(RasterKit& kit);
+
+    void anticipate(GpuScene& scene) override;
+    void prepare(GpuScene& scene) override;
+
+private:
+    void draw_phase(Recorder& recorder, GpuScene& scene, const TileView& view, Phase phase) override;
+
+    WGPUBindGroupLayout layout_;
+    std::array<const gpu::RenderPipeline*, 2> pipelines_{};  ///< By Phase.
+};
+
+}  // namespace bindery::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/raster/visibility_pass.h"
+
+namespace bindery::render {
+
+/// The passes and lists that rasterisers and shadows share.
+struct RasterKit {
+    explicit RasterKit(Context& shared)
+        : context(shared),
+          frame_group(shared),
+          cull(shared, frame_group),
+          visibility(shared, frame_group, cull),
+          fragments(shared.device, "blended fragments", wgsl::fragment_words) {}
+
+    Context& context;
+    FrameGroup frame_group;
+    CullPass cull;
+    VisibilityPass visibility;
+    WorkList fragments;
+};
+
+/// Turns a tile of a view into finished pixels.
+class Rasteriser {
+public:
+    virtual ~Rasteriser() = default;
+
+    /// Asks for the programs that nearly every scene needs, so that they compile while the scene loads.
+    virtual void anticipate(GpuScene& scene) = 0;
+    /// Asks for the pipelines of the scene's profile. It is called when that changes, before the upload.
+    virtual void prepare(GpuScene& scene) = 0;
+    /// Called after each upload, while the scene itself can still be read.
+    virtual void update(GpuScene& /*scene*/, const scene::DrawState& /*state*/) {}
+
+    /// Makes its targets large enough for this tile and any smaller one.
+    virtual void reserve(const Tile& tile) = 0;
+    virtual void draw(Recorder& recorder, GpuScene& scene, const TileView& view) = 0;
+};
+
+}  // namespace bindery::render

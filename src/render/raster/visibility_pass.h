@@ -1,0 +1,56 @@
+#pragma once
+
+#include "render/raster/cull_pass.h"
+#include "render/raster/work_list.h"
+
+namespace bindery::render {
+
+/// Rasterises in compute: opaque surfaces into the visibility buffer, and blended ones into the per-pixel lists.
+/// Whoever reads the visibility buffer last leaves it cleared.
+class VisibilityPass {
+public:
+    /// The two dispatches of shaders/raster/raster.wgsl.
+    struct Kernel {
+        const gpu::ComputePipeline* triangles = nullptr;
+        const gpu::ComputePipeline* patches = nullptr;
+    };
+
+    enum class Coverage { Solid, Masked, Blended };
+    enum class Keep { Depth, DepthAndId };
+
+    VisibilityPass(Context& context, const FrameGroup& frame_group, CullPass& cull);
+
+    /// Parses the shaders that nearly every scene needs.
+    void anticipate(GpuScene& scene);
+    Kernel request(Coverage coverage, GpuScene& scene, const ShaderOptions& options);
+
+    static uint64_t bytes_per_pixel(uint32_t samples) { return uint64_t{samples} * 8; }
+    void reserve(const Tile& tile, uint32_t samples);
+
+    /// Draws the clusters with any of `solid_traits` whole, and those with any of `masked_traits` cut by their alpha.
+    void draw_opaque(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& solid,
+                     const Kernel& masked, uint32_t masked_traits, Keep keep);
+    void draw_blended(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& blended,
+                      const WorkList& fragments);
+
+    const gpu::Buffer& buffer() const { return visibility_.get(); }
+    WorkList& patches() { return patches_; }
+
+private:
+    ShaderFiles files_of(Coverage coverage, GpuScene& scene) const;
+    void dispatch(Recorder& recorder, const TileView& view, const Kernel& kernel, const wgsl::Batch& batch,
+                  const std::function<void(gpu::ComputePass&)>& bind);
+
+    Context& context_;
+    const FrameGroup& frame_group_;
+    CullPass& cull_;
+    WGPUBindGroupLayout opaque_layout_;
+    WGPUBindGroupLayout blended_layout_;
+    WGPUBindGroupLayout count_layout_;
+    const gpu::ComputePipeline* count_patches_ = nullptr;
+    GrowingBuffer visibility_;
+    GrowingBuffer patch_command_;
+    WorkList patches_;
+};
+
+}  // namespace bindery::render

@@ -1,0 +1,171 @@
+#include <bindery/renderer.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "render/frame_graph.h"
+
+namespace bindery {
+namespace {
+
+// Twice the rasteriser's guard band.
+constexpr uint32_t max_picture_side = 16384;
+
+RendererOptions choose(const Device& device, RendererOptions options) {
+    if (options.samples != 1 && options.samples != 4) {
+        fail(ErrorCode::InvalidArgument, "found {} samples a pixel; expected 1 or 4", options.samples);
+    }
+    if (options.raster == Raster::Compute && options.binding != Binding::Gpu) {
+        fail(ErrorCode::InvalidArgument, "the compute rasteriser draws only the gpu binding mode");
+    }
+    if (options.raster == Raster::Auto) {
+        options.raster = options.binding == Binding::Gpu ? Raster::Compute : Raster::Hardware;
+    }
+    if (options.table == TableBackend::Auto) {
+        options.table = device.capabilities().native_table ? TableBackend::Native : TableBackend::Arrays;
+    }
+    return options;
+}
+
+void check(Size size, const Look& look) {
+    if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > max_picture_side) {
+        fail(ErrorCode::InvalidArgument, "the picture is {}x{}; expected 1 to {} pixels a side", size.width,
+             size.height, max_picture_side);
+    }
+    if (!std::isfinite(look.exposure) || look.exposure <= 0) {
+        fail(ErrorCode::InvalidArgument, "the exposure is {}; expected a number above 0", look.exposure);
+    }
+}
+
+// Adds up the passes of each name.
+std::vector<FrameStats::Pass> by_name(const std::vector<gpu::PassTime>& times) {
+    std::vector<FrameStats::Pass> passes;
+    for (const gpu::PassTime& time : times) {
+        auto pass = std::ranges::find(passes, time.label, &FrameStats::Pass::name);
+        if (pass == passes.end()) {
+            pass = passes.insert(pass, {time.label, 0.0});
+        }
+        pass->milliseconds += time.milliseconds;
+    }
+    return passes;
+}
+
+}  // namespace
+
+struct Renderer::Impl {
+    Impl(const Device& device, const RendererOptions& options)
+        : context(device, choose(device, options)), graph(std::make_unique<render::FrameGraph>(context)) {}
+
+    /// Counts what `step` costs. If it fails, the graph is left half updated, so the next frame starts with a new one.
+    template <class Step>
+    void run(const Step& step) {
+        const gpu::Counters before = context.device.counters();
+        try {
+            step();
+        } catch (...) {
+            graph.reset();
+            in_flight = false;
+            throw;
+        }
+        const gpu::Counters after = context.device.counters();
+        stats.draws += after.draws - before.draws;
+        stats.bind_groups_created += after.bind_groups_created - before.bind_groups_created;
+        stats.bind_group_sets += after.bind_group_sets - before.bind_group_sets;
+        stats.upload_bytes += after.upload_bytes - before.upload_bytes;
+    }
+
+    void submit() {
+        stats.tiles = graph->submit(timer ? &*timer : nullptr);
+        in_flight = true;
+    }
+
+    void settle() {
+        context.device.poll();
+        if (graph->is_pending()) {
+            return;
+        }
+        in_flight = false;
+        if (timer) {
+            const gpu::FrameTimes& times = timer->times();
+            stats.gpu_milliseconds = times.milliseconds;
+            stats.passes = by_name(times.passes);
+        }
+        if (graph->make_room()) {
+            ++stats.redraws;
+            submit();
+        }
+    }
+
+    render::Context context;
+    std::unique_ptr<render::FrameGraph> graph;
+    std::optional<gpu::PassTimer> timer;
+    FrameStats stats;
+    bool in_flight = false;
+};
+
+Renderer::Renderer(const Device& device, const RendererOptions& options)
+    : impl_(std::make_unique<Impl>(device, options)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Image Renderer::render(const Scene& scene, const Camera& camera, Size size, const Look& look) {
+    draw(scene, camera, size, look, {.read_back = true});
+    wait();
+    return take_image();
+}
+
+void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const Look& look, const Output& output) {
+    check(size, look);
+    const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene);
+    impl_->stats = {};
+    impl_->run([&] {
+        if (!impl_->graph) {
+            impl_->graph = std::make_unique<render::FrameGraph>(impl_->context);
+        }
+        impl_->graph->set_up(scene, viewpoint, look, output);
+        impl_->submit();
+        impl_->stats.texture_bytes = impl_->graph->texture_bytes();
+    });
+}
+
+bool Renderer::poll() {
+    if (impl_->in_flight) {
+        impl_->run([&] { impl_->settle(); });
+    }
+    return !impl_->in_flight;
+}
+
+void Renderer::wait() {
+    while (impl_->in_flight) {
+        impl_->run([&] {
+            impl_->context.device.wait();
+            impl_->settle();
+        });
+    }
+}
+
+Image Renderer::take_image() {
+    if (!poll() || !impl_->graph) {
+        fail(ErrorCode::InvalidArgument, "there is no picture to take: the latest frame has not finished");
+    }
+    return impl_->graph->take_image();
+}
+
+void Renderer::time_passes(bool on) {
+    impl_->timer.reset();
+    if (on) {
+        impl_->timer.emplace(impl_->context.device);
+    }
+}
+
+const RendererOptions& Renderer::options() const {
+    return impl_->context.options;
+}
+
+const FrameStats& Renderer::stats() const {
+    return impl_->stats;
+}
+
+}  // namespace bindery

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "render/scene/cluster_store.h"
+#include "render/scene/pose_pass.h"
+
+namespace bindery::render {
+
+/// The GPU's copy of one scene. Each frame calls `plan`, `upload` and `pose`, which cost nothing if nothing changed.
+/// After one of them throws, the copy is of no more use.
+class GpuScene {
+public:
+    explicit GpuScene(Context& context);
+
+    /// Whether `plan` may be given this scene: it is the one that is held, or none is yet.
+    bool accepts(const std::shared_ptr<const scene::DrawState>& state) const;
+
+    /// Finds what changed and brings `profile` up to date, without touching the GPU.
+    void plan(const std::shared_ptr<const scene::DrawState>& state);
+    void upload(const scene::DrawState& state);
+    void pose(Recorder& recorder);
+
+    const SceneProfile& profile() const { return profile_; }
+    /// Grows whenever anything that can be seen changes.
+    uint64_t version() const { return version_; }
+
+    MaterialStore& materials() { return materials_; }
+    const GeometryStore& geometry() const { return geometry_; }
+    const ClusterStore& clusters() const { return clusters_; }
+    const gpu::Buffer& placements() const { return placements_.buffer.get(); }
+    /// An empty scene has no page, but its one shading batch must still bind something.
+    const gpu::Buffer& page(uint32_t index) {
+        return index < geometry_.pages().size() ? geometry_.pages()[index].buffer : placements();
+    }
+
+private:
+    /// A buffer that follows a Tracked array.
+    struct Mirror {
+        GrowingBuffer buffer;
+        uint64_t seen = 0;
+
+        template <class T, size_t BlockSize>
+        bool follow(const scene::Tracked<T, BlockSize>& source);
+    };
+
+    std::optional<std::weak_ptr<const scene::DrawState>> held_;
+    SceneProfile profile_;
+    MaterialStore materials_;
+    GeometryStore geometry_;
+    ClusterStore clusters_;
+    Mirror placements_;
+    Mirror morph_weights_;
+    PosePass pose_pass_;
+    uint64_t objects_seen_ = 0;
+    uint64_t object_epoch_ = 0;
+    uint64_t version_ = 0;
+    bool pose_changed_ = false;
+};
+
+}  // namespace bindery::render

@@ -1,0 +1,172 @@
+#include "render/scene/material_record.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace bindery::render {
+namespace {
+
+static_assert(sizeof(wgsl::MaterialCore) == wgsl::core_rows * sizeof(glm::uvec4));
+static_assert(sizeof(wgsl::MaterialLayers) == wgsl::layers_rows * sizeof(glm::uvec4));
+static_assert(sizeof(wgsl::MaterialTexture) == wgsl::texture_rows * sizeof(glm::uvec4));
+static_assert(static_cast<uint32_t>(TextureRole::Emissive) == wgsl::role_emissive);
+static_assert(static_cast<uint32_t>(TextureRole::Anisotropy) == wgsl::role_anisotropy);
+
+// Sharp enough for a floor seen at a grazing angle, at half the worst cost of the most that WebGPU allows.
+constexpr uint16_t anisotropy = 8;
+
+uint32_t bit_of(TextureRole role) {
+    return 1U << static_cast<uint32_t>(role);
+}
+
+// An extension at its neutral value costs nothing.
+uint32_t features_of(const Material& material, uint32_t roles) {
+    if (material.unlit) {
+        return wgsl::feature_unlit;
+    }
+    if (material.specular_glossiness) {
+        return wgsl::feature_specular_glossiness;
+    }
+    const auto flag = [](bool present, uint32_t feature) { return present ? feature : 0; };
+    const bool tinted = material.ior != 1.5F || material.specular != 1.0F || material.specular_color != Vec3(1.0F) ||
+                        (roles & (bit_of(TextureRole::Specular) | bit_of(TextureRole::SpecularColor))) != 0;
+    return flag(tinted, wgsl::feature_specular) | flag(material.clearcoat > 0, wgsl::feature_clearcoat) |
+           flag(material.sheen_color != Vec3(0.0F), wgsl::feature_sheen) |
+           flag(material.transmission > 0, wgsl::feature_transmission) |
+           flag(material.transmission > 0 && material.dispersion > 0, wgsl::feature_dispersion) |
+           flag(material.diffuse_transmission > 0, wgsl::feature_diffuse_transmission) |
+           flag(material.iridescence > 0, wgsl::feature_iridescence) |
+           flag(material.anisotropy != 0, wgsl::feature_anisotropy);
+}
+
+uint32_t traits_of(const Material& material, uint32_t features) {
+    constexpr std::array coverage{wgsl::trait_solid, wgsl::trait_masked, wgsl::trait_blended};
+    return coverage[static_cast<size_t>(material.alpha_mode)] | (material.double_sided ? wgsl::trait_double_sided : 0) |
+           ((features & wgsl::layered_features) != 0 ? wgsl::trait_layered : 0) |
+           ((features & wgsl::feature_transmission) != 0 ? wgsl::trait_transmissive : 0);
+}
+
+wgsl::MaterialCore core_of(const Material& material, const MaterialNeeds& needs) {
+    return {.base_color = material.base_color,
+            .emissive = material.emissive * material.emissive_strength,
+            .alpha_cutoff = material.alpha_mode == AlphaMode::Mask ? material.alpha_cutoff : 0.5F,
+            .metallic = material.metallic,
+            .roughness = material.roughness,
+            .normal_scale = material.normal_scale,
+            .occlusion_strength = material.occlusion_strength,
+            .features = needs.features,
+            .roles = needs.roles};
+}
+
+// Beer's law: what is left of white light at the attenuation distance is the attenuation colour.
+Vec3 absorption_of(const Material& material) {
+    const Vec3 left = glm::clamp(material.attenuation_color, 1e-30F, 1.0F);
+    return -glm::log(left) / std::max(material.attenuation_distance, 1e-20F);
+}
+
+wgsl::MaterialLayers layers_of(const Material& material) {
+    return {.specular_color = material.specular_color,
+            .specular = material.specular,
+            // KHR_materials_ior lets 0 stand for an infinite index.
+            .ior = material.ior == 0 ? 1e6F : material.ior,
+            .clearcoat = material.clearcoat,
+            .clearcoat_roughness = material.clearcoat_roughness,
+            .clearcoat_normal_scale = material.clearcoat_normal_scale,
+            .sheen_color = material.sheen_color,
+            .sheen_roughness = material.sheen_roughness,
+            .absorption = absorption_of(material),
+            .thickness = material.thickness,
+            .diffuse_transmission_color = material.diffuse_transmission_color,
+            .diffuse_transmission = material.diffuse_transmission,
+            .iridescence = material.iridescence,
+            .iridescence_ior = material.iridescence_ior,
+            .iridescence_thickness = {material.iridescence_thickness_min, material.iridescence_thickness_max},
+            .anisotropy = material.anisotropy,
+            .anisotropy_rotation = material.anisotropy_rotation,
+            .transmission = material.transmission,
+            .dispersion = material.dispersion};
+}
+
+// KHR_texture_transform turns anticlockwise as seen with v pointing down.
+wgsl::MaterialTexture record_of(const MaterialTexture& texture, uint32_t slots) {
+    const float cosine = std::cos(texture.rotation);
+    const float sine = std::sin(texture.rotation);
+    return {.uv_matrix = {Vec2(cosine, -sine) * texture.scale.x, Vec2(sine, cosine) * texture.scale.y},
+            .uv_offset = texture.offset,
+            .slots = slots,
+            .uv_set = texture.uv_set};
+}
+
+template <class Record>
+void store(const Record& record, std::span<glm::uvec4> rows) {
+    std::memcpy(static_cast<void*>(rows.data()), &record, sizeof(record));
+}
+
+}  // namespace
+
+uint32_t MaterialClass::rows() const {
+    const uint32_t layers = (traits & wgsl::trait_layered) != 0 ? wgsl::layers_rows : 0;
+    return wgsl::core_rows + layers + wgsl::texture_rows * std::popcount(needs.roles);
+}
+
+MaterialClass classify(const Material& material) {
+    MaterialNeeds needs;
+    for (const MaterialTexture& texture : material.textures) {
+        needs = needs | MaterialNeeds{.roles = bit_of(texture.role), .uv_sets = texture.uv_set + 1};
+    }
+    needs.features = features_of(material, needs.roles);
+    if ((needs.features & wgsl::feature_anisotropy) != 0) {
+        needs = needs | MaterialNeeds{.uv_sets = 1};
+    }
+    return {needs, traits_of(material, needs.features)};
+}
+
+bool is_srgb(const Material& material, TextureRole role) {
+    switch (role) {
+        case TextureRole::BaseColor:
+        case TextureRole::Emissive:
+        case TextureRole::SpecularColor:
+        case TextureRole::SheenColor:
+        case TextureRole::DiffuseTransmissionColor:
+        // These read alpha alone, which is linear either way, and usually share the image of their colour.
+        case TextureRole::Specular:
+        case TextureRole::SheenRoughness:
+        case TextureRole::DiffuseTransmission:
+            return true;
+        case TextureRole::MetallicRoughness:
+            return material.specular_glossiness;
+        default:
+            return false;
+    }
+}
+
+gpu::SamplerDesc sampler_desc(const Sampler& sampler) {
+    constexpr std::array wraps{WGPUAddressMode_Repeat, WGPUAddressMode_MirrorRepeat, WGPUAddressMode_ClampToEdge};
+    constexpr std::array filters{WGPUFilterMode_Nearest, WGPUFilterMode_Linear};
+    const bool trilinear =
+        sampler.mag == Filter::Linear && sampler.min == Filter::Linear && sampler.mip == MipFilter::Linear;
+    return {.wrap_u = wraps[static_cast<size_t>(sampler.wrap_u)],
+            .wrap_v = wraps[static_cast<size_t>(sampler.wrap_v)],
+            .mag = filters[static_cast<size_t>(sampler.mag)],
+            .min = filters[static_cast<size_t>(sampler.min)],
+            .mip = sampler.mip == MipFilter::Linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
+            .mipmaps = sampler.mip != MipFilter::None,
+            .anisotropy = trilinear ? anisotropy : uint16_t{1}};
+}
+
+void pack_material(const Material& material, const std::function<uint32_t(const MaterialTexture&)>& slots_of,
+                   std::span<glm::uvec4> rows) {
+    const MaterialClass kind = classify(material);
+    store(core_of(material, kind.needs), rows);
+    if ((kind.traits & wgsl::trait_layered) != 0) {
+        store(layers_of(material), rows.subspan(wgsl::core_rows));
+    }
+    for (const MaterialTexture& texture : material.textures) {
+        // The textures end the record, so each is found by counting those from it on.
+        const uint32_t from_end = std::popcount(kind.needs.roles >> static_cast<uint32_t>(texture.role));
+        store(record_of(texture, slots_of(texture)), rows.subspan(kind.rows() - from_end * wgsl::texture_rows));
+    }
+}
+
+}  // namespace bindery::render

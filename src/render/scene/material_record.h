@@ -1,0 +1,33 @@
+#pragma once
+
+// From a Material to the records of shaders/shared/material.wgsl.
+
+#include <bindery/gpu/device.h>
+#include <bindery/material.h>
+
+#include "render/scene/profile.h"
+#include "wgsl.h"
+
+namespace bindery::render {
+
+/// What decides a material's size on the GPU, and which passes draw it.
+struct MaterialClass {
+    MaterialNeeds needs;
+    uint32_t traits = 0;
+
+    uint32_t rows() const;
+    bool operator==(const MaterialClass&) const = default;
+};
+
+MaterialClass classify(const Material& material);
+
+/// Whether the texture holds sRGB-encoded colour.
+bool is_srgb(const Material& material, TextureRole role);
+
+gpu::SamplerDesc sampler_desc(const Sampler& sampler);
+
+/// Fills `classify(material).rows()` rows. `slots_of` gives a texture's MaterialTexture::slots.
+void pack_material(const Material& material, const std::function<uint32_t(const MaterialTexture&)>& slots_of,
+                   std::span<glm::uvec4> rows);
+
+}  // namespace bindery::render

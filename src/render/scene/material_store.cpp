@@ -1,0 +1,112 @@
+#include "render/scene/material_store.h"
+
+#include "base/text.h"
+
+namespace bindery::render {
+namespace {
+
+constexpr size_t max_rows = size_t{1} << (32 - wgsl::cluster_trait_bits);
+// Edits closer than this go in one write, as a write costs about as much as copying these rows.
+constexpr size_t rows_worth_a_write = 256;
+
+void add_to_profile(const MaterialClass& kind, SceneProfile& profile) {
+    profile.traits |= kind.traits;
+    if ((kind.traits & wgsl::trait_blended) != 0) {
+        profile.blended = profile.blended | kind.needs;
+    } else if ((kind.traits & wgsl::trait_layered) != 0) {
+        profile.has_layered = true;
+        profile.layered = profile.layered | kind.needs;
+    } else {
+        profile.has_plain = true;
+        profile.plain = profile.plain | kind.needs;
+    }
+    if ((kind.traits & wgsl::trait_solid) == 0) {
+        const uint32_t base_color = kind.needs.roles & (1U << wgsl::role_base_color);
+        profile.alpha = profile.alpha | MaterialNeeds{.roles = base_color, .uv_sets = kind.needs.uv_sets};
+    }
+}
+
+// A group for one material binds its rows alone, so they must start where a binding may.
+uint32_t row_alignment_of(const Context& context) {
+    const uint32_t bound = context.device.limits().minStorageBufferOffsetAlignment / sizeof(glm::uvec4);
+    return context.options.binding == Binding::Gpu ? 1 : std::max(bound, 1U);
+}
+
+}  // namespace
+
+MaterialStore::MaterialStore(const Context& context)
+    : device_(context.device),
+      layout_(device_.layout("materials", {gpu::entry::read_only_storage(gpu::stage::fragment | gpu::stage::compute)})),
+      row_alignment_(row_alignment_of(context)),
+      images_(context),
+      buffer_(device_, "scene's materials") {}
+
+bool MaterialStore::notice_edits(const scene::DrawState& state) {
+    bool reclassed = false;
+    state.materials.for_each_change(seen_, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < std::min(end, entries_.size()); ++i) {
+            if (entries_[i].row != scene::none) {
+                reclassed |= classify(state.materials[i]) != entries_[i].kind;
+                images_.use(state.materials[i]);
+                pending_.push_back(i);
+            }
+        }
+    });
+    seen_ = state.materials.version();
+    if (reclassed) {
+        entries_.clear();
+        rows_.clear();
+        pending_.clear();
+    }
+    entries_.resize(state.materials.size());
+    return reclassed;
+}
+
+void MaterialStore::use(const scene::DrawState& state, uint32_t material, SceneProfile& profile) {
+    Entry& entry = entries_[material];
+    if (entry.row != scene::none) {
+        return;
+    }
+    entry = {static_cast<uint32_t>(round_up(rows_.size(), row_alignment_)), classify(state.materials[material])};
+    rows_.resize(entry.row + entry.kind.rows());
+    if (rows_.size() > max_rows) {
+        fail(ErrorCode::LimitExceeded, "the scene's materials need more than {} bytes", max_rows * sizeof(glm::uvec4));
+    }
+    images_.use(state.materials[material]);
+    pending_.push_back(material);
+    add_to_profile(entry.kind, profile);
+}
+
+bool MaterialStore::upload(const scene::DrawState& state) {
+    if (pending_.empty()) {
+        return false;
+    }
+    images_.upload(state);
+    std::ranges::sort(pending_, {}, [this](uint32_t material) { return entries_[material].row; });
+    const bool replaced = buffer_.reserve(rows_.size() * sizeof(glm::uvec4));
+    size_t begin = replaced ? 0 : entries_[pending_.front()].row;
+    size_t end = begin;
+    const auto send = [&] { buffer_.write<glm::uvec4>(begin, std::span(rows_).subspan(begin, end - begin)); };
+    for (const uint32_t index : pending_) {
+        const Material& material = state.materials[index];
+        const Entry& entry = entries_[index];
+        pack_material(
+            material, [&](const MaterialTexture& texture) { return images_.slots(material, texture); },
+            std::span(rows_).subspan(entry.row));
+        if (!replaced && entry.row > end + rows_worth_a_write) {
+            send();
+            begin = entry.row;
+        }
+        end = replaced ? rows_.size() : entry.row + entry.kind.rows();
+    }
+    send();
+    pending_.clear();
+    return true;
+}
+
+void MaterialStore::bind(gpu::Pass& pass) {
+    pass.set_group(1, device_.group(layout_, {buffer_.get()}));
+    pass.set_table(images_.table());
+}
+
+}  // namespace bindery::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <bindery/gpu/pipeline.h>
+
+#include <algorithm>
+
+namespace bindery::render {
+
+/// What a set of materials uses between them. A pipeline that shades only those is compiled without the rest.
+struct MaterialNeeds {
+    uint32_t features = 0;
+    uint32_t roles = 0;
+    uint32_t uv_sets = 0;
+
+    MaterialNeeds operator|(const MaterialNeeds& other) const {
+        return {features | other.features, roles | other.roles, std::max(uv_sets, other.uv_sets)};
+    }
+    bool operator==(const MaterialNeeds&) const = default;
+};
+
+/// Which pipelines a scene needs. It is known before anything is uploaded, so they can be compiled meanwhile.
+struct SceneProfile {
+    uint32_t traits = 0;     ///< All that any cluster has.
+    bool has_plain = false;  ///< Whether there are opaque or masked materials without layers, and with them.
+    bool has_layered = false;
+    MaterialNeeds plain;
+    MaterialNeeds layered;
+    MaterialNeeds blended;
+    MaterialNeeds alpha;  ///< To find the alpha of masked and blended materials.
+
+    bool has(uint32_t any_traits) const { return (traits & any_traits) != 0; }
+    bool operator==(const SceneProfile&) const = default;
+};
+
+/// The overrides of shaders/scene/options.wgsl.
+struct ShaderOptions {
+    uint32_t samples = 1;
+    bool strokes = false;
+    MaterialNeeds needs;
+    bool blends = false;
+    bool discards = false;
+
+    std::vector<gpu::Constant> constants() const {
+        return {{"SAMPLES", samples},   {"STROKES", strokes}, {"UV_SETS", needs.uv_sets}, {"FEATURES", needs.features},
+                {"ROLES", needs.roles}, {"BLENDS", blends},   {"DISCARDS", discards}};
+    }
+};
+
+}  // namespace bindery::render

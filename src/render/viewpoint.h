@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bindery/renderer.h>
+
+#include <glm/mat3x3.hpp>
+#include <vector>
+
+#include "wgsl.h"
+
+namespace bindery::render {
+
+/// A rectangle of a picture's pixels.
+struct Tile {
+    glm::ivec2 origin{0};
+    glm::ivec2 size{0};
+};
+
+/// The fewest tiles of about equal size, each within both limits. The first is the largest.
+std::vector<Tile> cut_into_tiles(Size size, uint64_t max_pixels, uint32_t max_side);
+
+/// The nearest and farthest that a box reaches along a direction.
+glm::dvec2 extent_along(const Bounds& bounds, const DVec3& origin, const DVec3& direction);
+
+/// A camera's or a light's frustum, and the pixels that it is cut into.
+struct Viewpoint {
+    DVec3 origin{0.0};
+    glm::dmat3 axes{1.0};  ///< Right, up and back.
+    /// Half the view's width and height at distance d are slope * d + offset. One of the two is zero.
+    glm::dvec2 slope{0.0};
+    glm::dvec2 offset{0.0};
+    double near = 0.0;
+    double far = std::numeric_limits<double>::infinity();
+    Size size;
+    bool culls_back_faces = true;
+
+    /// Throws ErrorCode::InvalidArgument for a camera that sees nothing. The scene's bounds are asked for only if the
+    /// lens leaves a clip plane open.
+    static Viewpoint of(const Camera& camera, Size size, const Scene& scene);
+
+    bool is_orthographic() const { return slope.y == 0.0; }
+    /// From positions relative to `origin` to the screen coordinates of shaders/shared/view.wgsl.
+    DMat4 screen_from_world() const;
+    wgsl::View view_of(const Tile& tile) const;
+
+    bool operator==(const Viewpoint&) const = default;
+};
+
+}  // namespace bindery::render
