@@ -16,7 +16,8 @@ struct Model;
 struct LoadOptions {
     /// URIs may not leave this folder. By default it is the model's own; a model in memory has none.
     std::filesystem::path asset_root;
-    /// The most memory that decompressed and converted data may take. 0 is the limit in docs/limits.md.
+    /// The most memory that decompressed and converted data may take, and Draco's scratch memory likewise. 0 keeps the
+    /// limits in docs/limits.md, which grow with the file.
     uint64_t max_decoded_bytes = 0;
 };
 

@@ -53,14 +53,14 @@ template <class Read>
 Bounds measure_range(size_t begin, size_t end, const Read& read, const Place& place) {
     Vec3 low(std::numeric_limits<float>::infinity());
     Vec3 high = -low;
-    Vec3 poison(0.0F);  // Stays zero unless a position is infinite or NaN, and costs no branch.
+    float poison = 0.0F;  // Stays zero unless a position is infinite or NaN, and costs no branch.
     for (size_t vertex = begin; vertex < end; ++vertex) {
         const Vec3 position = read(vertex);
         low = {std::min(low.x, position.x), std::min(low.y, position.y), std::min(low.z, position.z)};
         high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
-        poison += position * 0.0F;
+        poison += position.x * 0.0F + position.y * 0.0F + position.z * 0.0F;
     }
-    for (size_t vertex = begin; poison != Vec3(0.0F) && vertex < end; ++vertex) {
+    for (size_t vertex = begin; poison != 0.0F && vertex < end; ++vertex) {
         if (const Vec3 position = read(vertex); position * 0.0F != Vec3(0.0F)) {
             place.fail("found ({}, {}, {}) at vertex {}, expected a finite position", position.x, position.y,
                        position.z, vertex);
@@ -132,7 +132,10 @@ uint32_t Geometry::index(size_t place) const {
 }
 
 Bounds measure_positions(const Stream& positions, uint32_t count, const Place& place) {
-    const auto read_floats = [&](size_t vertex) { return read_as<Vec3>(positions.data + vertex * positions.stride); };
+    const auto read_floats = [&](size_t vertex) {
+        const std::byte* bytes = positions.data + vertex * positions.stride;
+        return Vec3(read_as<float>(bytes), read_as<float>(bytes + 4), read_as<float>(bytes + 8));
+    };
     const auto read_any = [&](size_t vertex) { return Vec3(positions[vertex]); };
     const auto scan = [&](size_t begin, size_t end) {
         return positions.component == Component::Float32 ? measure_range(begin, end, read_floats, place)

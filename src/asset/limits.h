@@ -24,6 +24,7 @@ struct Allowance {
 };
 
 inline constexpr Allowance decoded_bytes{128 * mebibyte, 128};
+inline constexpr Allowance scratch_bytes{128 * mebibyte, 512};
 inline constexpr Allowance checked_values{128 * mebibyte, 64};
 inline constexpr Allowance pixel_bytes{2048 * mebibyte, 1024};
 

@@ -71,6 +71,7 @@ struct Channel {
     Interpolation interpolation = Interpolation::Linear;
     uint32_t target = 0;
     /// KHR_animation_pointer: which field of the material, light or camera; see asset/pointer_fields.h.
+    /// For weights, the first one that is animated.
     uint32_t field = 0;
     uint32_t components = 0;       ///< Floats in one value.
     std::span<const float> times;  ///< Not empty, finite and never decreasing. Channels share them where the file does.

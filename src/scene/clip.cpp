@@ -25,7 +25,7 @@ auto timeline(const Channel& channel) {
 }
 
 auto kind(const Channel& channel) {
-    return std::tuple(timeline(channel), channel.property, channel.interpolation, channel.components);
+    return std::tuple(timeline(channel), channel.property, channel.interpolation, channel.field, channel.components);
 }
 
 float sample_component(const Channel& like, const float* values, uint32_t component, const Key& key) {
@@ -188,8 +188,8 @@ void Clip::play_rotations(asset::Interpolation interpolation, const Key& key, st
 
 void Clip::play_weights(const Channel& like, const Key& key, const Track& track) const {
     const ObjectList::Weights weights = stage_.objects.weights(track.node);
-    for (uint32_t i = 0; i < std::min<size_t>(weights.stored.size(), like.components); ++i) {
-        stage_.state.morph_weights.set(weights.first + i, sample_component(like, track.values, i, key));
+    for (uint32_t i = 0; i < like.components && like.field + i < weights.stored.size(); ++i) {
+        stage_.state.morph_weights.set(weights.first + like.field + i, sample_component(like, track.values, i, key));
     }
 }
 

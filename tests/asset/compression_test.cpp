@@ -194,7 +194,7 @@ TEST(Draco, HugeCountsAreRefusedBeforeDecoding) {
     constexpr size_t first_count = 12;
     std::string encoded = draco_square(draco::MESH_EDGEBREAKER_ENCODING, false);
     encoded.replace(first_count, 2, "\x80\x80\x80\x80\x01\x80\x80\x80\x80\x01");
-    EXPECT_TRUE(refused(draco_file(encoded).glb(), ErrorCode::LimitExceeded, "found data that decodes to"));
+    EXPECT_TRUE(refused(draco_file(encoded).glb(), ErrorCode::LimitExceeded, "found meshes whose decoding takes"));
 }
 
 TEST(Draco, HugeAttributesAreRefusedBeforeDecoding) {
@@ -203,7 +203,7 @@ TEST(Draco, HugeAttributesAreRefusedBeforeDecoding) {
     const std::string no_faces_and_a_million_points = "\x00\x80\x80\x40\x01"s;
     const std::string one_attribute_of_250_floats = "\x01\x01\x04\x09\xFA\x00\x00\x00"s;
     EXPECT_TRUE(refused(draco_file(header + no_faces_and_a_million_points + one_attribute_of_250_floats).glb(),
-                        ErrorCode::LimitExceeded, "found data that decodes to"));
+                        ErrorCode::LimitExceeded, "found meshes whose decoding takes"));
 }
 
 }  // namespace

@@ -289,7 +289,7 @@ TEST_F(Uri, FilesThatCannotBeUsedAreNamed) {
 TEST_F(Uri, AMissingOrBrokenImageIsRefused) {
     const fs::path model = folder.write("scene.gltf", gltf_with(R"("images": [{"uri": "a.png"}],
         "textures": [{"source": 0}], "materials": [{"normalTexture": {"index": 0}}])"));
-    EXPECT_TRUE(fails_with(ErrorCode::Io, "scene.gltf: /images/0/uri: cannot read", [&] { load(model); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Io, "a.png\": cannot read the file", [&] { load(model); }));
     folder.write("a.png", "not an image");
     EXPECT_TRUE(fails_with(ErrorCode::Malformed, "scene.gltf: /images/0: ", [&] { load(model); }));
 }

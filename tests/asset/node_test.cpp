@@ -185,6 +185,16 @@ TEST(Animation, PointersReachVisibility) {
     EXPECT_EQ(values_in(found), (Floats{1, 0}));
 }
 
+TEST(Animation, PointersReachSingleWeights) {
+    GltfBuilder gltf = animated_nodes();
+    gltf.add("animations", json(R"({"samplers": [{"input": 0, "output": 0}], "channels": [$, $]})",
+                                pointer_channel("/nodes/0/weights/1"), pointer_channel("/nodes/0/weights/2")));
+    const ModelPointer model = load_model(gltf);
+    ASSERT_EQ(model->animations[0].channels.size(), 1U);
+    const Channel& found = model->animations[0].channels[0];
+    EXPECT_EQ(std::tuple(found.property, found.field, found.components), std::tuple(Property::Weights, 1U, 1U));
+}
+
 TEST(Animation, BadKeysAreRefused) {
     const auto with = [](const Floats& times, const Floats& values, const std::string& entry) {
         GltfBuilder gltf = animated_nodes();

@@ -184,7 +184,8 @@ void check_channel(const Model& model, const Channel& channel) {
     } else if (channel.property == Property::Camera) {
         try_field(model.cameras.at(channel.target), channel);
     } else if (channel.property == Property::Weights) {
-        PROMISE(channel.components == model.meshes.at(model.nodes.at(channel.target).mesh).weights.size());
+        PROMISE(channel.field + channel.components <=
+                model.meshes.at(model.nodes.at(channel.target).mesh).weights.size());
     } else {
         PROMISE(channel.target < model.nodes.size());
     }

@@ -53,10 +53,22 @@ std::optional<PointerTarget> split_pointer(Json pointer, std::string_view list, 
     return PointerTarget{index, {slash + 1, end}};
 }
 
+/// A pointer may also name one of a node's weights.
+std::optional<Channel> node_pointer_channel(const PointerTarget& node) {
+    constexpr std::string_view weights = "weights/";
+    Channel one_weight{.property = Property::Weights, .target = node.index, .components = 1};
+    const char* end = node.path.data() + node.path.size();
+    if (node.path.starts_with(weights) && std::from_chars(node.path.data() + weights.size(), end, one_weight.field) ==
+                                              std::from_chars_result{end, std::errc()}) {
+        return one_weight;
+    }
+    return node_channel(node.index, node.path);
+}
+
 /// KHR_animation_pointer.
 std::optional<Channel> pointer_channel(Json pointer, const Lists& lists) {
     if (const auto node = split_pointer(pointer, "/nodes/", lists.nodes.size())) {
-        return node_channel(node->index, node->path);
+        return node_pointer_channel(*node);
     }
     if (const auto material = split_pointer(pointer, "/materials/", lists.materials.size())) {
         return field_channel(Property::Material, material->index, find_material_field(material->path));
@@ -89,13 +101,10 @@ AnimationDraft::Sampler read_sampler(Json json, const Lists& lists) {
 
 /// Of several channels with one target the last wins, as it does in players that apply them in turn.
 void drop_overridden_channels(AnimationDraft& draft) {
-    const auto target_of = [](const Channel& channel) {
-        return uint64_t{channel.target} << 32 | channel.field << 8 | static_cast<uint32_t>(channel.property);
-    };
-    std::vector<std::pair<uint64_t, size_t>> targets;
+    std::vector<std::pair<std::tuple<uint32_t, Property, uint32_t>, size_t>> targets;
     targets.reserve(draft.channels.size());
     for (const Channel& channel : draft.channels) {
-        targets.emplace_back(target_of(channel), targets.size());
+        targets.emplace_back(std::tuple(channel.target, channel.property, channel.field), targets.size());
     }
     std::ranges::sort(targets);
     for (size_t i = 1; i < targets.size(); ++i) {
@@ -135,10 +144,11 @@ void add_keys(Channel& channel, const AnimationDraft::Sampler& sampler, std::spa
     const bool weights = channel.property == Property::Weights;
     if (weights) {
         const uint32_t mesh = model.nodes[channel.target].mesh;
-        channel.components = mesh == none ? 0 : static_cast<uint32_t>(model.meshes[mesh].weights.size());
-    }
-    if (channel.components == 0) {
-        return;
+        const size_t targets = mesh == none ? 0 : model.meshes[mesh].weights.size();
+        if (channel.field >= targets) {
+            return;
+        }
+        channel.components = channel.components == 0 ? static_cast<uint32_t>(targets) : channel.components;
     }
     const Elements& output = binary.accessors[sampler.output];
     output.expect({weights ? Shape::Scalar : static_cast<Shape>(channel.components - 1)}, "this animated property");

@@ -15,7 +15,7 @@ struct AnimationDraft {
 
     std::string name;
     std::vector<Sampler> samplers;
-    std::vector<Channel> channels;  ///< Without keys; and without components, where they are weights.
+    std::vector<Channel> channels;  ///< Without keys; and without components, where they are all of a node's weights.
     std::vector<uint32_t> channel_samplers;
 };
 

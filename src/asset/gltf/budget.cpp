@@ -7,26 +7,33 @@
 namespace bindery::asset {
 
 void Budget::allow(uint64_t input_bytes, uint64_t max_decoded_bytes) {
+    constexpr uint64_t addressable = PTRDIFF_MAX;
+    const uint64_t chosen = std::min(max_decoded_bytes, addressable);
     input_bytes_ = input_bytes;
-    memory_limit_ = max_decoded_bytes != 0 ? max_decoded_bytes : limits::decoded_bytes.of(input_bytes);
-    memory_limit_ = std::min<uint64_t>(memory_limit_, PTRDIFF_MAX);
-    check_limit_ = std::max(limits::checked_values.of(input_bytes), max_decoded_bytes);
+    memory_.limit = chosen != 0 ? chosen : std::min(limits::decoded_bytes.of(input_bytes), addressable);
+    scratch_.limit = chosen != 0 ? chosen : limits::scratch_bytes.of(input_bytes);
+    checks_.limit = std::max(limits::checked_values.of(input_bytes), chosen);
+}
+
+void Budget::claim(Account& account, uint64_t amount, std::string_view what, std::string_view unit,
+                   const Place& place) {
+    if (const uint64_t total = account.total += amount; total > account.limit) {
+        place.with(ErrorCode::LimitExceeded)
+            .fail("found {} {} {} or more, expected at most {} from {} bytes of input", what, total, unit,
+                  account.limit, input_bytes_);
+    }
 }
 
 void Budget::claim_memory(uint64_t bytes, const Place& place) {
-    if (const uint64_t total = memory_ += bytes; total > memory_limit_) {
-        place.with(ErrorCode::LimitExceeded)
-            .fail("found data that decodes to {} bytes or more, expected at most {} from {} bytes of input", total,
-                  memory_limit_, input_bytes_);
-    }
+    claim(memory_, bytes, "data that decodes to", "bytes", place);
+}
+
+void Budget::claim_scratch(uint64_t bytes, const Place& place) {
+    claim(scratch_, bytes, "meshes whose decoding takes", "bytes", place);
 }
 
 void Budget::claim_checks(uint64_t values, const Place& place) {
-    if (const uint64_t total = checks_ += values; total > check_limit_) {
-        place.with(ErrorCode::LimitExceeded)
-            .fail("found accessors that overlap to give {} values or more, expected at most {} from {} bytes of input",
-                  total, check_limit_, input_bytes_);
-    }
+    claim(checks_, values, "accessors that overlap to give", "values", place);
 }
 
 std::byte* Budget::allocate(uint64_t bytes, const Place& place) {

@@ -16,6 +16,8 @@ public:
     void allow(uint64_t input_bytes, uint64_t max_decoded_bytes);
 
     void claim_memory(uint64_t bytes, const Place& place);
+    /// For memory that a decoder frees again. It is summed all the same, as it stands for the time that decoding takes.
+    void claim_scratch(uint64_t bytes, const Place& place);
     /// For values that are about to be read and checked.
     void claim_checks(uint64_t values, const Place& place);
 
@@ -30,11 +32,17 @@ public:
     std::vector<Bytes> take_storage() { return std::move(storage_); }
 
 private:
+    struct Account {
+        uint64_t limit = 0;
+        std::atomic<uint64_t> total = 0;
+    };
+
+    void claim(Account& account, uint64_t amount, std::string_view what, std::string_view unit, const Place& place);
+
     uint64_t input_bytes_ = 0;
-    uint64_t memory_limit_ = 0;
-    uint64_t check_limit_ = 0;
-    std::atomic<uint64_t> memory_ = 0;
-    std::atomic<uint64_t> checks_ = 0;
+    Account memory_;
+    Account scratch_;
+    Account checks_;
     std::mutex mutex_;
     std::vector<Bytes> storage_;
 };

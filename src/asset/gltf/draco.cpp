@@ -62,7 +62,7 @@ private:
         const draco::PointCloud& cloud = *this->point_cloud();
         for (int i = 0; i < cloud.num_attributes(); ++i) {
             const uint64_t values = uint64_t{cloud.num_points()} * cloud.attribute(i)->num_components();
-            budget_.claim_memory(values * std::max(draco::DataTypeLength(cloud.attribute(i)->data_type()), 4), place_);
+            budget_.claim_scratch(values * std::max(draco::DataTypeLength(cloud.attribute(i)->data_type()), 4), place_);
         }
         return Method::DecodeAllAttributes();
     }
@@ -74,7 +74,7 @@ private:
 void decode_mesh(std::span<const std::byte> encoded, draco::Mesh& mesh, Budget& budget, const Place& place) {
     draco::DecoderBuffer buffer = open_buffer(encoded);
     const draco::DracoHeader header = read_header(buffer, place);
-    budget.claim_memory(connectivity_bytes(buffer, header, place) + buffer.decoded_size(), place);
+    budget.claim_scratch(connectivity_bytes(buffer, header, place) + buffer.decoded_size(), place);
     buffer = open_buffer(encoded);
     const draco::DecoderOptions options;
     const draco::Status status =

@@ -129,8 +129,9 @@ Mesh read_mesh(Json json, uint32_t index, const Lists& lists, std::vector<Draft>
             primitive["targets"].expected(text("{} morph targets, as the primitives before it have", target_count));
         }
         target_count = std::max(target_count, draft.recipe.target_count);
+        Primitive materials = read_primitive(primitive, lists);
         if (has_positions(draft.recipe)) {
-            mesh.primitives.push_back(read_primitive(primitive, lists));
+            mesh.primitives.push_back(std::move(materials));
             draft.hash = hash_of(draft.recipe);
             drafts.push_back(std::move(draft));
         }

@@ -120,7 +120,7 @@ Bytes Resources::read(std::string_view uri, const Place& place) {
     try {
         content = map_once(path);
     } catch (const Error& error) {
-        place.with(error.code()).fail("cannot read {}: {}", quote(path.string()), error.cause());
+        place.with(error.code()).fail("{}: {}", quote(path.string()), error.cause());
     }
     if (const std::string_view stand_in = describe_stand_in(content.span); !stand_in.empty()) {
         place.fail("found {} in {}, expected its data", stand_in, quote(uri));
@@ -183,7 +183,7 @@ fs::path Resources::confine(std::string name, std::string_view uri, const Place&
             quote(uri), quote(root_.string()));
     }
     if (error) {
-        place.with(ErrorCode::Io).fail("cannot read {}: {}", quote(plain.string()), error.message());
+        place.with(ErrorCode::Io).fail("{}: cannot read the file: {}", quote(plain.string()), error.message());
     }
     return path;
 }

@@ -37,6 +37,7 @@ void for_each_mark(std::string_view block, const Visit& visit) {
     for (size_t start = 0; start < block.size(); start += batch_size) {
         // Gathering first takes no branch on the characters in between, whose number is unpredictable.
         size_t count = 0;
+#pragma GCC unroll 8
         for (const char& character : block.substr(start, batch_size)) {
             marks[count] = &character;
             count += is_mark[static_cast<uint8_t>(character)];
