@@ -60,8 +60,8 @@ def _cars(gltf: Gltf, random: Random, glass: int) -> Array:
 
 
 def _street_lamp(gltf: Gltf) -> int:
-    bend = np.linspace(0, np.pi / 2, 6)
-    path = np.concatenate([np.zeros((1, 3)), vectors(0, 5 + np.sin(bend), 1 - np.cos(bend))])
+    bend = np.linspace(0, np.pi / 2, 4)
+    path = np.concatenate([lattice(0, [0, 2.5], 0), vectors(0, 5 + np.sin(bend), 1 - np.cos(bend))])
     lamp = joined([surface(tube(path, 0.07, 8, X)), ellipsoid((0, 6, 1.2), (0.15, 0.1, 0.35), 4, 8)])
     return gltf.mesh((lamp.write(gltf), gltf.material(np.full(3, 0.2), 0.5, 0.5)))
 

@@ -66,7 +66,9 @@ def _add_copy(gltf: Gltf, document: Json, place: Array, heading: Array) -> int:
     for skin in document["skins"]:
         matrices = {key: skin[key] for key in ["inverseBindMatrices"] if key in skin}
         gltf.add("skins", matrices | {"joints": [first + joint for joint in skin["joints"]]})
-    roots = [first + root for root in document["scenes"][document.get("scene", 0)]["nodes"]]
+    # A skinned mesh ignores its node's transform. Some engines apply it all the same, so such a node stays a root.
+    roots = document["scenes"][document.get("scene", 0)]["nodes"]
+    roots = [first + root for root in roots if {"skin", "children"} & document["nodes"][root].keys() != {"skin"}]
     pose = {"translation": place.tolist(), "rotation": heading.tolist()}
     gltf.add("nodes", {"name": f"copy{first}", "children": roots, **pose})
     return first

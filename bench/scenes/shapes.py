@@ -82,10 +82,14 @@ def grid_angles(rows: int, columns: int, down: float, around: float = 2 * np.pi)
     return np.linspace(0, down, rows + 1)[:, None], np.linspace(0, around, columns + 1)[None, :]
 
 
+def _slope(points: Array, axis: int) -> Array:
+    return np.asarray(np.gradient(points, axis=axis, edge_order=2 if points.shape[axis] > 2 else 1))
+
+
 def surface(points: Array, repeats: tuple[float, float] | None = None) -> Shape:
     """A smooth surface through a grid of points. With `repeats`, it has tangents and a texture repeats so often."""
     rows, columns = points.shape[0] - 1, points.shape[1] - 1
-    down, along = np.gradient(points, axis=(0, 1))
+    down, along = _slope(points, 0), _slope(points, 1)
     normals = unit(np.cross(along, down)).reshape(-1, 3)
     attributes = {}
     if repeats:
@@ -108,7 +112,7 @@ def ellipsoid(centre: ArrayLike, radii: ArrayLike, rows: int, columns: int) -> S
 
 def tube(path: Array, radii: ArrayLike, sides: int, across: Array = Z) -> Array:
     """The grid of points around a path that never runs along `across`."""
-    forward = unit(np.gradient(path, axis=0))
+    forward = unit(_slope(path, 0))
     first = unit(np.cross(forward, across))[:, None]
     second = np.cross(forward[:, None], first)
     angles = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
