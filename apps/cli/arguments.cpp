@@ -1,0 +1,223 @@
+#include <CLI/CLI.hpp>
+
+#include "options.h"
+#include "values.h"
+
+namespace bindery::cli {
+namespace {
+
+/// How an option appears in the help, and what its error says was expected.
+struct Usage {
+    std::string names;
+    std::string placeholder;
+    std::string help;
+    std::string expected;
+};
+
+/// Adds options under one heading of a command's help.
+class Section {
+public:
+    Section(CLI::App& command, std::string heading) : command_(command), heading_(std::move(heading)) {}
+
+    template <class Target, class Parse>
+    CLI::Option* value(const Usage& usage, Target& target, Parse parse) {
+        return add(usage, [&target, parse](const std::string& text) {
+            const auto parsed = parse(text);
+            if (parsed) {
+                target = *parsed;
+            }
+            return parsed.has_value();
+        });
+    }
+
+    template <class Target>
+    CLI::Option* text(Usage usage, Target& target) {
+        usage.expected = usage.expected.empty() ? usage.placeholder : usage.expected;
+        return value(usage, target,
+                     [](const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); });
+    }
+
+    /// The first choice is the default.
+    template <class Target, class T, size_t Count>
+    void choice(const std::string& name, const std::string& help, Target& target,
+                const std::array<Choice<T>, Count>& choices) {
+        std::string words;
+        for (const Choice<T>& choice : choices) {
+            words += (words.empty() ? "" : "|") + std::string(choice.word);
+        }
+        value({name, words, help, words}, target, [&choices](const std::string& text) {
+            const auto found = std::ranges::find(choices, text, &Choice<T>::word);
+            return found == choices.end() ? std::nullopt : std::optional(found->value);
+        });
+    }
+
+private:
+    CLI::Option* add(const Usage& usage, const std::function<bool(const std::string&)>& store) {
+        const auto parse = [usage, store](const std::string& text) {
+            if (!store(text)) {
+                throw Error(ErrorCode::InvalidArgument, usage.names.substr(usage.names.find(',') + 1) + " is \"" +
+                                                            text + "\"; expected " + usage.expected);
+            }
+        };
+        // The last of a repeated option wins, so that scripts can append to a command.
+        return command_.add_option_function<std::string>(usage.names, parse, usage.help)
+            ->type_name(usage.placeholder)
+            ->option_text(usage.placeholder)
+            ->group(heading_)
+            ->take_last();
+    }
+
+    CLI::App& command_;
+    std::string heading_;
+};
+
+CLI::Option* add_model(CLI::App& command, Options& options, const std::string& help) {
+    Section section(command, "Model");
+    CLI::Option* model = section.text({"MODEL", " ", help, "a .gltf or .glb file"}, options.model);
+    section
+        .text({"--asset-root", "DIR", "The folder that URIs may not leave (the model's own)"}, options.load.asset_root)
+        ->needs(model);
+    section
+        .value({"--scene", "N", "Which of the file's scenes (its default)", "an index, from 0"}, options.scene,
+               parse_index)
+        ->needs(model);
+    return model;
+}
+
+void add_pose(CLI::App& command, Options& options, const std::string& animation_help, const std::string& time_help) {
+    Section section(command, "Model");
+    section.text({"--animation", "N|NAME", animation_help}, options.animation);
+    section.value({"--time", "SECONDS", time_help, "a number of seconds"}, options.time, parse_number);
+    section.text({"--variant", "NAME", "A material variant"}, options.variant);
+}
+
+void add_camera(CLI::App& command, Options& options, const std::string& heading) {
+    Section section(command, heading);
+    const std::string point = "three numbers, such as 0,1.5,-4";
+    CLI::Option* camera = section.text({"--camera", "N|NAME", "One of the file's cameras"}, options.camera);
+    section.value({"--eye", "X,Y,Z", "Where the camera is", point}, options.eye, parse_point)->excludes(camera);
+    section.value({"--target", "X,Y,Z", "What it looks at (the model's centre)", point}, options.target, parse_point)
+        ->excludes(camera);
+    section
+        .value({"--up", "X,Y,Z", "Which way is up (0,1,0)", "a direction, such as 0,0,1"}, options.up, parse_direction)
+        ->excludes(camera);
+    section.value({"--fov", "DEGREES", "The vertical field of view (40)", "degrees above 0 and below 180"},
+                  options.yfov, parse_fov);
+}
+
+CLI::Option* add_picture(CLI::App& command, Options& options, const std::string& output_help, const std::string& size) {
+    Section section(command, "Picture");
+    CLI::Option* output = section.value({"-o,--output", "OUT.png", output_help, "a name that ends in .png"},
+                                        options.output, parse_png_path);
+    section.value({"--size", "WxH", "In pixels (" + size + ")", "WxH, each from 1 to " + std::to_string(max_side)},
+                  options.size, parse_size);
+    section.choice("--msaa", "Samples a pixel", options.renderer.samples, sample_counts);
+    section.text({"--env", "studio|none|FILE", "Image-based light; FILE is an equirectangular .hdr or .exr"},
+                 options.environment);
+    section.value({"--background", "transparent|sky|#rrggbb", "What lies behind; put a colour in quotes",
+                   "transparent, sky or '#rrggbb'"},
+                  options.backdrop, parse_backdrop);
+    section.choice("--tonemap", "How light becomes colour", options.tone_map, tone_maps);
+    section.value({"--exposure", "FACTOR", "A linear factor (1)", "a number above 0"}, options.exposure,
+                  parse_exposure);
+    section.choice("--shadows", "From the file's punctual lights", options.shadows, on_or_off);
+    return output;
+}
+
+void add_paths(CLI::App& command, Options& options) {
+    Section section(command, "Device (a forced path never falls back)");
+    section.choice("--binding", "How draws reach their data", options.renderer.binding, bindings);
+    section.choice("--table", "What stands behind the resource table", options.renderer.table, tables);
+    section.choice("--raster", "The rasteriser", options.renderer.raster, rasters);
+    section.choice("--limits", "core is WebGPU's defaults, with no optional feature", options.device.limits,
+                   limit_sets);
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, Command command, const char* name, const char* help,
+                      const std::string& notes) {
+    return *app.add_subcommand(name, help)->footer(notes)->callback([&options, command] { options.command = command; });
+}
+
+const char* const defaults_note = "Defaults are in parentheses, or the first of a list.\n\n";
+
+void add_render(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, Command::Render, "render", "Draw a model, or the showcase, to a PNG file",
+                    std::string(defaults_note) +
+                        "Examples:\n"
+                        "  bindery render -o showcase.png\n"
+                        "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
+                        "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120");
+    add_model(command, options, "A .gltf or .glb file (the built-in showcase)");
+    add_picture(command, options, "The file to write; required", "1024x1024")->required();
+    add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
+    add_camera(command, options, "Camera (without these, the model is framed)");
+    add_paths(command, options);
+}
+
+void add_bench(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, Command::Bench, "bench", "Time a model's frames, and print medians as JSON",
+                    std::string(defaults_note) + "Example:\n  bindery bench plant.glb --binding instanced");
+    add_model(command, options, "A .gltf or .glb file")->required();
+    Section(command, "Picture")
+        .value({"--frames", "N", "How many to time, after a warm-up (100)",
+                "a count from 1 to " + std::to_string(max_frames)},
+               options.frames, parse_frames);
+    add_picture(command, options, "Also save the frame at 0.7 s", "1920x1080");
+    add_pose(command, options, "The animation to play (0, if there is one)", "Where it starts (0)");
+    add_camera(command, options, "Camera (without these, the file's first, or else the model is framed)");
+    add_paths(command, options);
+}
+
+void add_info(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, Command::Info, "info", "Describe a model; needs no GPU",
+                                    "Example:\n  bindery info helmet.glb --json");
+    add_model(command, options, "A .gltf or .glb file")->required();
+    command.add_flag("--json", options.json, "Print one JSON object");
+}
+
+void add_doctor(CLI::App& app, Options& options) {
+    add_paths(add_command(app, options, Command::Doctor, "doctor",
+                          "List adapters, check the one in use, and say how to mend it", ""),
+              options);
+}
+
+}  // namespace
+
+std::optional<Options> parse_arguments(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Bindery: a GPU-driven, bindless WebGPU renderer for glTF 2.0", "bindery");
+    app.set_version_flag("--version", "bindery " BINDERY_VERSION, "Print the version");
+    app.footer(
+        "`bindery COMMAND --help` lists a command's options.\n\n"
+        "Exit status: 0 done; 1 the input cannot be used; 2 wrong usage; 3 the device cannot do it.");
+    app.get_formatter()->column_width(40);
+    app.get_formatter()->long_option_alignment_ratio(0.15F);
+    app.get_formatter()->right_column_width(62);
+    app.get_formatter()->enable_footer_formatting(false);
+    app.require_subcommand(0, 1);
+    add_render(app, options);
+    add_bench(app, options);
+    add_info(app, options);
+    add_doctor(app, options);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return {};
+    } catch (const CLI::ParseError& error) {
+        const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+        throw Error(ErrorCode::InvalidArgument, std::string(error.what()) + "; see `bindery " + command + "--help`");
+    }
+    if (app.get_subcommands().empty()) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "expected a command: render, bench, info or doctor; see `bindery --help`");
+    }
+    if (options.renderer.raster == Raster::Compute && options.renderer.binding != Binding::Gpu) {
+        throw Error(ErrorCode::InvalidArgument, "--raster compute goes only with --binding gpu");
+    }
+    return options;
+}
+
+}  // namespace bindery::cli

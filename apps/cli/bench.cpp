@@ -1,0 +1,229 @@
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <future>
+#include <glm/geometric.hpp>
+
+#include "commands.h"
+#include "json.h"
+#include "shot.h"
+#include "values.h"
+
+namespace bindery::cli {
+namespace {
+
+constexpr double frames_a_second = 60.0;
+constexpr double loop_seconds = 2.0;
+constexpr double saved_second = 0.7;
+constexpr size_t warm_up_frames = 60;
+constexpr size_t pass_timing_frames = 21;
+/// For each of those two runs, which a slow driver cuts short.
+constexpr double side_run_ms = 2000.0;
+constexpr double megabyte = 1024.0 * 1024.0;
+
+class Stopwatch {
+public:
+    double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+struct Frame {
+    double cpu_ms = 0.0;
+    double wall_ms = 0.0;
+    FrameStats stats;
+};
+
+/// Plays the animation in a loop while the camera sways, so that no frame can reuse the one before.
+class Player {
+public:
+    Player(Shot shot, Renderer renderer, double start)
+        : shot_(std::move(shot)), renderer_(std::move(renderer)), start_(start) {
+        // The distance to the origin, or for a model that lies far from it, to the model.
+        const Bounds bounds = shot_.scene.bounds();
+        const DVec3 pivot = bounds.empty() ? DVec3(0.0) : glm::clamp(DVec3(0.0), bounds.min, bounds.max);
+        distance_ = glm::distance(shot_.camera.position, pivot);
+    }
+
+    Frame next() {
+        const Stopwatch watch;
+        const Camera camera = pose(static_cast<double>(played_++) / frames_a_second);
+        renderer_.draw(shot_.scene, camera, shot_.size, shot_.look);
+        const double cpu_ms = watch.ms();
+        renderer_.wait();
+        Frame frame{cpu_ms, watch.ms(), renderer_.stats()};
+        redraws_ += frame.stats.redraws;
+        return frame;
+    }
+
+    /// At least one frame.
+    std::vector<Frame> run(size_t count, double limit_ms = std::numeric_limits<double>::infinity()) {
+        const Stopwatch watch;
+        std::vector<Frame> frames;
+        do {
+            frames.push_back(next());
+        } while (frames.size() < count && watch.ms() < limit_ms);
+        return frames;
+    }
+
+    Image picture(double seconds) {
+        const Camera camera = pose(seconds);
+        return renderer_.render(shot_.scene, camera, shot_.size, shot_.look);
+    }
+
+    Renderer& renderer() { return renderer_; }
+    Size size() const { return shot_.size; }
+    uint64_t redraws() const { return redraws_; }
+
+private:
+    Camera pose(double seconds) {
+        if (shot_.animation && shot_.duration > 0.0) {
+            shot_.scene.animate(*shot_.animation, std::fmod(start_ + std::fmod(seconds, loop_seconds), shot_.duration));
+        }
+        Camera camera = shot_.camera;
+        camera.position += distance_ * DVec3(0.01 * std::sin(2 * seconds), 0.005 * std::sin(3 * seconds), 0.0);
+        return camera;
+    }
+
+    Shot shot_;
+    Renderer renderer_;
+    double start_;
+    double distance_ = 0.0;
+    uint64_t played_ = 0;
+    uint64_t redraws_ = 0;
+};
+
+template <class Measure>
+auto quantile(const std::vector<Frame>& frames, double share, const Measure& measure) {
+    std::vector<decltype(measure(frames[0]))> values(frames.size());
+    std::ranges::transform(frames, values.begin(), measure);
+    std::ranges::sort(values);
+    return values[std::lround(static_cast<double>(values.size() - 1) * share)];
+}
+
+template <class Measure>
+auto median(const std::vector<Frame>& frames, const Measure& measure) {
+    return quantile(frames, 0.5, measure);
+}
+
+void write_measure(JsonWriter& json, std::string_view key, double value) {
+    write_string(json, key);
+    json.Double(std::round(value * 1000.0) / 1000.0);
+}
+
+/// Passes of one name are added up, as a frame in tiles repeats them.
+double pass_ms(const Frame& frame, const std::string& name) {
+    double total = 0.0;
+    for (const FrameStats::Pass& pass : frame.stats.passes) {
+        total += pass.name == name ? pass.milliseconds : 0.0;
+    }
+    return total;
+}
+
+void write_gpu_times(JsonWriter& json, const std::vector<Frame>& frames) {
+    if (frames.empty()) {
+        json.Key("gpuMs");
+        json.Null();
+    } else {
+        write_measure(json, "gpuMs", median(frames, [](const Frame& frame) { return frame.stats.gpu_milliseconds; }));
+    }
+    std::vector<std::string> names;
+    for (const Frame& frame : frames) {
+        for (const FrameStats::Pass& pass : frame.stats.passes) {
+            if (std::ranges::count(names, pass.name) == 0) {
+                names.push_back(pass.name);
+            }
+        }
+    }
+    json.Key("passes");
+    json.StartObject();
+    for (const std::string& name : names) {
+        write_measure(json, name, median(frames, [&](const Frame& frame) { return pass_ms(frame, name); }));
+    }
+    json.EndObject();
+}
+
+void write_frames(JsonWriter& json, const std::vector<Frame>& frames) {
+    const auto counter = [&](auto member) {
+        return median(frames, [&](const Frame& frame) { return uint64_t{frame.stats.*member}; });
+    };
+    const auto wall_ms = [](const Frame& frame) { return frame.wall_ms; };
+    write_member(json, "frames", frames.size());
+    write_measure(json, "cpuMs", median(frames, [](const Frame& frame) { return frame.cpu_ms; }));
+    write_measure(json, "wallMs", median(frames, wall_ms));
+    write_measure(json, "wallP95Ms", quantile(frames, 0.95, wall_ms));
+    write_measure(json, "textureMB", static_cast<double>(counter(&FrameStats::texture_bytes)) / megabyte);
+    write_member(json, "draws", counter(&FrameStats::draws));
+    write_member(json, "bindGroupsCreated", counter(&FrameStats::bind_groups_created));
+    write_member(json, "bindGroupSets", counter(&FrameStats::bind_group_sets));
+    write_member(json, "uploadBytes", counter(&FrameStats::upload_bytes));
+    write_member(json, "tiles", counter(&FrameStats::tiles));
+}
+
+double peak_rss_mb() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) * 1024.0 / megabyte;
+}
+
+Device start_device(const Options& options) {
+    try {
+        return Device::create(options.device);
+    } catch (const Error&) {
+        set_up(options);  // As in `render`, a fault in the input is reported first.
+        throw;
+    }
+}
+
+}  // namespace
+
+void run_bench(const Options& options) {
+    check_output(options);
+    const Stopwatch startup;
+    const Device device = start_device(options);
+    const double startup_ms = startup.ms();
+
+    const Stopwatch loading;
+    std::future<Renderer> renderer = std::async(std::launch::async, [&] { return Renderer(device, options.renderer); });
+    Shot shot = set_up(options);
+    const double parse_ms = loading.ms();
+    mention_cpu_driver(device);
+    Player player(std::move(shot), renderer.get(), options.time.value_or(0.0));
+    player.next();
+    const double load_ms = loading.ms();
+
+    player.run(warm_up_frames, side_run_ms);
+    const std::vector<Frame> frames = player.run(options.frames);
+    const double rss_mb = peak_rss_mb();
+    if (options.output) {
+        player.picture(saved_second).save(*options.output);
+    }
+    // Timestamps take time, so they get frames of their own.
+    std::vector<Frame> timed_frames;
+    if (device.capabilities().timestamps) {
+        player.renderer().time_passes(true);
+        timed_frames = player.run(std::min<size_t>(pass_timing_frames, options.frames), side_run_ms);
+    }
+
+    print_object([&](JsonWriter& json) {
+        const RendererOptions& used = player.renderer().options();
+        write_member(json, "adapter", device.adapter().name);
+        write_member(json, "binding", word_for(used.binding, bindings));
+        write_member(json, "table", word_for(used.table, tables));
+        write_member(json, "raster", word_for(used.raster, rasters));
+        write_member(json, "size", std::to_string(player.size().width) + "x" + std::to_string(player.size().height));
+        write_measure(json, "startupMs", startup_ms);
+        write_measure(json, "parseMs", parse_ms);
+        write_measure(json, "loadMs", load_ms);
+        write_measure(json, "peakRssMB", rss_mb);
+        write_frames(json, frames);
+        write_member(json, "redraws", player.redraws());
+        write_gpu_times(json, timed_frames);
+    });
+}
+
+}  // namespace bindery::cli

@@ -1,0 +1,82 @@
+#include <new>
+
+#include "commands.h"
+#include "output.h"
+
+namespace bindery::cli {
+namespace {
+
+constexpr int unusable_input = 1;
+constexpr int wrong_usage = 2;
+constexpr int device_failure = 3;
+
+int exit_status(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::Io:
+        case ErrorCode::NotGltf:
+        case ErrorCode::Malformed:
+        case ErrorCode::UnsupportedExtension:
+        case ErrorCode::ForbiddenUri:
+        case ErrorCode::LimitExceeded:
+            return unusable_input;
+        case ErrorCode::InvalidArgument:
+        case ErrorCode::NotFound:
+            return wrong_usage;
+        case ErrorCode::NoDevice:
+        case ErrorCode::DeviceLost:
+        case ErrorCode::Unsupported:
+        case ErrorCode::OutOfMemory:
+        case ErrorCode::Validation:
+            break;
+    }
+    return device_failure;
+}
+
+void run(const Options& options) {
+    switch (options.command) {
+        case Command::Render:
+            return run_render(options);
+        case Command::Bench:
+            return run_bench(options);
+        case Command::Info:
+            return run_info(options);
+        case Command::Doctor:
+            return run_doctor(options);
+    }
+}
+
+int report(const Error& error, const std::optional<Options>& options) {
+    const int status = exit_status(error.code());
+    const bool blames_model = status == unusable_input || error.code() == ErrorCode::NotFound;
+    const bool lacks_file = error.file().empty() && error.code() != ErrorCode::Io && options && options->model;
+    const std::string message =
+        blames_model && lacks_file ? error.in_file(options->model->string()).what() : error.what();
+    // Only a driver's messages run to several lines; in any other, a line break came from the input.
+    say(status == device_failure ? printable_lines(message) : printable(message));
+    if (error.code() == ErrorCode::NoDevice && options->command != Command::Doctor) {
+        say("`bindery doctor` says how to get a driver");
+    }
+    return status;
+}
+
+}  // namespace
+}  // namespace bindery::cli
+
+int main(int argc, char** argv) {
+    using namespace bindery::cli;
+    std::optional<Options> options;
+    try {
+        options = parse_arguments(argc, argv);
+        if (options) {
+            run(*options);
+        }
+        return 0;
+    } catch (const bindery::Error& error) {
+        return report(error, options);
+    } catch (const std::bad_alloc&) {
+        say("the job needs more memory than this machine will give");
+    } catch (const std::exception& error) {
+        say(printable(error.what()));
+    }
+    return unusable_input;
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bindery/bindery.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace bindery::cli {
+
+enum class Command { Render, Bench, Info, Doctor };
+
+struct Backdrop {
+    Background kind = Background::Transparent;
+    std::array<uint8_t, 3> color{};
+};
+
+/// The command line, checked. What is left out follows the command or the scene.
+struct Options {
+    Command command = Command::Render;
+    std::optional<std::filesystem::path> model;
+    std::optional<std::filesystem::path> output;
+    LoadOptions load;
+
+    std::optional<uint32_t> scene;
+    std::optional<std::string> animation;
+    std::optional<double> time;
+    std::optional<std::string> variant;
+
+    std::optional<Size> size;
+    std::optional<std::string> camera;
+    std::optional<DVec3> eye;
+    std::optional<DVec3> target;
+    std::optional<DVec3> up;
+    std::optional<float> yfov;  ///< Radians.
+
+    std::optional<std::string> environment;
+    std::optional<Backdrop> backdrop;
+    std::optional<ToneMap> tone_map;
+    std::optional<float> exposure;
+    bool shadows = true;
+
+    gpu::DeviceOptions device;
+    RendererOptions renderer;
+
+    uint32_t frames = 100;
+    bool json = false;
+};
+
+/// Returns nothing once it has printed the help or the version. Wrong usage is ErrorCode::InvalidArgument.
+std::optional<Options> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace bindery::cli

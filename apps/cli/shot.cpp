@@ -1,0 +1,141 @@
+#include "shot.h"
+
+#include <algorithm>
+#include <future>
+#include <glm/geometric.hpp>
+
+#include "output.h"
+#include "showcase/showcase.h"
+#include "values.h"
+
+namespace bindery::cli {
+namespace {
+
+Environment load_environment(const std::string& name) {
+    if (name == "studio" || name == "none") {
+        return name == "studio" ? Environment::studio() : Environment::none();
+    }
+    return Environment::panorama(HdrImage::load(name));
+}
+
+/// A number is an index; anything else goes to `find`.
+uint32_t choose(const std::string& wanted, const Scene& scene, uint32_t (Scene::*find)(std::string_view) const) {
+    const std::optional<uint32_t> index = parse_index(wanted);
+    return index ? *index : (scene.*find)(wanted);
+}
+
+void pose(Shot& shot, const AssetInfo& info, const Options& options) {
+    if (options.variant) {
+        // Variants are often named by a number, such as a product code.
+        const bool is_name = std::ranges::count(info.variants, *options.variant) > 0;
+        shot.scene.set_variant(is_name ? shot.scene.find_variant(*options.variant)
+                                       : choose(*options.variant, shot.scene, &Scene::find_variant));
+    }
+    if (options.animation) {
+        shot.animation = choose(*options.animation, shot.scene, &Scene::find_animation);
+    } else if (options.command == Command::Bench && !info.animations.empty()) {
+        shot.animation = 0;
+    }
+    if (shot.animation) {
+        shot.scene.animate(*shot.animation, options.time.value_or(0.0));
+        shot.duration = info.animations[*shot.animation].duration;
+    } else if (options.time) {
+        say("--time does nothing without --animation; showing the stored pose");
+    }
+}
+
+Camera aim(const Shot& shot, const Options& options) {
+    Bounds bounds = shot.scene.bounds();
+    const DVec3 target = options.target.value_or(bounds.empty() ? DVec3(0.0) : bounds.center());
+    const DVec3 up = options.up.value_or(DVec3(0, 1, 0));
+    const Lens lens{.yfov = options.yfov.value_or(Lens().yfov)};
+    if (options.eye == target) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "--eye is at the point that it looks at; expected a --target elsewhere");
+    }
+    if (options.eye) {
+        return Camera::look_at(*options.eye, target, up, lens);
+    }
+    if (options.target) {
+        // The box around the target that holds the model.
+        const DVec3 half = bounds.empty() ? DVec3(0.0) : glm::max(bounds.max - target, target - bounds.min);
+        bounds = {target - half, target + half};
+    }
+    return Camera::framing(bounds, static_cast<float>(shot.size.width) / static_cast<float>(shot.size.height), lens,
+                           up);
+}
+
+/// `own` is the camera to take if the options place none.
+Camera choose_camera(const Shot& shot, std::optional<Camera> own, const Options& options) {
+    if (options.camera) {
+        own = shot.scene.camera(choose(*options.camera, shot.scene, &Scene::find_camera));
+    } else if (!own || options.eye || options.target || options.up) {
+        return aim(shot, options);
+    }
+    if (options.yfov) {
+        own->lens.orthographic = false;
+        own->lens.yfov = *options.yfov;
+    }
+    return *own;
+}
+
+void apply_look(Look& look, const Options& options) {
+    if (options.backdrop) {
+        look.background = options.backdrop->kind;
+        look.background_color = options.backdrop->color;
+    }
+    look.tone_map = options.tone_map.value_or(look.tone_map);
+    look.exposure = options.exposure.value_or(look.exposure);
+    look.shadows = options.shadows;
+}
+
+}  // namespace
+
+Shot set_up(const Options& options) {
+    std::future<Environment> environment;
+    if (options.environment) {
+        environment = std::async(std::launch::async, load_environment, *options.environment);
+    }
+    const bool is_bench = options.command == Command::Bench;
+    Shot shot{.size = options.size.value_or(is_bench ? Size{1920, 1080} : Size{1024, 1024})};
+    std::optional<Camera> own_camera;
+    if (options.model) {
+        const Asset asset = load(*options.model, options.load);
+        shot.scene = Scene(asset, options.scene);
+        pose(shot, asset.info(), options);
+        if (is_bench && !asset.info().cameras.empty()) {
+            own_camera = shot.scene.camera(0);
+        }
+    } else {
+        shot.scene = showcase::make_scene();
+        pose(shot, {}, options);
+        own_camera = showcase::camera();
+        shot.look = showcase::look();
+    }
+    shot.camera = choose_camera(shot, own_camera, options);
+    apply_look(shot.look, options);
+    if (options.environment) {
+        shot.look.environment = environment.get();
+    }
+    return shot;
+}
+
+void check_output(const Options& options) {
+    if (!options.output) {
+        return;
+    }
+    std::error_code unreadable;
+    const std::filesystem::path folder = options.output->parent_path();
+    if (!folder.empty() && !is_directory(folder, unreadable)) {
+        throw Error(ErrorCode::Io, "cannot be written: there is no folder " + folder.string(), {},
+                    options.output->string());
+    }
+}
+
+void mention_cpu_driver(const Device& device) {
+    if (device.adapter().is_cpu) {
+        say("no GPU was found; drawing on the CPU with " + printable(device.adapter().name));
+    }
+}
+
+}  // namespace bindery::cli

@@ -1,0 +1,102 @@
+#include "values.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+namespace bindery::cli {
+namespace {
+
+template <class T, class... Base>
+std::optional<T> parse_whole(std::string_view text, Base... base) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+template <class T>
+std::optional<T> within(std::optional<T> value, T low, T high) {
+    return value && *value >= low && *value <= high ? value : std::nullopt;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+}  // namespace
+
+std::optional<uint32_t> parse_index(std::string_view text) {
+    return parse_whole<uint32_t>(text);
+}
+
+std::optional<uint32_t> parse_frames(std::string_view text) {
+    return within(parse_index(text), 1U, max_frames);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    constexpr double largest = std::numeric_limits<float>::max();
+    return within(parse_whole<double>(text), -largest, largest);
+}
+
+std::optional<float> parse_exposure(std::string_view text) {
+    return within(parse_whole<float>(text), std::numeric_limits<float>::min(), std::numeric_limits<float>::max());
+}
+
+std::optional<float> parse_fov(std::string_view text) {
+    const std::optional<float> degrees = within(parse_whole<float>(text), 0.001F, 179.999F);
+    return degrees ? std::optional(glm::radians(*degrees)) : std::nullopt;
+}
+
+std::optional<DVec3> parse_point(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 3) {
+        return {};
+    }
+    const std::optional<double> x = parse_number(parts[0]);
+    const std::optional<double> y = parse_number(parts[1]);
+    const std::optional<double> z = parse_number(parts[2]);
+    return x && y && z ? std::optional(DVec3(*x, *y, *z)) : std::nullopt;
+}
+
+std::optional<DVec3> parse_direction(std::string_view text) {
+    const std::optional<DVec3> point = parse_point(text);
+    return point != DVec3(0.0) ? point : std::nullopt;
+}
+
+std::optional<Size> parse_size(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, 'x');
+    const std::optional<uint32_t> width = within(parse_index(parts.front()), 1U, max_side);
+    const std::optional<uint32_t> height = within(parse_index(parts.back()), 1U, max_side);
+    return parts.size() == 2 && width && height ? std::optional(Size{*width, *height}) : std::nullopt;
+}
+
+std::optional<Backdrop> parse_backdrop(std::string_view text) {
+    if (text == "transparent" || text == "sky") {
+        return Backdrop{text == "sky" ? Background::Sky : Background::Transparent};
+    }
+    const std::optional<uint32_t> rgb =
+        text.size() == 7 && text[0] == '#' ? parse_whole<uint32_t>(text.substr(1), 16) : std::nullopt;
+    if (!rgb) {
+        return {};
+    }
+    return Backdrop{Background::Color,
+                    {static_cast<uint8_t>(*rgb >> 16U), static_cast<uint8_t>(*rgb >> 8U), static_cast<uint8_t>(*rgb)}};
+}
+
+// Insisting on the extension also keeps a slip of the hand from replacing the model with its picture.
+std::optional<std::filesystem::path> parse_png_path(std::string_view text) {
+    const std::filesystem::path path(text);
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+    return extension == ".png" ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace bindery::cli
