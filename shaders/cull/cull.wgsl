@@ -52,6 +52,11 @@ var<workgroup> marks: array<atomic<u32>, MARK_WORDS>;
 
 @compute @workgroup_size(CULL_BLOCK)
 fn mark(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
+    // wgpu-native does not clear workgroup memory, though WGSL promises it.
+    if (lane < MARK_WORDS) {
+        atomicStore(&marks[lane], 0u);
+    }
+    workgroupBarrier();
     let index = block.x * CULL_BLOCK + lane;
     if (index < batch.clusterCount && survives(clusters[index])) {
         atomicOr(&marks[lane / 32u], 1u << (lane % 32u));

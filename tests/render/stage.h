@@ -72,3 +72,11 @@ double psnr(const Image& a, const Image& b);
 double coverage(const Image& image);
 
 }  // namespace bindery::test
+
+namespace glm {
+
+inline void PrintTo(const ivec4& value, std::ostream* out) {  // NOLINT(readability-identifier-naming): GoogleTest's name
+    *out << value.x << ", " << value.y << ", " << value.z << ", " << value.w;
+}
+
+}  // namespace glm
