@@ -3,6 +3,7 @@
 // The whole public API of the renderer.
 
 #include <bindery/asset.h>
+#include <bindery/emoji.h>
 #include <bindery/error.h>
 #include <bindery/renderer.h>
 #include <bindery/scene.h>

@@ -20,5 +20,7 @@ using NodeId = Id<struct NodeTag>;
 using MeshId = Id<struct MeshTag>;
 using MaterialId = Id<struct MaterialTag>;
 using ImageId = Id<struct ImageTag>;
+using DecalId = Id<struct DecalTag>;
+using EmitterId = Id<struct EmitterTag>;
 
 }  // namespace bindery

@@ -53,11 +53,19 @@ struct FrameStats {
     uint64_t bind_groups_created = 0;
     uint64_t bind_group_sets = 0;
     uint64_t upload_bytes = 0;
-    uint64_t texture_bytes = 0;     ///< Held for the scene's images.
+    uint64_t texture_bytes = 0;     ///< Held for the images of the scene, its decals and its particles.
     uint32_t tiles = 0;             ///< Parts that the picture was drawn in.
     uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
     double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs `time_passes`.
     std::vector<Pass> passes;
+};
+
+/// What a pixel shows. Over the background, `node` is empty.
+struct Pick {
+    NodeId node;
+    DecalId decal;  ///< The topmost that shows there, if any does.
+    DVec3 position{0.0};
+    Vec3 normal{0.0F};  ///< Of the triangle's plane, on the side that is seen.
 };
 
 /// Draws scenes. It keeps the latest scene on the GPU and uploads only what changes. For one thread at a time.
@@ -81,6 +89,12 @@ public:
     void wait();
     /// The finished frame, if it was drawn with Output::read_back.
     Image take_image();
+
+    /// Starts finding what the latest frame shows at a pixel, counted from the top left. It replaces an earlier
+    /// request.
+    void pick(uint32_t x, uint32_t y);
+    /// The answer, once, when the GPU has it. Never waits. `scene` is the one that was drawn.
+    std::optional<Pick> take_pick(const Scene& scene);
 
     /// Makes later frames fill in their GPU times, where the device has timestamps. It slows them a little.
     void time_passes(bool on);

@@ -2,11 +2,14 @@
 
 #include <bindery/asset.h>
 #include <bindery/camera.h>
+#include <bindery/decal.h>
+#include <bindery/emitter.h>
 #include <bindery/handles.h>
 #include <bindery/image.h>
 #include <bindery/light.h>
 #include <bindery/material.h>
 #include <bindery/mesh.h>
+#include <bindery/ray.h>
 
 #include <memory>
 #include <optional>
@@ -85,6 +88,32 @@ public:
     /// Holds all that is visible, as posed.
     Bounds bounds() const;
 
+    /// The first visible triangle along the ray, as posed, from either side and whatever its alpha.
+    std::optional<Hit> raycast(const Ray& ray) const;
+    /// The nearest point of any visible triangle that is within `reach` of `point`.
+    std::optional<Hit> nearest(const DVec3& point, double reach) const;
+
+    /// Gives decals and particles an image of the caller's own under this name.
+    void define_image(const std::string& name, Image image);
+
+    /// Paints over all earlier decals.
+    DecalId add_decal(const Decal& decal);
+    /// Keeps its place in the stack. A removed decal comes back to the place that it had.
+    void set_decal(DecalId id, const Decal& decal);
+    void remove(DecalId id);
+    bool contains(DecalId id) const;
+    Decal decal(DecalId id) const;
+    /// From the bottom of the stack to its top.
+    std::vector<DecalId> decals() const;
+
+    EmitterId add_emitter(const Emitter& emitter);
+    void set_emitter(EmitterId id, const Emitter& emitter);
+    void remove(EmitterId id);
+    /// Any time will do, in any order: particles are where they would be had the clock run there.
+    void set_particle_time(double seconds);
+
+    /// For Bindery's own use: the node that shows what is at this placement; empty if it has been removed.
+    NodeId node_at(uint32_t placement) const;
     /// For Bindery's own use: brings the state that renderers read up to date.
     std::shared_ptr<const scene::DrawState> draw_state() const;
 

@@ -2,8 +2,11 @@
 
 // All that a renderer needs to know of a scene, as flat arrays that tell what changed.
 
+#include <bindery/emitter.h>
 #include <bindery/light.h>
 #include <bindery/material.h>
+
+#include <functional>
 
 #include "asset/model.h"
 #include "scene/tracked.h"
@@ -57,6 +60,40 @@ struct PlacedLight {
     uint32_t placement = 0;
 };
 
+/// A decal with its axes worked out. Images are indices into DrawState::paint_images.
+struct PlacedDecal {
+    uint32_t id = 0;        ///< DecalId::index.
+    uint32_t image = none;  ///< `none` where the decal was removed.
+    uint32_t normal_map = none;
+    uint32_t roughness_map = none;
+    DVec3 position{0.0};
+    Vec3 right{0.0F};  ///< Of unit length, and at right angles to `forward`. The image's top is cross(right, forward).
+    Vec3 forward{0.0F};
+    Vec2 half_size{0.0F};  ///< For a frustum, at a distance of 1.
+    bool is_frustum = false;
+    float depth = 0.0F;
+    Vec4 color{0.0F};
+    float roughness = 0.0F;
+
+    bool operator==(const PlacedDecal&) const = default;
+};
+
+/// The pixels of an image that decals or particles show.
+struct PaintImage {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    /// Writes RGBA with straight alpha. Any thread may call it.
+    std::function<void(std::span<uint8_t>)> decode;
+};
+
+struct PlacedEmitter {
+    Emitter emitter;  ///< With a `count` of 0 where it was removed.
+    uint32_t image = none;
+    uint32_t seed = 0;
+};
+
+class Bvh;
+
 struct DrawState {
     /// These only grow, and what they point to lives as long as this state.
     std::vector<const asset::Geometry*> geometries;
@@ -72,6 +109,15 @@ struct DrawState {
     /// they outnumber the rest; then the list is rebuilt and `object_epoch` grows.
     Tracked<Object, 64> objects;
     uint64_t object_epoch = 0;
+
+    /// From the bottom of the stack to its top. Removed ones stay as holes, until those outnumber the rest.
+    Tracked<PlacedDecal, 1> decals;
+    Tracked<PlacedEmitter, 1> emitters;
+    double particle_time = 0.0;
+    /// Null once nothing shows it; the place may then be taken by another.
+    Tracked<std::shared_ptr<const PaintImage>, 1> paint_images;
+    /// While there are decals: up to date for every ray that lies within one.
+    const Bvh* occluders = nullptr;
 };
 
 }  // namespace bindery::scene
