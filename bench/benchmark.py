@@ -5,12 +5,17 @@ NAME@SCALE gives one scene a scale of its own. Options after `--` go to `bindery
 """
 
 import argparse
+import itertools
+import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
+from chart import chart
+from peer_runs import BEVY_MODES, ENGINES, WEB_MODES, Peers, by_scene, print_comparison
+from peer_setup import build_peers
 from programs import Bindery, Result
 from report import save
 from scenes import GENERATORS, Scene, generate
@@ -20,12 +25,12 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 BINDING_SCENES = ("instances@0.001", "instances@0.1", "instances@1", "unique")
 
 
-def scene_files(arguments: argparse.Namespace, texts: Iterable[str]) -> dict[str, Path]:
+def scene_files(arguments: argparse.Namespace, texts: Iterable[str]) -> dict[Scene, Path]:
     scenes = list(dict.fromkeys(Scene.parse(text, arguments.scale, arguments.seed) for text in texts))
     names = [scene.name for scene in scenes]
     if twice := [name for name in names if names.count(name) > 1]:
         raise ValueError(f'two scenes are named "{twice[0]}", and their pictures would be too; run them apart')
-    return dict(zip(names, generate(scenes, arguments.cache), strict=True))
+    return dict(zip(scenes, generate(scenes, arguments.cache), strict=True))
 
 
 def set_up(arguments: argparse.Namespace) -> Bindery:
@@ -45,23 +50,58 @@ def run_generate(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def set_up_peers(arguments: argparse.Namespace) -> Peers:
+    return Peers(
+        engines=arguments.peers,
+        modes=arguments.modes,
+        built=arguments.built_peers or build_peers(arguments.peers, BUILD / "peers"),
+        node=arguments.node,
+        size=arguments.size,
+        frames=arguments.frames,
+        seconds=arguments.peer_seconds,
+        timeout=arguments.peer_timeout,
+        warm_up=arguments.warm_up,
+        out=arguments.out,
+    )
+
+
 def run_times(arguments: argparse.Namespace) -> bool:
-    """Time each scene (the default command)"""
+    """Time each scene, and with --peers other engines too (the default command)"""
     bindery = set_up(arguments)
+    peers = set_up_peers(arguments) if arguments.peers else None
     results = []
-    for name, model in scene_files(arguments, arguments.scenes or GENERATORS).items():
-        results.append(measure(bindery, name, model, arguments.frames, arguments.out, arguments.warm_up))
-        save(arguments.out / "times.json", results)
-    print_times(results)
+    for scene, model in scene_files(arguments, arguments.scenes or GENERATORS).items():
+        ours = measure(bindery, scene.name, model, arguments.frames, arguments.out, arguments.warm_up)
+        for result in itertools.chain([ours], peers.measure(scene.source, model, ours) if peers else []):
+            results.append(result)
+            save(arguments.out / "times.json", results)  # so that a run cut short keeps what it has
+    show_times(results, arguments.out)
     return all_ok(results)
+
+
+def show_times(results: Sequence[Result], out: Path) -> None:
+    ours = [result for result in results if result["engine"] == "bindery"]
+    print_times(ours)
+    if len(ours) < len(results):
+        print_comparison(results)
+        (out / "times.svg").write_text(chart(results), encoding="utf-8")
+
+
+def run_show(arguments: argparse.Namespace) -> bool:
+    """Print the tables and draw the chart again, from the times.json of one or more runs"""
+    scenes: dict[str, list[Result]] = {}
+    for file in arguments.files:
+        scenes |= by_scene(json.loads(file.read_text()))
+    show_times([result for results in scenes.values() for result in results], arguments.files[0].parent)
+    return True
 
 
 def run_binding(arguments: argparse.Namespace) -> bool:
     """Time each binding mode, by default at 100, 10,000 and 100,000 objects and on `unique`"""
     bindery = set_up(arguments)
     results = []
-    for name, model in scene_files(arguments, arguments.scenes or BINDING_SCENES).items():
-        results += measure_bindings(bindery, name, model, arguments.frames)
+    for scene, model in scene_files(arguments, arguments.scenes or BINDING_SCENES).items():
+        results += measure_bindings(bindery, scene.name, model, arguments.frames)
         save(arguments.out / "binding.json", results)
     print_bindings(results)
     return all_ok(results)
@@ -77,7 +117,8 @@ def run_agree(arguments: argparse.Namespace) -> bool:
     bindery = set_up(arguments)
     texts = arguments.scenes or GENERATORS
     folders = [text for text in texts if text not in GENERATORS and Path(text).is_dir()]
-    models = scene_files(arguments, [text for text in texts if text not in folders])
+    files = scene_files(arguments, [text for text in texts if text not in folders])
+    models = {scene.name: file for scene, file in files.items()}
     for folder in folders:
         models |= models_in(Path(folder))
     pictures = arguments.out / "disagreements"
@@ -88,7 +129,7 @@ def run_agree(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
-COMMANDS = {"times": run_times, "generate": run_generate, "binding": run_binding, "agree": run_agree}
+COMMANDS = {"times": run_times, "generate": run_generate, "binding": run_binding, "agree": run_agree, "show": run_show}
 
 
 def list_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
@@ -106,6 +147,17 @@ def add_run_options(parser: argparse.ArgumentParser, size: str) -> None:
     add("--size", default=size, metavar="WxH", help="in pixels (%(default)s)")
     add("--out", type=Path, default=BUILD / "benchmark", metavar="DIR", help="for JSON and pictures (build/benchmark)")
     add("--timeout", type=float, default=600, metavar="SECONDS", help="for each run of bindery (%(default)s)")
+
+
+def add_peer_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    modes = list(dict.fromkeys(["best", "all", *WEB_MODES, *BEVY_MODES]))
+    add("--peers", type=list_of(ENGINES), metavar="LIST", help=f"some of {','.join(ENGINES)}; bevy needs cargo")
+    add("--modes", type=list_of(modes), default=["best"], metavar="LIST", help=f"some of {','.join(modes)} (best)")
+    add("--built-peers", type=Path, metavar="DIR", help="a copy of build/peers/built, so that nothing is installed")
+    add("--node", default="node", metavar="PATH", help="Node 24 or newer (%(default)s)")
+    add("--peer-seconds", type=float, default=3, metavar="SECONDS", help="of timed frames, at most (%(default)s)")
+    add("--peer-timeout", type=float, default=120, metavar="SECONDS", help="for each run of a peer (%(default)s)")
 
 
 def add_agree_options(parser: argparse.ArgumentParser) -> None:
@@ -135,6 +187,9 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         f"./run benchmark {command}", description=__doc__, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter
     )
     add = parser.add_argument
+    if command == "show":
+        add("files", nargs="+", type=Path, metavar="FILE", help="the last that has a scene counts for it")
+        return parser
     add("scenes", nargs="*", metavar="SCENE", help="(all of them)")
     add("--scale", type=float, default=1.0, help="multiplies the scenes' counts (1)")
     add("--seed", type=int, default=1, help="(%(default)s)")
@@ -145,6 +200,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--frames", type=int, default=100 if command == "times" else 11, metavar="N", help="to time (%(default)s)")
     if command == "times":
         add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
+        add_peer_options(parser)
     if command == "agree":
         add_agree_options(parser)
     return parser

@@ -24,3 +24,17 @@ def psnr(first: Pixels, second: Pixels) -> float:
     """The peak signal-to-noise ratio in decibels, over all channels."""
     error = float(np.square(first - second).mean(dtype=np.float64))
     return min(EQUAL, -10 * math.log10(error)) if error else EQUAL
+
+
+def likeness(first: Path, second: Path) -> float:
+    """The PSNR of two opaque pictures from different engines.
+
+    Engines differ in their mipmaps, and in whether they average samples as light or as sRGB. So the pictures are
+    reduced first, which hides most of that, but not a missing object or a wrong pose.
+    """
+
+    def reduced(path: Path) -> Pixels:
+        with Image.open(path) as image:
+            return np.asarray(image.convert("RGB").reduce(4), np.float32) / np.float32(255)
+
+    return psnr(reduced(first), reduced(second))

@@ -32,10 +32,8 @@ def print_table(columns: Sequence[str], results: Sequence[Result]) -> None:
 
 
 def say_outcome(label: str, result: Result) -> None:
-    if result["status"] == "ok":
-        say(f"{label}: {cell(result['wallMs'])} ms")
-    else:
-        say(f"{label}: {result['status']} {result.get('error', '')}")
+    time = f", {cell(result['wallMs'])} ms" if "wallMs" in result else ""
+    say(f"{label}: {result['status']}{time} {result.get('error', '')}".rstrip())
 
 
 def save(path: Path, results: Sequence[Result]) -> None:
