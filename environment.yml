@@ -30,6 +30,10 @@ dependencies:
   - openexr=3.4.15
   - zstd=1.5.7
   - tbb-devel=2023.1.0
+  - freetype=2.14.3
+  - harfbuzz=14.6.0
+  - font-ttf-noto-emoji=2.034
+  - emoji=2.15.0 # the names of emoji, read during the build
   - gtest=1.18.0
   # Linters and test tools
   - clang-tools=22.1.0 # tool
