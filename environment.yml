@@ -35,6 +35,10 @@ dependencies:
   - font-ttf-noto-emoji=2.034
   - emoji=2.15.0 # the names of emoji, read during the build
   - gtest=1.18.0
+  # Windows
+  - glfw=3.5.1
+  - imgui=1.92.8
+  - font-ttf-ibm-plex-sans=1.1.0
   # Linters and test tools
   - clang-tools=22.1.0 # tool
   - clang-22=22.1.0 # tool
@@ -43,6 +47,8 @@ dependencies:
   - ruff=0.16.9 # tool
   - mypy=1.20.0 # tool
   - shellcheck=0.11.0 # tool
+  - xorg-xvfb-server=21.1.24 # tool
+  - python-xlib=0.33 # tool
   # WebGPU, which comes in a wheel
   - python=3.13.16
   - numpy=2.5.4
