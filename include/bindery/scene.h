@@ -93,7 +93,7 @@ public:
     /// The nearest point of any visible triangle that is within `reach` of `point`.
     std::optional<Hit> nearest(const DVec3& point, double reach) const;
 
-    /// Gives decals and particles an image of the caller's own under this name.
+    /// Gives decals and particles an image of the caller's own under this name. Those that show it follow a new one.
     void define_image(const std::string& name, Image image);
 
     /// Paints over all earlier decals.

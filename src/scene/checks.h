@@ -2,14 +2,25 @@
 
 // Checks of the values that a caller passes. Each throws ErrorCode::InvalidArgument and names the field.
 
+#include <bindery/decal.h>
+#include <bindery/emitter.h>
 #include <bindery/light.h>
 #include <bindery/material.h>
+#include <bindery/ray.h>
 
 namespace bindery::scene {
+
+inline constexpr size_t max_decals = 2'000'000;
+inline constexpr uint64_t max_particles = 16'000'000;
 
 void check_transform(const Transform& transform);
 void check_light(const Light& light);
 void check_material(const Material& material, size_t image_count);
+void check_decal(const Decal& decal);
+void check_emitter(const Emitter& emitter);
+void check_particle_time(double seconds);
+void check_ray(const Ray& ray);
+void check_nearness(const DVec3& point, double reach);
 
 /// For ids of things that are never removed, of which there are `count`.
 void check_id(const char* kind, uint32_t index, uint32_t generation, size_t count);

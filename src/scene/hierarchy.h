@@ -32,6 +32,7 @@ public:
     size_t size() const { return nodes_.size(); }
     /// False for removed nodes and for helpers.
     bool is_node(uint32_t slot) const { return slot < size() && (nodes_[slot].flags & (removed | helper)) == 0; }
+    bool is_helper(uint32_t slot) const { return slot < size() && (nodes_[slot].flags & helper) != 0; }
     uint32_t generation(uint32_t slot) const { return links_[slot].generation; }
     uint32_t parent(uint32_t slot) const { return nodes_[slot].parent; }
     /// A node's instances have consecutive slots.

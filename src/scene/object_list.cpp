@@ -186,6 +186,11 @@ void ObjectList::follow_joints() {
     });
 }
 
+uint32_t ObjectList::skinned_node(uint32_t placement) const {
+    const auto found = std::ranges::lower_bound(anchors_, placement, {}, &Anchor::placement);
+    return found != anchors_.end() && found->placement == placement ? found->node : none;
+}
+
 ObjectList::Weights ObjectList::weights(uint32_t node) const {
     const auto found = weights_of_.find(node);
     return found == weights_of_.end() ? Weights{} : found->second;

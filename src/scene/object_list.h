@@ -42,6 +42,8 @@ public:
         const Range range = slot < ranges_.size() ? ranges_[slot] : Range{};
         return state_.objects.items().subspan(range.first, range.count);
     }
+    /// The node whose mesh is drawn at a skinned mesh's own placement; `none` for any other placement.
+    uint32_t skinned_node(uint32_t placement) const;
     Weights weights(uint32_t node) const;
     /// Those of the file's nodes. The others never change their pose.
     std::span<const Bent> bent() const { return bent_; }

@@ -8,6 +8,8 @@
 #include "scene/checks.h"
 #include "scene/clip.h"
 #include "scene/names.h"
+#include "scene/paint/decal_stack.h"
+#include "scene/paint/emitter_list.h"
 
 namespace bindery {
 namespace {
@@ -191,6 +193,10 @@ struct Scene::Impl {
         state->morph_weights.publish();
         state->lights.publish();
         state->objects.publish();
+        decals.settle();
+        state->decals.publish();
+        state->emitters.publish();
+        state->paint_images.publish();
     }
 
     std::shared_ptr<OwningState> state;
@@ -209,6 +215,9 @@ struct Scene::Impl {
     uint32_t playing = none;
     std::optional<scene::Clip> clip;
     uint64_t published_placements = 0;
+    scene::PaintImages paint_images{*state};
+    scene::DecalStack decals{*state, paint_images};
+    scene::EmitterList emitters{*state, paint_images};
 };
 
 Scene::Scene() : Scene(Asset(std::make_shared<asset::Model>())) {}
@@ -410,6 +419,61 @@ uint32_t Scene::find_camera(std::string_view name) const {
 Bounds Scene::bounds() const {
     impl_->publish();
     return impl_->bounds.update();
+}
+
+void Scene::define_image(const std::string& name, Image image) {
+    impl_->paint_images.define(name, std::move(image));
+}
+
+DecalId Scene::add_decal(const Decal& decal) {
+    return impl_->decals.add(decal);
+}
+
+void Scene::set_decal(DecalId id, const Decal& decal) {
+    impl_->decals.set(id, decal);
+}
+
+void Scene::remove(DecalId id) {
+    impl_->decals.remove(id);
+}
+
+bool Scene::contains(DecalId id) const {
+    return impl_->decals.contains(id);
+}
+
+Decal Scene::decal(DecalId id) const {
+    return impl_->decals.get(id);
+}
+
+std::vector<DecalId> Scene::decals() const {
+    return impl_->decals.ids();
+}
+
+EmitterId Scene::add_emitter(const Emitter& emitter) {
+    return impl_->emitters.add(emitter);
+}
+
+void Scene::set_emitter(EmitterId id, const Emitter& emitter) {
+    impl_->emitters.set(id, emitter);
+}
+
+void Scene::remove(EmitterId id) {
+    impl_->emitters.remove(id);
+}
+
+void Scene::set_particle_time(double seconds) {
+    scene::check_particle_time(seconds);
+    impl_->state->particle_time = seconds;
+}
+
+NodeId Scene::node_at(uint32_t placement) const {
+    const scene::Hierarchy& hierarchy = impl_->hierarchy;
+    uint32_t slot = placement;
+    if (hierarchy.is_helper(placement)) {
+        const uint32_t skinned = impl_->objects.skinned_node(placement);
+        slot = skinned != none ? skinned : hierarchy.parent(placement);
+    }
+    return hierarchy.is_node(slot) ? impl_->id(slot) : NodeId{};
 }
 
 std::shared_ptr<const scene::DrawState> Scene::draw_state() const {

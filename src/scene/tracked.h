@@ -19,6 +19,7 @@ public:
     /// Threads may edit different items at once.
     T& edit(size_t index) {
         mark(stamps_[index / BlockSize]);
+        mark(group_stamps_[index / BlockSize / group_size]);
         mark(latest_);
         return items_[index];
     }
@@ -38,8 +39,8 @@ public:
     void resize(size_t size) {
         const size_t first_new_block = items_.size() / BlockSize;
         items_.resize(size);
-        stamps_.resize((size + BlockSize - 1) / BlockSize);
-        std::fill(stamps_.begin() + std::min(first_new_block, stamps_.size()), stamps_.end(), now_);
+        restamp(stamps_, first_new_block, (size + BlockSize - 1) / BlockSize);
+        restamp(group_stamps_, first_new_block / group_size, (stamps_.size() + group_size - 1) / group_size);
         latest_ = now_;
     }
 
@@ -60,6 +61,10 @@ public:
     template <class Visit>
     void for_each_change(uint64_t seen, const Visit& visit) const {
         for (size_t block = 0; latest_ > seen && block < stamps_.size(); ++block) {
+            if (group_stamps_[block / group_size] <= seen) {
+                block |= group_size - 1;
+                continue;
+            }
             const size_t first = block;
             while (block < stamps_.size() && stamps_[block] > seen) {
                 ++block;
@@ -71,6 +76,14 @@ public:
     }
 
 private:
+    /// Blocks have a stamp in common, so that a reader skips this many at a time.
+    static constexpr size_t group_size = 128;
+
+    void restamp(std::vector<uint64_t>& stamps, size_t first, size_t count) const {
+        stamps.resize(count);
+        std::fill(stamps.begin() + std::min(first, count), stamps.end(), now_);
+    }
+
     // Reading first keeps the cache line shared between threads.
     void mark(uint64_t& stamp) const {
         const std::atomic_ref shared(stamp);
@@ -81,6 +94,7 @@ private:
 
     std::vector<T> items_;
     std::vector<uint64_t> stamps_;
+    std::vector<uint64_t> group_stamps_;
     uint64_t now_ = 1;
     uint64_t latest_ = 0;
 };

@@ -321,7 +321,7 @@ TEST(SceneEdits, BadValuesAreRefusedAndChangeNothing) {
     EXPECT_TRUE(refused("translation", [&] { scene.add_node({.transform = {.translation = {0, INFINITY, 0}}}); }));
     EXPECT_TRUE(refused("rotation", [&] { scene.add_node({.transform = {.rotation = {0, 0, 0, 0}}}); }));
     EXPECT_TRUE(refused("range", [&] { scene.add_node({.light = Light{.range = -1}}); }));
-    EXPECT_TRUE(refused("empty", [&] { scene.remove({}); }));
+    EXPECT_TRUE(refused("empty", [&] { scene.remove(NodeId{}); }));
     const auto state = scene.draw_state();
     EXPECT_EQ(state->geometries.size(), 0U);
     EXPECT_EQ(state->placements.size(), 0U);

@@ -94,10 +94,10 @@ TEST(SceneFromModel, InstancesHangBelowTheirNode) {
     for (size_t i = 0; i < 3; ++i) {
         EXPECT_TRUE(near(matrix_of(scene.draw_state()->placements[placements[i]]),
                          matrix_of(moved) * matrix_of(instances[i]), 1e-5));
-        EXPECT_FALSE(scene.contains({placements[i]}));
+        EXPECT_FALSE(scene.contains(NodeId{placements[i]}));
     }
     EXPECT_EQ(scene.children({0}), std::vector<NodeId>{{1}});
-    scene.remove({0});
+    scene.remove(NodeId{0});
     EXPECT_TRUE(scene.bounds().empty());
 }
 
