@@ -7,6 +7,7 @@
 // for each level of each layer; then (packed corner, page) for each tile.
 
 #include "table/cube.wgsl"
+#include "table/footprint.wgsl"
 #include "table/records.wgsl"
 
 @group(3) @binding(1) var tableLinearPages: texture_2d_array<f32>;
@@ -16,7 +17,7 @@
 const TABLE_TILE_SIZE = 128u;
 const TABLE_SRGB = 64u;
 
-// A sampler's mode. Zero repeats and is trilinear. Anisotropy less one is in the bits from 8 up.
+// A sampler's mode. Zero repeats and is trilinear. Anisotropy is in the bits from 8 up.
 const TABLE_CLAMP = vec2u(1u, 4u);
 const TABLE_MIRROR = vec2u(2u, 8u);
 const TABLE_WRAP_BITS = 15u;
@@ -25,27 +26,12 @@ const TABLE_MIN_NEAREST = 32u;
 const TABLE_MIP_NEAREST = 64u;
 const TABLE_TOP_LEVEL_ONLY = 128u;
 
-// What a pixel covers: `taps` samples of level `lod`, spread along `axis`.
-struct TableFootprint {
-    lod: f32,
-    taps: u32,
-    axis: vec2f,
-}
-
 fn tableMode(samplerSlot: u32) -> u32 {
     return tableRecord(samplerSlot, TABLE_SAMPLER).y;
 }
 
-fn tableFootprint(image: vec4u, mode: u32, ddx: vec2f, ddy: vec2f) -> TableFootprint {
-    let size = vec2f(tableUnpack(image.y));
-    let x = ddx * size;
-    let y = ddy * size;
-    let squares = max(vec2f(dot(x, x), dot(y, y)), vec2f(1e-20));
-    let major = max(squares.x, squares.y);
-    let most = f32((mode >> 8u) + 1u);
-    let ratio = clamp(major / min(squares.x, squares.y), 1.0, most * most);
-    let taps = clamp(u32(ceil(sqrt(ratio))), 1u, u32(most));
-    return TableFootprint(0.5 * log2(major / ratio), taps, select(ddy, ddx, squares.x > squares.y));
+fn tableImageFootprint(image: vec4u, mode: u32, ddx: vec2f, ddy: vec2f) -> TableFootprint {
+    return tableFootprint(vec2f(tableUnpack(image.y)), mode >> 8u, ddx, ddy);
 }
 
 // One bilinear or nearest sample of one level, whose entry in the directory is `entry`.
@@ -89,8 +75,8 @@ fn tableFilter(image: vec4u, mode: u32, uv: vec2f, layer: u32, footprint: TableF
     for (var i = 0u; i < taps << u32(blend > 0.0); i++) {
         let coarse = i >= taps;
         let level = min(u32(lod) + u32(coarse), lastLevel);
-        let along = (f32(select(i, i - taps, coarse)) + 0.5) / f32(taps) - 0.5;
-        let tap = tableTap(image, topEntry + level, level, mode, nearest, uv + along * footprint.axis);
+        let offset = tableTapOffset(footprint, select(i, i - taps, coarse));
+        let tap = tableTap(image, topEntry + level, level, mode, nearest, uv + offset);
         sum += tap * select(1.0 - blend, blend, coarse);
     }
     return sum / f32(taps);
@@ -99,7 +85,7 @@ fn tableFilter(image: vec4u, mode: u32, uv: vec2f, layer: u32, footprint: TableF
 fn tableSampleGrad(textureSlot: u32, samplerSlot: u32, uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f {
     let image = tableRecord(textureSlot, TABLE_2D);
     let mode = tableMode(samplerSlot);
-    return tableFilter(image, mode, uv, 0u, tableFootprint(image, mode, ddx, ddy));
+    return tableFilter(image, mode, uv, 0u, tableImageFootprint(image, mode, ddx, ddy));
 }
 
 fn tableSampleLevel(textureSlot: u32, samplerSlot: u32, uv: vec2f, level: f32) -> vec4f {
@@ -110,7 +96,7 @@ fn tableSampleLevel(textureSlot: u32, samplerSlot: u32, uv: vec2f, level: f32) -
 fn tableSampleArrayGrad(textureSlot: u32, samplerSlot: u32, uv: vec2f, layer: u32, ddx: vec2f, ddy: vec2f) -> vec4f {
     let image = tableRecord(textureSlot, TABLE_ARRAY);
     let mode = tableMode(samplerSlot);
-    return tableFilter(image, mode, uv, layer, tableFootprint(image, mode, ddx, ddy));
+    return tableFilter(image, mode, uv, layer, tableImageFootprint(image, mode, ddx, ddy));
 }
 
 fn tableSampleArrayLevel(textureSlot: u32, samplerSlot: u32, uv: vec2f, layer: u32, level: f32) -> vec4f {
@@ -136,6 +122,6 @@ fn tableSampleCubeGrad(textureSlot: u32, samplerSlot: u32, direction: vec3f, ddx
     let scale = 0.5 / (local.z * local.z);
     let uvDdx = (x.xy * local.z - local.xy * x.z) * scale;
     let uvDdy = (y.xy * local.z - local.xy * y.z) * scale;
-    let footprint = tableFootprint(tableRecord(textureSlot, TABLE_CUBE), 0u, uvDdx, uvDdy);
+    let footprint = tableImageFootprint(tableRecord(textureSlot, TABLE_CUBE), 0u, uvDdx, uvDdy);
     return tableSampleCubeLevel(textureSlot, samplerSlot, direction, footprint.lod);
 }

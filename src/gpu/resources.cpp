@@ -32,7 +32,7 @@ WGPUSamplerDescriptor describe(const SamplerDesc& desc) {
             .mipmapFilter = desc.mipmaps ? desc.mip : WGPUMipmapFilterMode_Nearest,
             .lodMaxClamp = desc.mipmaps ? all_levels : top_level_only,
             .compare = desc.compare,
-            .maxAnisotropy = desc.mipmaps ? desc.anisotropy : uint16_t{1}};
+            .maxAnisotropy = anisotropy_of(desc)};
 }
 
 void count_upload(Counters& counters, size_t bytes) {

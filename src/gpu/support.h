@@ -15,6 +15,7 @@ namespace bindery::gpu {
 using OwnedDevice = BINDERY_HANDLE(Device);
 using OwnedBuffer = BINDERY_HANDLE(Buffer);
 using OwnedView = BINDERY_HANDLE(TextureView);
+using OwnedLayout = BINDERY_HANDLE(BindGroupLayout);
 using OwnedSampler = BINDERY_HANDLE(Sampler);
 
 /// Rows in a copy between a buffer and a texture start at multiples of this many bytes.
@@ -45,6 +46,11 @@ constexpr T align_up(T value, std::type_identity_t<T> alignment) {
 /// The width or height of a mip level.
 constexpr uint32_t level_size(uint32_t top, uint32_t level) {
     return level < 32 ? std::max(top >> level, 1U) : 1;
+}
+
+/// The most taps that a sampler really takes.
+constexpr uint16_t anisotropy_of(const SamplerDesc& desc) {
+    return desc.mipmaps ? std::min<uint16_t>(desc.anisotropy, 16) : 1;
 }
 
 /// Adds to a counter that several threads may touch.

@@ -106,8 +106,10 @@ struct SamplerDesc {
     WGPUFilterMode mag = WGPUFilterMode_Linear;
     WGPUFilterMode min = WGPUFilterMode_Linear;
     WGPUMipmapFilterMode mip = WGPUMipmapFilterMode_Linear;
-    bool mipmaps = true;      ///< Without them only the top level is read; `min` still applies.
-    uint16_t anisotropy = 1;  ///< Above 1, all three filters must be linear.
+    bool mipmaps = true;  ///< Without them only the top level is read; `min` still applies.
+    /// Above 1, all three filters must be linear. Lavapipe spreads the taps by the coordinates of neighbouring threads
+    /// and not by the gradients given, so on a CPU adapter use it only in a ResourceTable, which takes its own.
+    uint16_t anisotropy = 1;
     WGPUCompareFunction compare = WGPUCompareFunction_Undefined;  ///< Makes a comparison sampler.
 
     bool operator==(const SamplerDesc&) const = default;

@@ -21,11 +21,9 @@ uint32_t sampler_mode(const SamplerDesc& desc) {
         return mode == WGPUAddressMode_Repeat ? 0 : mode == WGPUAddressMode_MirrorRepeat ? 2 : 1;
     };
     const auto bit = [](bool set, uint32_t place) { return static_cast<uint32_t>(set) << place; };
-    constexpr uint32_t max_anisotropy = 16;
-    const uint32_t anisotropy = desc.mipmaps ? std::min<uint32_t>(desc.anisotropy, max_anisotropy) : 1;
     return wrap(desc.wrap_u) | wrap(desc.wrap_v) << 2 | bit(desc.mag != WGPUFilterMode_Linear, 4) |
            bit(desc.min != WGPUFilterMode_Linear, 5) | bit(desc.mip != WGPUMipmapFilterMode_Linear, 6) |
-           bit(!desc.mipmaps, 7) | (anisotropy - 1) << 8;
+           bit(!desc.mipmaps, 7) | anisotropy_of(desc) << 8;
 }
 
 /// Throws for a format that eight bits a channel would spoil.

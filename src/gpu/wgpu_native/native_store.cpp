@@ -1,4 +1,4 @@
-// The `native` table on wgpu-native: partially bound binding arrays. See shaders/table/native.wgsl.
+// The `native` table on wgpu-native: partially bound binding arrays. See shaders/table/binding_arrays.wgsl.
 
 #include <wgpu.h>
 
@@ -54,6 +54,9 @@ public:
 
     WGPUBindGroupLayout layout() const override { return layout_; }
     std::string_view shader() const override {
+        if (device().adapter().is_cpu) {
+            return heterogeneous_ ? "table/heterogeneous_cpu.wgsl" : "table/native_cpu.wgsl";
+        }
         return heterogeneous_ ? "table/heterogeneous.wgsl" : "table/native.wgsl";
     }
     uint64_t bytes() const override { return bytes_; }
@@ -88,7 +91,11 @@ public:
     }
 
     void add_sampler(Slot slot, const SamplerDesc& desc) override {
-        hold(slot, {slot_kind::sampler}, samplers_.add(device().sampler(desc)));
+        SamplerDesc bound = desc;
+        if (device().adapter().is_cpu) {
+            bound.anisotropy = 1;  // native_cpu.wgsl takes the taps itself
+        }
+        hold(slot, {slot_kind::sampler, anisotropy_of(desc)}, samplers_.add(device().sampler(bound)));
     }
 
     void add_buffer(Slot slot, const BufferRange& range) override {
