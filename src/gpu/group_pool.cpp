@@ -34,13 +34,18 @@ size_t GroupPool::KeyHash::operator()(const Key& key) const {
 
 WGPUBindGroup GroupPool::find(WGPUBindGroupLayout layout, std::span<const Binding> resources) {
     const std::scoped_lock lock(mutex_);
-    const auto found = index_.find({layout, resources});
-    if (found == index_.end()) {
-        return nullptr;
+    const Key key{layout, resources};
+    auto entry = expected_;
+    if (entry == entries_.end() || Key{entry->layout, entry->resources} != key) {
+        const auto found = index_.find(key);
+        if (found == index_.end()) {
+            return nullptr;
+        }
+        entry = found->second;
     }
-    const auto entry = found->second;
     if (entry->last_frame != frame_) {
         entry->last_frame = frame_;
+        expected_ = std::next(entry);
         entries_.splice(entries_.end(), entries_, entry);
     }
     ++hits_;
@@ -52,8 +57,8 @@ WGPUBindGroup GroupPool::add(WGPUBindGroupLayout layout, std::span<const Binding
     if (const auto raced = index_.find({layout, resources}); raced != index_.end()) {
         return raced->second->group;
     }
-    const auto entry =
-        entries_.insert(entries_.end(), {layout, {resources.begin(), resources.end()}, std::move(group), frame_});
+    const auto entry = entries_.insert(
+        entries_.end(), {layout, {resources.begin(), resources.end(), &memory_}, std::move(group), frame_});
     index_.emplace(Key{layout, entry->resources}, entry);
     for (const Binding& binding : resources) {
         Resource& resource = resources_[binding.resource];
@@ -74,7 +79,10 @@ void GroupPool::erase(const Entry& entry) {
             resources_.erase(resource);
         }
     }
-    entries_.erase(index_.extract({entry.layout, entry.resources}).mapped());
+    const auto indexed = index_.find({entry.layout, entry.resources});
+    const auto listed = indexed->second;
+    index_.erase(indexed);
+    expected_ = entries_.erase(listed);
     ++evictions_;
 }
 

@@ -3,6 +3,7 @@
 #include <bindery/gpu/device.h>
 
 #include <list>
+#include <memory_resource>
 #include <mutex>
 #include <span>
 #include <unordered_map>
@@ -49,10 +50,11 @@ private:
     };
     struct Entry {
         WGPUBindGroupLayout layout;
-        std::vector<Binding> resources;
+        std::pmr::vector<Binding> resources;
         BindGroup group;
         uint64_t last_frame;
     };
+    using Entries = std::pmr::list<Entry>;
     struct Resource {
         /// While a group names it, no other resource can take its address.
         std::variant<OwnedBuffer, OwnedView, OwnedSampler> held;
@@ -62,8 +64,12 @@ private:
     void erase(const Entry& entry);
 
     std::mutex mutex_;
-    std::list<Entry> entries_;  // least recently used first
-    std::unordered_map<Key, std::list<Entry>::iterator, KeyHash> index_;
+    // Keeps what a look-up reads close together, rather than strewn among the driver's allocations.
+    std::pmr::unsynchronized_pool_resource memory_;
+    Entries entries_{&memory_};  // least recently used first
+    // A frame mostly asks in the order of the one before, which is the list's. So this is tried before the index.
+    Entries::iterator expected_ = entries_.end();
+    std::pmr::unordered_map<Key, Entries::iterator, KeyHash> index_{&memory_};
     std::unordered_map<const void*, Resource> resources_;
     uint64_t frame_ = 0;
     uint64_t hits_ = 0;
