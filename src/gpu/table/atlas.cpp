@@ -45,15 +45,16 @@ void Atlas::release(std::span<const Tile> tiles) {
 
 bool Atlas::fit() {
     const uint32_t layers = packer_.pages();
-    uint32_t rows = layers == 0 ? 0 : page_size;
-    if (layers == 1) {
-        rows = std::min(std::bit_ceil(packer_.rows(0)), page_size);
+    uint32_t rows = layers > ShelfPacker::even_pages ? page_size : 0;
+    for (uint32_t page = 0; page < std::min(layers, ShelfPacker::even_pages); ++page) {
+        rows = std::max(rows, packer_.rows(page));
     }
     const bool too_small = layers > layers_ || rows > rows_;
     const bool too_large = 2 * rows * layers < rows_ * layers_;
     if (too_small) {
         // An eighth to spare keeps the copying in proportion when images come one by one.
-        resize(rows, std::clamp(layers_ + layers_ / 8, layers, device_.limits().maxTextureArrayLayers));
+        resize(std::clamp(rows_ + rows_ / 8, rows, page_size),
+               std::clamp(layers_ + layers_ / 8, layers, device_.limits().maxTextureArrayLayers));
     } else if (too_large) {
         resize(rows, layers);
     }

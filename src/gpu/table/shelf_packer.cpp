@@ -1,14 +1,32 @@
 #include "gpu/table/shelf_packer.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace bindery::gpu {
 
+std::optional<ShelfPacker::Place> ShelfPacker::open_shelf_on(uint32_t page, uint32_t height) {
+    if (page == pages_.size()) {
+        pages_.emplace_back(page_size_);
+    }
+    const std::optional<uint32_t> y = pages_[page].allocate(height);
+    if (!y) {
+        return std::nullopt;
+    }
+    return shelves_.emplace(Place(page, *y), page_size_).first->first;
+}
+
 ShelfPacker::Place ShelfPacker::open_shelf(uint32_t height) {
+    uint32_t shortest = pages();
+    if (pages() >= even_pages) {
+        shortest = std::ranges::min(std::views::iota(0U, even_pages), {}, [&](uint32_t page) { return rows(page); });
+    }
+    if (const std::optional<Place> place = open_shelf_on(shortest, height)) {
+        return *place;
+    }
     for (uint32_t page = 0;; ++page) {
-        if (page == pages_.size()) {
-            pages_.emplace_back(page_size_);
-        }
-        if (const std::optional<uint32_t> y = pages_[page].allocate(height)) {
-            return shelves_.emplace(Place(page, *y), page_size_).first->first;
+        if (const std::optional<Place> place = open_shelf_on(page, height)) {
+            return *place;
         }
     }
 }

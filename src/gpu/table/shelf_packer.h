@@ -22,6 +22,9 @@ struct Cell {
 /// Packs cells into square pages, side by side on shelves of equal height. The fewer distinct heights, the less waste.
 class ShelfPacker {
 public:
+    /// This many pages fill side by side, so that a small atlas can grow by rows rather than by whole pages.
+    static constexpr uint32_t even_pages = 4;
+
     explicit ShelfPacker(uint32_t page_size) : page_size_(page_size) {}
 
     /// Opens a new page if it must. The cell is no larger than a page.
@@ -37,6 +40,7 @@ private:
     using Place = std::pair<uint32_t, uint32_t>;  // a shelf's page and row
 
     Place open_shelf(uint32_t height);
+    std::optional<Place> open_shelf_on(uint32_t page, uint32_t height);
 
     uint32_t page_size_;
     std::vector<RangeAllocator> pages_;
