@@ -1,15 +1,16 @@
+find_package(Threads REQUIRED)
 find_package(WebGPU REQUIRED)
 include(BinderyEmbedShaders)
 
 bindery_library(gpu
-    device.cpp encoder.cpp errors.cpp group_pool.cpp groups.cpp layout_cache.cpp mapped_buffer.cpp pass.cpp
-    pipelines.cpp readback.cpp resources.cpp shader_library.cpp uniform_arena.cpp
+    device.cpp encoder.cpp errors.cpp group_pool.cpp groups.cpp layout_cache.cpp mapped_buffer.cpp
+    mapping_budget.cpp pass.cpp pipelines.cpp readback.cpp resources.cpp shader_library.cpp uniform_arena.cpp
     table/arrays_store.cpp table/atlas.cpp table/range_allocator.cpp table/records.cpp table/resource_table.cpp
     table/shelf_packer.cpp table/store.cpp table/tile_copier.cpp
     upload/mipmaps.cpp upload/plan.cpp upload/staging_ring.cpp upload/upload.cpp
     wgpu_native/adapters.cpp wgpu_native/calls.cpp wgpu_native/features.cpp wgpu_native/native_store.cpp
     wgpu_native/vulkan_setup.cpp)
-target_link_libraries(bindery_gpu PUBLIC WebGPU::WebGPU bindery::base PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(bindery_gpu PUBLIC WebGPU::WebGPU bindery::base PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 bindery_embed_shaders(bindery_gpu
     FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/)
 

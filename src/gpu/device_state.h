@@ -12,6 +12,7 @@
 #include "gpu/errors.h"
 #include "gpu/group_pool.h"
 #include "gpu/layout_cache.h"
+#include "gpu/mapping_budget.h"
 #include "gpu/support.h"
 
 namespace bindery::gpu {
@@ -27,6 +28,7 @@ struct DeviceState {
     Counters counters;
 
     LayoutCache layouts{*this};
+    MappingBudget mappings;
     /// Shared with the buffers and views, which may outlive the device.
     std::shared_ptr<GroupPool> pool = std::make_shared<GroupPool>();
 

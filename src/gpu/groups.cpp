@@ -39,6 +39,18 @@ WGPUBindGroupEntry checked_entry(const WGPULimits& limits, const LayoutEntry& en
             .size = check_buffer_binding(limits, range, entry.kind, "the range")};
 }
 
+/// WebGPU's message need not say which binding it refused. To find out, each resource is tried in a group of its own.
+void throw_for_wrong_binding(DeviceState& device, const GroupLayout& layout,
+                             std::span<const WGPUBindGroupEntry> entries) {
+    for (size_t i = 0; i < entries.size(); ++i) {
+        const OwnedLayout alone = create_layout(device, layout.label, {&layout.entries[i], 1});
+        const WGPUBindGroupDescriptor desc{.layout = alone, .entryCount = 1, .entries = &entries[i]};
+        ErrorScope scope(device.errors);
+        const BindGroup group(wgpuDeviceCreateBindGroup(device.device, &desc));
+        scope.check(text("group '{}', binding {}", layout.label, entries[i].binding));
+    }
+}
+
 }  // namespace
 
 uint64_t check_buffer_binding(const WGPULimits& limits, const BufferRange& range, BindingKind kind,
@@ -65,6 +77,9 @@ uint64_t check_buffer_binding(const WGPULimits& limits, const BufferRange& range
 
 BindGroup create_raw_group(DeviceState& device, std::string_view label, WGPUBindGroupLayout layout,
                            std::span<const WGPUBindGroupEntry> entries) {
+    if (device.adapter.is_cpu) {
+        device.mappings.spend();
+    }
     const WGPUBindGroupDescriptor desc{
         .label = to_wgpu(label), .layout = layout, .entryCount = entries.size(), .entries = entries.data()};
     ErrorScope scope(device.errors);
@@ -89,7 +104,14 @@ BindGroup Device::create_group(WGPUBindGroupLayout layout, std::span<const Bindi
                  error.cause());
         }
     }
-    return create_raw_group(*state_, known.label, layout, entries);
+    try {
+        return create_raw_group(*state_, known.label, layout, entries);
+    } catch (const Error& error) {
+        if (error.code() == ErrorCode::Validation) {
+            throw_for_wrong_binding(*state_, known, entries);
+        }
+        throw;
+    }
 }
 
 WGPUBindGroup Device::group(WGPUBindGroupLayout layout, std::span<const Binding> resources) const {

@@ -54,6 +54,22 @@ std::string_view fault_of(const LayoutEntry& entry, std::span<const LayoutEntry>
 
 }  // namespace
 
+OwnedLayout create_layout(DeviceState& device, std::string_view label, std::span<const LayoutEntry> entries) {
+    std::vector<WGPUBindGroupLayoutEntry> raw_entries;
+    for (const LayoutEntry& entry : entries) {
+        const std::string_view fault = fault_of(entry, entries.first(raw_entries.size()));
+        if (!fault.empty()) {
+            fail(ErrorCode::Validation, "layout '{}': binding {} {}", label, entry.binding, fault);
+        }
+        raw_entries.push_back(raw_entry(entry));
+    }
+    ErrorScope scope(device.errors);
+    OwnedLayout layout(platform::create_group_layout(device.device, label, std::move(raw_entries)));
+    scope.check("layout", label);
+    count(device.counters.layouts_created);
+    return layout;
+}
+
 WGPUBindGroupLayout LayoutCache::group_layout(std::string_view label, std::vector<LayoutEntry> entries) {
     for (uint32_t i = 0; i < entries.size(); ++i) {
         if (entries[i].binding == LayoutEntry::by_position) {
@@ -64,20 +80,7 @@ WGPUBindGroupLayout LayoutCache::group_layout(std::string_view label, std::vecto
     if (const auto known = by_entries_.find(entries); known != by_entries_.end()) {
         return known->second;
     }
-
-    std::vector<WGPUBindGroupLayoutEntry> raw_entries;
-    for (const LayoutEntry& entry : entries) {
-        const std::string_view fault = fault_of(entry, std::span(entries).first(raw_entries.size()));
-        if (!fault.empty()) {
-            fail(ErrorCode::Validation, "layout '{}': binding {} {}", label, entry.binding, fault);
-        }
-        raw_entries.push_back(raw_entry(entry));
-    }
-    ErrorScope scope(device_.errors);
-    const decltype(GroupLayout::handle) handle(
-        platform::create_group_layout(device_.device, label, std::move(raw_entries)));
-    scope.check("layout", label);
-    count(device_.counters.layouts_created);
+    const OwnedLayout handle = create_layout(device_, label, entries);
     by_entries_.emplace(entries, handle);
     group_layouts_.emplace(handle, GroupLayout{handle, std::string(label), std::move(entries)});
     return handle;
@@ -109,7 +112,7 @@ WGPUPipelineLayout LayoutCache::pipeline_layout(GroupLayouts groups, uint32_t im
     scope.check("pipeline layout");
     count(device_.counters.layouts_created);
     for (WGPUBindGroupLayout group : groups) {
-        layout.groups.push_back(decltype(GroupLayout::handle)::retain(group));
+        layout.groups.push_back(OwnedLayout::retain(group));
     }
     return pipeline_layouts_.emplace(key, std::move(layout)).first->second.handle;
 }

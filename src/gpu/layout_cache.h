@@ -8,13 +8,18 @@
 #include <unordered_map>
 #include <vector>
 
+#include "gpu/support.h"
+
 namespace bindery::gpu {
 
 struct GroupLayout {
-    BINDERY_HANDLE(BindGroupLayout) handle;
+    OwnedLayout handle;
     std::string label;                 ///< The first that it was given.
     std::vector<LayoutEntry> entries;  ///< With their binding numbers filled in.
 };
+
+/// A new layout, outside the cache. The entries have their binding numbers.
+OwnedLayout create_layout(DeviceState& device, std::string_view label, std::span<const LayoutEntry> entries);
 
 /// One object for each distinct bind group layout and pipeline layout. Safe on any thread.
 class LayoutCache {
@@ -30,7 +35,7 @@ private:
     struct PipelineLayout {
         BINDERY_HANDLE(PipelineLayout) handle;
         /// The application's own layouts are held, so that no other can take their addresses.
-        std::vector<BINDERY_HANDLE(BindGroupLayout)> groups;
+        std::vector<OwnedLayout> groups;
     };
 
     DeviceState& device_;

@@ -27,7 +27,8 @@ struct Slot {
     bool operator==(const Slot&) const = default;
 };
 
-/// The caller's own filterable colour texture, seen as 2D, 2DArray or Cube. It needs TextureBinding usage.
+/// The caller's own filterable colour texture, seen as 2D, 2DArray or Cube. It needs TextureBinding usage. The
+/// table holds a reference; remove it before calling `wgpuTextureDestroy`.
 struct SampledTexture {
     WGPUTexture texture = nullptr;
     ViewDesc view;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+
+namespace bindery::gpu {
+
+/// Lavapipe 26 gives each bind group a memory mapping of its own, and crashes when Linux refuses one. This turns that
+/// into an error. Counting mappings is slow, so it is done only when those last found free may all have been taken.
+class MappingBudget {
+public:
+    /// Call before making a group on a CPU adapter. Throws ErrorCode::LimitExceeded. Safe on any thread.
+    void spend();
+
+private:
+    std::mutex mutex_;
+    int64_t left_ = 4096;  // most programs never get as far as a count
+};
+
+}  // namespace bindery::gpu
