@@ -1,6 +1,7 @@
-#include <map>
+#include <fstream>
 #include <set>
 
+#include "gpu/allocations.h"
 #include "gpu/group_pool.h"
 #include "gpu/kit_fixture.h"
 
@@ -41,6 +42,61 @@ TEST(Groups, MistakesNameTheLabelAndBinding) {
     EXPECT_TRUE(refuses("takes 512 bytes from byte 256", {BufferRange(uniform, 256, 512)}));
     EXPECT_TRUE(refuses("has 0 bytes", {BufferRange(uniform, 512)}));
     EXPECT_TRUE(refuses("was given 2 resources", {uniform, uniform}));
+}
+
+TEST(Groups, MistakesInViewsAndSamplersNameTheBindingToo) {
+    const Device& device = core_device();
+    WGPUBindGroupLayout layout =
+        device.layout("skin", {entry::texture(stage::fragment).at(2), entry::texture(stage::fragment).at(4),
+                               entry::sampler(stage::fragment).at(7)});
+    WGPUTextureView white = device.default_texture(DefaultTexture::White);
+    const auto refuses = [&](std::string_view cause, WGPUTextureView view, const SamplerDesc& sampler) {
+        return fails_with(ErrorCode::Validation, cause,
+                          [&] { device.group(layout, {white, view, device.sampler(sampler)}); });
+    };
+    const auto view_of = [&](const TextureDesc& desc) { return device.create_view(device.create_texture(desc)); };
+    EXPECT_TRUE(refuses("'skin', binding 4", view_of({.usage = WGPUTextureUsage_RenderAttachment}), {}));
+    EXPECT_TRUE(refuses("'skin', binding 4", view_of({.format = WGPUTextureFormat_R32Uint}), {}));
+    EXPECT_TRUE(refuses("'skin', binding 7", white, {.compare = WGPUCompareFunction_Less}));
+}
+
+TEST(Groups, MoreThanACpuDriverCanMapAreAnError) {
+    const Device& device = core_device();
+    size_t limit = 0;
+    std::ifstream("/proc/sys/vm/max_map_count") >> limit;
+    if (!device.adapter().is_cpu || limit == 0 || limit > 100'000) {
+        GTEST_SKIP() << "this takes a CPU adapter, and a limit on mappings that is cheap to reach";
+    }
+    WGPUBindGroupLayout layout = device.layout("many", {entry::sampler(stage::compute)});
+    std::vector<BindGroup> groups;
+    const auto add = [&] { groups.push_back(device.create_group(layout, {device.sampler({})})); };
+    EXPECT_TRUE(fails_with(ErrorCode::LimitExceeded, "vm.max_map_count", [&] {
+        while (groups.size() < limit) {
+            add();
+        }
+    }));
+    EXPECT_GT(groups.size(), limit * 3 / 4);
+    groups.clear();
+    EXPECT_NO_THROW(add());
+}
+
+TEST(GroupPool, AHitAllocatesNothing) {
+    const Device& device = core_device();
+    WGPUBindGroupLayout layout = device.layout("hits", {entry::uniform(stage::vertex), entry::sampler(stage::vertex)});
+    const Buffer buffer = device.create_buffer({.size = 100 * 256, .usage = WGPUBufferUsage_Uniform});
+    WGPUSampler sampler = device.sampler({});
+    const auto allocations_of_a_frame = [&] {
+        const uint64_t before = allocations();
+        for (uint64_t i = 0; i < 100; ++i) {
+            device.group(layout, {BufferRange(buffer, 256 * i, 16), sampler});
+        }
+        device.trim_pool();
+        return allocations() - before;
+    };
+    EXPECT_GT(allocations_of_a_frame(), 0U);
+    const uint64_t hits = device.counters().pool_hits;
+    EXPECT_EQ(allocations_of_a_frame(), 0U);
+    EXPECT_EQ(device.counters().pool_hits, hits + 100);
 }
 
 TEST(GroupPool, TellsApartTheApplicationsBuffersAtOneAddress) {

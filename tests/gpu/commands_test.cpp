@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "gpu/kit_fixture.h"
 
 namespace bindery::test {
@@ -81,7 +83,7 @@ TEST_F(Commands, AReadReplacesAnUnfinishedOne) {
         frame(500, shift, nullptr, &readback);
     }
     while (!readback.ready()) {
-        EXPECT_NO_THROW(readback.pending());
+        std::this_thread::yield();
     }
     EXPECT_FALSE(readback.pending());
     EXPECT_EQ(values_of<uint32_t>(readback.bytes())[0], 15U);
@@ -120,6 +122,54 @@ TEST_F(Commands, AMistakeIsThrownBySubmitAndSpoilsNothing) {
     EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "already", [&] { encoder.submit(); }));
     frame(1, 2);
     EXPECT_EQ(read_words(device, {results, 0, 4}), std::vector<uint32_t>{6});
+}
+
+TEST_F(Commands, ImmediatesThatThePipelineLacksAreThrownBySubmit) {
+    for (const size_t size : {3, 4, 4096}) {
+        Encoder encoder(device);
+        {
+            ComputePass pass = encoder.compute_pass("immediates");
+            pass.set_pipeline(pipeline);
+            pass.set_immediates(std::vector<std::byte>(size));
+        }
+        EXPECT_TRUE(fails_with(ErrorCode::Validation, "mmediate", [&] { encoder.submit(); })) << size;
+    }
+}
+
+// The application makes its own module, pipeline, pass and submission, on a device that the kit only wraps.
+TEST(OwnObjects, WorkWithTheKitsLayoutsPoolAndTable) {
+    const Device device = Device::wrap(core_device().raw());
+    ResourceTable table(device);
+    table.update({9}, plain_image(12, 34, {}));
+    ShaderLibrary library;
+    library.add("own", R"(
+        @group(0) @binding(0) var<storage, read_write> size: vec2u;
+        @compute @workgroup_size(1) fn main() { size = tableDimensions(9u); })");
+    const std::string code = library.compose({"own", table.shader()}).code;
+    WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, {code.data(), code.size()}};
+    const WGPUShaderModuleDescriptor module_desc{.nextInChain = &source.chain};
+    const ShaderModule module(wgpuDeviceCreateShaderModule(device.raw(), &module_desc));
+    WGPUBindGroupLayout layout = device.layout("size", {entry::storage(stage::compute)});
+    const WGPUComputePipelineDescriptor pipeline_desc{
+        .layout = device.pipeline_layout({layout, nullptr, nullptr, table.layout()}),
+        .compute = {.module = module, .entryPoint = {"main", WGPU_STRLEN}}};
+    const ComputePipeline pipeline(wgpuDeviceCreateComputePipeline(device.raw(), &pipeline_desc));
+    const Buffer size = buffer_of<uint32_t>(device, {0, 0});
+
+    const BINDERY_HANDLE(CommandEncoder) encoder(wgpuDeviceCreateCommandEncoder(device.raw(), nullptr));
+    const BINDERY_HANDLE(ComputePassEncoder) own_pass(wgpuCommandEncoderBeginComputePass(encoder, nullptr));
+    {
+        ComputePass pass(device, own_pass);
+        pass.set_pipeline(pipeline);
+        pass.set_group(0, device.group(layout, {size}));
+        pass.set_table(table);
+    }
+    wgpuComputePassEncoderDispatchWorkgroups(own_pass, 1, 1, 1);
+    wgpuComputePassEncoderEnd(own_pass);
+    const BINDERY_HANDLE(CommandBuffer) commands(wgpuCommandEncoderFinish(encoder, nullptr));
+    WGPUCommandBuffer raw_commands = commands;
+    wgpuQueueSubmit(device.queue(), 1, &raw_commands);
+    EXPECT_EQ(read_words(device, size), (std::vector<uint32_t>{12, 34}));
 }
 
 TEST(RenderPasses, MixTableAndBoundTexturesAndSkipRepeatedBuffers) {

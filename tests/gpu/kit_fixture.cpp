@@ -3,6 +3,8 @@
 #include <cmath>
 #include <map>
 
+#include "gpu/upload/mipmaps.h"
+
 namespace bindery::test {
 namespace {
 
@@ -11,8 +13,8 @@ WGPUBindGroupLayout probe_layout(const Device& device) {
 }
 
 WGPUComputePipeline probe_pipeline(const Device& device, const ResourceTable& table) {
-    static std::map<TableBackend, ComputePipeline> pipelines;
-    ComputePipeline& pipeline = pipelines[table.backend()];
+    static std::map<std::pair<WGPUDevice, std::string_view>, ComputePipeline> pipelines;
+    ComputePipeline& pipeline = pipelines[{device.raw(), table.shader()}];
     if (pipeline == nullptr) {
         const ShaderModule module =
             device.create_shader(ShaderLibrary(test_shader_files()), {.files = {"probe.wgsl", table.shader()}});
@@ -77,8 +79,23 @@ std::vector<uint8_t> texels_of(const ImageDesc& image) {
     return texels;
 }
 
-ProbedTable::ProbedTable(TableBackend backend)
-    : device(backend == TableBackend::Native ? best_device() : core_device()), table(device, {backend}) {}
+std::vector<uint8_t> chain_of(const ImageDesc& image) {
+    std::vector<uint8_t> chain = texels_of(image);
+    chain.resize(chain_bytes(image.width, image.height));
+    make_mipmaps({chain.data(), image.width, image.height}, image.srgb);
+    return chain;
+}
+
+std::vector<SamplerDesc> every_wrap_mode() {
+    constexpr std::array modes{WGPUAddressMode_Repeat, WGPUAddressMode_ClampToEdge, WGPUAddressMode_MirrorRepeat};
+    std::vector<SamplerDesc> samplers;
+    for (const WGPUAddressMode u : modes) {
+        for (const WGPUAddressMode v : modes) {
+            samplers.push_back({u, v});
+        }
+    }
+    return samplers;
+}
 
 Readback ProbedTable::start(const std::vector<Probe>& probes) {
     const Buffer questions = buffer_of(device, probes);

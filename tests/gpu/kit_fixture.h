@@ -2,6 +2,7 @@
 
 #include <bindery/gpu/gpu.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <random>
@@ -45,6 +46,11 @@ ImageDesc plain_image(uint32_t width, uint32_t height, Rgba color, bool srgb = f
 /// Every byte is independent of the others, and the same for the same seed.
 ImageDesc noise_image(uint32_t width, uint32_t height, uint32_t seed, bool srgb = false);
 std::vector<uint8_t> texels_of(const ImageDesc& image);
+/// With its mipmaps behind it.
+std::vector<uint8_t> chain_of(const ImageDesc& image);
+
+/// The nine pairs of wrap modes.
+std::vector<SamplerDesc> every_wrap_mode();
 
 /// As in shaders/probe.wgsl.
 enum class Ask : uint32_t { AtLevel, Grad, ArrayLevel, ArrayGrad, CubeLevel, CubeGrad, About };
@@ -60,16 +66,16 @@ struct alignas(16) Probe {
     uint32_t layer = 0;
 };
 
-/// A table, and a way to see it as shaders do. `arrays` is on the core device.
+/// A table, and a way to see it as shaders do.
 struct ProbedTable {
-    explicit ProbedTable(TableBackend backend);
+    ProbedTable(const Device& owner, TableBackend backend) : device(owner), table(owner, {backend}) {}
 
     /// Submits, and does not wait.
     Readback start(const std::vector<Probe>& probes);
     std::vector<Color> ask(const std::vector<Probe>& probes) { return values_of<Color>(start(probes).wait()); }
     Rgba color(const Probe& probe);
 
-    const Device& device;
+    Device device;
     ResourceTable table;
 };
 

@@ -33,6 +33,7 @@ TEST(ShaderLibrary, ErrorsAreAtTheAuthorsLine) {
     };
     EXPECT_TRUE(fails_with(ErrorCode::Validation, "syntax.wgsl:3:", compile("syntax.wgsl")));
     EXPECT_TRUE(fails_with(ErrorCode::Validation, " 3 │ fn f()", compile("syntax.wgsl")));
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "types.wgsl:2:", compile("types.wgsl")));
     EXPECT_TRUE(fails_with(ErrorCode::Validation, " 4 │ │     return", compile("types.wgsl")));
 }
 

@@ -4,8 +4,38 @@
 #include <numbers>
 
 #include "gpu/kit_fixture.h"
+#include "gpu/upload/mipmaps.h"
 
 namespace bindery::test {
+namespace {
+
+int wrap(int texel, int size, WGPUAddressMode mode) {
+    if (mode == WGPUAddressMode_ClampToEdge) {
+        return std::clamp(texel, 0, size - 1);
+    }
+    const int period = mode == WGPUAddressMode_Repeat ? size : 2 * size;
+    const int place = (texel % period + period) % period;
+    return place < size ? place : period - 1 - place;
+}
+
+Color bilinear(const Level& level, const SamplerDesc& sampler, double u, double v) {
+    const double x = u * level.width - 0.5;
+    const double y = v * level.height - 0.5;
+    Color sum{};
+    for (const double row : {std::floor(y), std::floor(y) + 1}) {
+        for (const double column : {std::floor(x), std::floor(x) + 1}) {
+            const double weight = (1 - std::abs(x - column)) * (1 - std::abs(y - row));
+            const uint8_t* texel = level.row(wrap(static_cast<int>(row), level.height, sampler.wrap_v)) +
+                                   ptrdiff_t{4} * wrap(static_cast<int>(column), level.width, sampler.wrap_u);
+            for (size_t channel = 0; channel < sum.size(); ++channel) {
+                sum[channel] += weight * texel[channel] / 255;
+            }
+        }
+    }
+    return sum;
+}
+
+}  // namespace
 
 class BothTables : public testing::Test {
 protected:
@@ -71,8 +101,7 @@ protected:
             signal += i % 4 == 0 ? truth[i / 4][0] : 0;
         }
         EXPECT_GT(signal, 0.1 * probes.size()) << "both tables read their default";
-        const double result = -10 * std::log10(error / (4.0 * probes.size()));
-        return result;
+        return -10 * std::log10(error / (4.0 * probes.size()));
     }
 
     double psnr(Ask ask, Slot texture, const SamplerDesc& desc, float size, float stretch = 3) {
@@ -82,17 +111,22 @@ protected:
         return psnr(probes);
     }
 
-    ProbedTable native{TableBackend::Native};
-    ProbedTable arrays{TableBackend::Arrays};
+    testing::AssertionResult within_memory_bound() const {
+        const uint64_t bound = native.table.bytes() * 3 / 2 + 16'000'000;
+        return testing::AssertionResult(arrays.table.bytes() <= bound) << arrays.table.bytes() << " of " << bound;
+    }
+
+    /// A wrapped device is taken for a GPU, so the driver itself chooses the mip levels.
+    ProbedTable native{Device::wrap(best_device().raw()), TableBackend::Native};
+    ProbedTable arrays{core_device(), TableBackend::Arrays};
     std::mt19937 random{3};
 };
 
 TEST_F(BothTables, AgreeInEveryWrapMode) {
-    constexpr std::array modes{WGPUAddressMode_Repeat, WGPUAddressMode_ClampToEdge, WGPUAddressMode_MirrorRepeat};
     for (const ImageDesc& image : {noise_image(257, 131, 1), noise_image(5, 8, 2, true), noise_image(1, 3, 3)}) {
         const Slot texture = insert(image);
-        for (uint32_t i = 0; i < 9; ++i) {
-            EXPECT_GT(psnr(Ask::AtLevel, texture, {modes[i % 3], modes[i / 3]}, image.width), required_psnr) << i;
+        for (const SamplerDesc& desc : every_wrap_mode()) {
+            EXPECT_GT(psnr(Ask::AtLevel, texture, desc, image.width), required_psnr) << desc.wrap_u << desc.wrap_v;
         }
     }
 }
@@ -109,6 +143,43 @@ TEST_F(BothTables, AgreeInEveryFilterMode) {
     }
 }
 
+// Stripes one texel wide survive a footprint that lies along them, and vanish under one that lies across.
+TEST_F(BothTables, AnisotropyFollowsTheGradients) {
+    native = ProbedTable(best_device(), TableBackend::Native);
+    const auto stripes = [](std::span<std::byte> texels) {
+        for (size_t i = 0; i < texels.size(); ++i) {
+            texels[i] = i / 4 % 2 == 0 ? std::byte{255} : std::byte{0};
+        }
+    };
+    const uint32_t texture = insert(ImageDesc{64, 64, false, stripes}).index;
+    const uint32_t sharp = insert(SamplerDesc{.anisotropy = 8}).index;
+    const uint32_t plain = insert(SamplerDesc{}).index;
+    constexpr float texel = 1.0F / 64;
+    const auto probe = [&](uint32_t sampler, std::array<float, 3> ddx, std::array<float, 3> ddy) {
+        return Probe{{32.5F * texel, 0.5F}, texture, ddx, sampler, ddy, 0, Ask::Grad};
+    };
+    for (ProbedTable* probed : {&native, &arrays}) {
+        const std::vector<Color> seen = probed->ask(
+            {probe(sharp, {texel, 0}, {0, 8 * texel}), probe(sharp, {texel / 2, 4 * texel}, {-texel / 2, 4 * texel}),
+             probe(sharp, {8 * texel, 0}, {0, texel}), probe(plain, {texel, 0}, {0, 8 * texel})});
+        EXPECT_GT(seen[0][0], 0.9);
+        EXPECT_GT(seen[1][0], 0.9);
+        EXPECT_NEAR(seen[2][0], 0.5, 0.1);
+        EXPECT_NEAR(seen[3][0], 0.5, 0.1);
+    }
+}
+
+TEST_F(BothTables, AgreeWithAnisotropy) {
+    native = ProbedTable(best_device(), TableBackend::Native);
+    if (!native.device.adapter().is_cpu) {
+        GTEST_SKIP() << "each GPU places anisotropic taps in its own way, which noise would show";
+    }
+    const Slot texture = insert(noise_image(256, 200, 1));
+    for (const uint16_t anisotropy : {2, 4, 8, 16}) {
+        EXPECT_GT(psnr(Ask::Grad, texture, {.anisotropy = anisotropy}, 128, 20), required_psnr) << anisotropy;
+    }
+}
+
 TEST_F(BothTables, AgreeOnArraysAndCubes) {
     for (const bool srgb : {false, true}) {
         const Slot array = insert_layers(
@@ -122,19 +193,51 @@ TEST_F(BothTables, AgreeOnArraysAndCubes) {
     }
 }
 
-TEST_F(BothTables, AgreeOnThousandsOfSizesInLittleMoreMemory) {
-    std::vector<ImageDesc> images{noise_image(2048, 2048, 0), noise_image(8192, 3, 0), noise_image(2, 5000, 0)};
-    for (uint32_t i = 0; i < 4000; ++i) {
-        images.push_back(noise_image(1 + random() % 150, 1 + random() % 150, i, i % 2 == 0));
+// Gutters weigh most on images just over a power of two, and on small ones.
+TEST_F(BothTables, ArraysTakeLittleMoreMemoryForAwkwardSizes) {
+    for (const uint32_t size : {9, 17, 33, 65, 129}) {
+        native.table = ResourceTable(native.device);
+        arrays.table = ResourceTable(arrays.device);
+        const std::vector images(1'000'000 / chain_bytes(size, size), plain_image(size, size, {}));
+        while (native.table.bytes() < 15'000'000) {
+            insert(images);
+            ASSERT_TRUE(within_memory_bound()) << size;
+        }
     }
-    const std::vector<Slot> slots = insert(images);
-    const Slot sampler = insert(SamplerDesc{});
+}
+
+// The truth here is worked out on the CPU, because lavapipe would compile a sampling function for every size.
+TEST_F(BothTables, ArraysHoldThousandsOfSizesExactlyInLittleMoreMemory) {
+    std::vector<ImageDesc> images(4000);
+    for (ImageDesc& image : images) {
+        image = noise_image(1 + random() % 150, 1 + random() % 150, random());
+    }
+    images.insert(images.end(), {noise_image(2048, 2048, 0), noise_image(8192, 3, 0), noise_image(2, 5000, 0)});
+    // In small steps, because the bound is tightest just after the atlas has grown.
+    for (size_t done = 0; done < images.size(); done += 25) {
+        insert(std::span<const ImageDesc>(images).subspan(done, std::min<size_t>(25, images.size() - done)));
+        ASSERT_TRUE(within_memory_bound()) << done << " images";
+    }
+
     std::vector<Probe> probes;
-    for (size_t i = 0; i < 10 * slots.size(); ++i) {
-        probes.push_back(random_probe(Ask::AtLevel, slots[i < 3000 ? i % 3 : i % slots.size()], sampler, 1, 1));
+    std::vector<Color> expected;
+    for (uint32_t i = 0; i < images.size(); ++i) {
+        std::vector<uint8_t> chain = chain_of(images[i]);
+        for (const SamplerDesc& desc : every_wrap_mode()) {
+            Probe probe{
+                .position = {uniform(-2, 3), uniform(-2, 3)}, .texture = i, .sampler = arrays.table.insert(desc).index};
+            Level level{chain.data(), images[i].width, images[i].height};
+            for (; level.bytes() > 4 && random() % 2 == 0; level = level.next()) {
+                ++probe.level;
+            }
+            probes.push_back(probe);
+            expected.push_back(bilinear(level, desc, probe.position[0], probe.position[1]));
+        }
     }
-    EXPECT_GT(psnr(probes), 50);
-    EXPECT_LE(arrays.table.bytes(), native.table.bytes() * 3 / 2 + (16 << 20));
+    const std::vector<Color> answers = arrays.ask(probes);
+    for (size_t i = 0; i < 4 * probes.size(); ++i) {
+        ASSERT_NEAR(answers[i / 4][i % 4], expected[i / 4][i % 4], 3.0 / 255) << "image " << probes[i / 4].texture;
+    }
 }
 
 }  // namespace bindery::test

@@ -19,15 +19,33 @@ Texture own_texture(const Device& device, uint32_t width, uint32_t height, Rgba 
     return texture;
 }
 
+using Size = std::pair<uint32_t, uint32_t>;
+
+/// Lavapipe compiles code for each pair of a texture's size and a sampler that it meets, so tests take few sizes.
+std::vector<Size> random_sizes(std::mt19937& random, size_t count, uint32_t largest) {
+    std::vector<Size> sizes(count);
+    std::ranges::generate(sizes, [&] { return Size{1 + random() % largest, 1 + random() % largest}; });
+    return sizes;
+}
+
 }  // namespace
 
-class Table : public testing::TestWithParam<TableBackend>, protected ProbedTable {
-protected:
-    Table() : ProbedTable(GetParam()) {}
+struct TableSetting {
+    const char* name;
+    const Device& (*device)();
+    TableBackend backend;
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Table, testing::Values(TableBackend::Native, TableBackend::Arrays),
-                         [](const auto& each) { return each.param == TableBackend::Native ? "Native" : "Arrays"; });
+class Table : public testing::TestWithParam<TableSetting>, protected ProbedTable {
+protected:
+    Table() : ProbedTable(GetParam().device(), GetParam().backend) {}
+};
+
+INSTANTIATE_TEST_SUITE_P(Each, Table,
+                         testing::Values(TableSetting{"Native", best_device, TableBackend::Native},
+                                         TableSetting{"Arrays", best_device, TableBackend::Arrays},
+                                         TableSetting{"ArraysOnCore", core_device, TableBackend::Arrays}),
+                         [](const auto& each) { return each.param.name; });
 
 TEST_P(Table, WrongSlotsReadTheDefault) {
     EXPECT_EQ(color({.texture = 0}), opaque_black);
@@ -97,6 +115,61 @@ TEST_P(Table, HoldsAllItsSlotsAndNoMore) {
     }
 }
 
+// Each image has one colour, so any texel of a neighbour's, or of empty space, would show.
+TEST_P(Table, ThousandsOfImagesKeepToThemselves) {
+    constexpr uint32_t count = 4000;
+    std::mt19937 random(5);
+    const std::vector<SamplerDesc> modes = every_wrap_mode();
+    const std::vector<Size> sizes = random_sizes(random, 5 * modes.size(), 140);
+    const auto color_of = [](uint32_t image) { return color_number(image * 40503); };
+    std::vector<ImageDesc> images(count);
+    for (uint32_t i = 0; i < count; ++i) {
+        const auto [width, height] = sizes[i % sizes.size()];
+        images[i] = plain_image(width, height, color_of(i));
+    }
+    table.insert(images);
+    constexpr std::array edges{-1.0F, -0.001F, 0.0F, 0.001F, 0.999F, 1.0F, 1.001F, 2.0F};
+    std::vector<Probe> probes;
+    for (uint32_t i = 0; i < count; ++i) {
+        const Slot sampler = table.insert(modes[i % modes.size()]);
+        for (int sample = 0; sample < 8; ++sample) {
+            probes.push_back({.position = {edges[random() % edges.size()], edges[random() % edges.size()]},
+                              .texture = i,
+                              .sampler = sampler.index,
+                              .level = static_cast<float>(random() % 16) / 2});
+        }
+    }
+    const std::vector<Color> answers = ask(probes);
+    for (size_t i = 0; i < probes.size(); ++i) {
+        ASSERT_EQ(to_bytes(answers[i]), color_of(probes[i].texture)) << i;
+    }
+}
+
+TEST_P(Table, ARemovedSlotWaitsForSubmittedWork) {
+    const Rgba old_color{1, 2, 3, 4};
+    // Only a round whose work outlasts the calls below shows anything, so the work grows until one does.
+    for (size_t work = 1 << 14; work <= 1 << 21; work *= 2) {
+        table = ResourceTable(device, {table.backend()});
+        const Slot slot = table.insert(plain_image(4, 4, old_color));
+        const Readback readback = start(std::vector(work, Probe{.texture = slot.index}));
+        const Submission frame = device.submitted();
+        table.remove(slot);
+        const Slot next = table.insert(SamplerDesc{});
+        const auto refused = fails_with(ErrorCode::InvalidArgument, "submitted work",
+                                        [&] { table.update(slot, SamplerDesc{.mipmaps = false}); });
+        table.commit();
+        if (!device.finished(frame)) {
+            EXPECT_NE(next, slot);
+            EXPECT_TRUE(refused);
+            EXPECT_EQ(to_bytes(values_of<Color>(readback.wait()).back()), old_color);
+            device.wait();
+            EXPECT_EQ(table.insert(plain_image(4, 4, {})), slot);
+            return;
+        }
+    }
+    GTEST_SKIP() << "the device finished every frame at once";
+}
+
 TEST_P(Table, ManyChangesCostOneRebuild) {
     table.commit();
     const uint64_t before = device.counters().table_rebuilds;
@@ -126,6 +199,7 @@ TEST_P(Table, RefreshShowsNewTexels) {
 TEST_P(Table, AgreesWithAModelWithFramesInFlight) {
     constexpr uint32_t range = 96;
     std::mt19937 random(11);
+    const std::vector<Size> sizes = random_sizes(random, 24, 300);
     std::map<uint32_t, Rgba> model;
     std::map<uint32_t, Submission> removed_after;
     std::deque<std::pair<Readback, std::map<uint32_t, Rgba>>> in_flight;
@@ -135,8 +209,7 @@ TEST_P(Table, AgreesWithAModelWithFramesInFlight) {
     };
     const auto change = [&] {
         const Rgba value = color_number(random());
-        const uint32_t width = random() % 2 == 0 ? 16 : 1 + random() % 300;
-        const uint32_t height = width == 16 ? 16 : 1 + random() % 300;
+        const auto [width, height] = sizes[random() % sizes.size()];
         const Slot slot{static_cast<uint32_t>(random() % range)};
         if (model.contains(slot.index)) {
             removed_after[slot.index] = device.submitted();
@@ -204,6 +277,11 @@ TEST(Tables, ReachStorageByIndex) {
     table.insert(StorageBuffer{whole});
     table.insert(StorageBuffer{{part, 4, 8}});
     table.insert(StorageTexture{texture});
+    const Buffer uniform = device.create_buffer({.size = 16, .usage = WGPUBufferUsage_Uniform});
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "Storage usage", [&] { table.insert(StorageBuffer{uniform}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "multiples of 4", [&] { table.insert(StorageBuffer{{part, 2}}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::Validation, "storage texture",
+                           [&] { table.insert(StorageTexture{device.create_texture({})}); }));
     const ShaderModule module =
         device.create_shader(ShaderLibrary(test_shader_files()), {.files = {"scatter.wgsl", table.shader()}});
     Encoder encoder(device);

@@ -32,13 +32,6 @@ double exact_mean(const Level& from, uint32_t x, uint32_t y, uint32_t channel, b
     return 255 * (srgb ? linear_to_srgb(sum) : sum);
 }
 
-std::vector<uint8_t> chain_of(const ImageDesc& image) {
-    std::vector<uint8_t> chain = texels_of(image);
-    chain.resize(chain_bytes(image.width, image.height));
-    make_mipmaps({chain.data(), image.width, image.height}, image.srgb);
-    return chain;
-}
-
 }  // namespace
 
 TEST(Mipmaps, AreTheMeanOfTheAreaTheyCover) {
@@ -90,7 +83,7 @@ TEST(Upload, GivesSeparateTexturesWithEveryLevel) {
     EXPECT_EQ(uploaded[0].bytes, 4U * (15 + 2 + 1));
 
     // They lack CopySrc usage, so a table reads them.
-    ProbedTable probed(TableBackend::Arrays);
+    ProbedTable probed(core_device(), TableBackend::Arrays);
     std::mt19937 random(5);
     std::vector<Probe> probes;
     std::vector<Rgba> expected;
@@ -123,7 +116,7 @@ TEST(Upload, DropsLevelsThatTheDeviceCannotHold) {
     const UploadedImage uploaded = upload_images(core_device(), {&image, 1}).front();
     EXPECT_EQ(wgpuTextureGetWidth(uploaded.texture), 5000U);
     EXPECT_EQ(wgpuTextureGetHeight(uploaded.texture), 2U);
-    ProbedTable probed(TableBackend::Arrays);
+    ProbedTable probed(core_device(), TableBackend::Arrays);
     EXPECT_EQ(probed.color({.texture = probed.table.insert(image).index}), (Rgba{1, 2, 3, 4}));
 }
 
