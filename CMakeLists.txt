@@ -18,6 +18,7 @@ if(NOT BINDERY_LOADER_ONLY)
     add_subdirectory(src/scene)
     add_subdirectory(src/render)
     add_subdirectory(apps/cli)
+    add_subdirectory(bench)
 endif()
 
 if(BINDERY_BUILD_TESTS)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from binding import BINDINGS
 from pictures import premultiplied, psnr
 from programs import Bindery, Result
 from report import print_table, say
-from timing import BINDINGS
 
 VIEWS = ("outside", "inside", "camera")
 WORST_SHOWN = 12

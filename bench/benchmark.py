@@ -13,13 +13,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
+from binding import measure_bindings, measure_kit, print_bindings, print_kit
 from chart import chart
 from peer_runs import BEVY_MODES, ENGINES, WEB_MODES, Peers, by_scene, print_comparison
 from peer_setup import build_peers
 from programs import Bindery, Result
 from report import save
 from scenes import GENERATORS, Scene, generate
-from timing import measure, measure_bindings, print_bindings, print_times
+from timing import measure, print_times
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 BINDING_SCENES = ("instances@0.001", "instances@0.1", "instances@1", "unique")
@@ -97,14 +98,17 @@ def run_show(arguments: argparse.Namespace) -> bool:
 
 
 def run_binding(arguments: argparse.Namespace) -> bool:
-    """Time each binding mode, by default at 100, 10,000 and 100,000 objects and on `unique`"""
+    """Time each binding mode, by default at 100, 10,000 and 100,000 objects and on `unique`; then the kit"""
     bindery = set_up(arguments)
     results = []
     for scene, model in scene_files(arguments, arguments.scenes or BINDING_SCENES).items():
         results += measure_bindings(bindery, scene.name, model, arguments.frames)
         save(arguments.out / "binding.json", results)
     print_bindings(results)
-    return all_ok(results)
+    kit = measure_kit(bindery)
+    save(arguments.out / "kit.json", kit)
+    print_kit(kit)
+    return all_ok(results + kit)
 
 
 def run_agree(arguments: argparse.Namespace) -> bool:

@@ -6,8 +6,6 @@ from pathlib import Path
 from programs import Bindery, Result
 from report import cell, print_table, say_outcome
 
-BINDINGS = ("gpu", "instanced", "dynamic", "pooled", "rebuild")
-
 
 def measure(bindery: Bindery, name: str, model: Path, frames: int, out: Path, warm_up: bool) -> Result:
     """The warm-up is a process of its own, which fills the driver's shader cache and the file cache."""
@@ -30,21 +28,3 @@ def print_times(results: Sequence[Result]) -> None:
         print(adapter, end="\n\n")
     columns = ["scene", "raster", "wallMs", "cpuMs", "gpuMs", "loadMs", "peakRssMB", "passes"]
     print_table(columns, [result | {"passes": passes(result)} for result in results])
-
-
-def measure_bindings(bindery: Bindery, name: str, model: Path, frames: int) -> list[Result]:
-    objects = bindery.info(model).get("nodes", 0)
-    results = []
-    for binding in BINDINGS:
-        result = {"scene": name, "nodes": objects, "binding": binding}
-        results.append(result | bindery.bench(model, frames, ["--binding", binding]))
-        say_outcome(f"{name} {binding}", results[-1])
-    for result in results:
-        if result.get("cpuMs") and results[0].get("cpuMs"):
-            result["cpuOverGpuMode"] = result["cpuMs"] / results[0]["cpuMs"]
-    return results
-
-
-def print_bindings(results: Sequence[Result]) -> None:
-    counters = ["bindGroupsCreated", "bindGroupSets", "draws"]
-    print_table(["scene", "nodes", "binding", "cpuMs", "cpuOverGpuMode", *counters, "wallMs", "status"], results)
