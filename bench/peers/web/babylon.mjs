@@ -1,7 +1,7 @@
 // Babylon.js as a peer.
 import * as BABYLON from "@babylonjs/core";
 import "@babylonjs/loaders/glTF/2.0/index.js";
-import { Culler, batches, keyBefore, stepper } from "./tuning.mjs";
+import { Culler, batches, inDrawOrder, keyBefore, stepper } from "./tuning.mjs";
 
 const KEYS_A_SECOND = 60;
 const sourceOf = (part) => part.sourceMesh ?? part;
@@ -15,7 +15,7 @@ function emptyMesh(scene, like) {
 
 function merge(mesh, parts) {
   const [first, ...rest] = parts.map((part) =>
-    BABYLON.VertexData.ExtractFromMesh(sourceOf(part), true, true).transform(part.computeWorldMatrix(true)),
+    BABYLON.VertexData.ExtractFromMesh(sourceOf(part), true, true).transform(part.getWorldMatrix()),
   );
   (rest.length ? first.merge(rest, true) : first).applyToMesh(mesh);
 }
@@ -25,7 +25,7 @@ function instance(mesh, { geometry: source, parts }, slots, culler) {
   const matrices = new Float32Array(parts.length * 16);
   source.geometry.applyToMesh(mesh);
   parts.forEach((part, slot) => {
-    part.computeWorldMatrix(true).copyToArray(matrices, slot * 16);
+    part.getWorldMatrix().copyToArray(matrices, slot * 16);
     slots?.set(part, { matrices, offset: slot * 16 });
   });
   mesh.thinInstanceSetBuffer("matrix", matrices, 16, !slots && !culler);
@@ -62,7 +62,12 @@ function player(group, slots) {
 /** Adds to the scene only what is built from the container. Returns the function that poses it, if it moves. */
 function flatten(scene, container, mode, culler) {
   const [group] = container.animationGroups;
-  const parts = container.meshes.filter((part) => part.getTotalVertices());
+  const parts = inDrawOrder(
+    container.meshes.filter((part) => part.getTotalVertices()),
+    container.cameras[0].parent.position,
+    (part) => part.computeWorldMatrix(true).getTranslation(),
+    (part) => part.material.needAlphaBlendingForMesh(part),
+  );
   const slots = group && new Map();
   const meshes = [];
   for (const batch of batches(parts, (part) => part.material, sourceOf, mode, Boolean(group))) {
@@ -102,7 +107,7 @@ function keepSkinned(container) {
 export async function start({ canvas }, mode) {
   const tuned = mode !== "default";
   const settings = { antialias: true, powerPreference: "high-performance", audioEngine: false };
-  const engine = new BABYLON.WebGPUEngine(canvas, { ...settings, doNotHandleContextLost: tuned });
+  const engine = new BABYLON.WebGPUEngine(canvas, { ...settings, doNotHandleContextLost: tuned, stencil: !tuned });
   await engine.initAsync();
   const maps = { useGeometryUniqueIdsMap: true, useMaterialMeshMap: true, useClonedMeshMap: true };
   const scene = new BABYLON.Scene(engine, tuned ? maps : undefined);
@@ -127,6 +132,7 @@ export async function start({ canvas }, mode) {
     const container = await BABYLON.LoadAssetContainerAsync(bytes, scene, options);
     camera = scene.activeCamera = container.cameras[0];
     scene.skipPointerMovePicking = scene.blockMaterialDirtyMechanism = true;
+    for (const material of container.materials) material.enableSpecularAntiAliasing = false;
     pose = container.skeletons.length ? keepSkinned(container) : flatten(scene, container, mode, culler);
     scene.blockMaterialDirtyMechanism = false;
     await scene.whenReadyAsync();

@@ -7,6 +7,9 @@
 //   merged   as tuned, with instances merged too
 //   culled   as tuned, but each frame draws only the instances in the frustum
 //
+// With --hold it prints an empty line once it has loaded, and sleeps until its input ends. So several can load together
+// and then be timed in turn; loading is then not timed.
+//
 // An engine's module has `start(browser, mode)`, which gives { version, load(bytes), ready(), frame(time, x, y) }.
 // x and y move the camera, as shares of its distance from the origin.
 import fs from "node:fs";
@@ -23,7 +26,13 @@ const WARM_UP_FRAMES = 60;
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { size: text("1920x1080"), ppm: text(""), frames: text("100"), seconds: text("8") },
+  options: {
+    size: text("1920x1080"),
+    ppm: text(""),
+    frames: text("100"),
+    seconds: text("8"),
+    hold: { type: "boolean" },
+  },
 });
 const [engineName, mode, file] = positionals;
 const result = {};
@@ -73,9 +82,16 @@ async function measure() {
   const loading = performance.now();
   await engine.load(readBytes());
   await frame();
-  Object.assign(result, { loadMs: Math.round(performance.now() - loading), pngShimMs: Math.round(unfiltering.ms) });
+  const load = { loadMs: Math.round(performance.now() - loading), pngShimMs: Math.round(unfiltering.ms) };
   while (!engine.ready()) await frame();
-  await run(WARM_UP_FRAMES, options.seconds / 4);
+  if (options.hold) {
+    await run(WARM_UP_FRAMES, options.seconds / 2); // for the compilers, which use other threads
+    fs.writeSync(1, "\n");
+    fs.readFileSync(0);
+  } else {
+    Object.assign(result, load);
+  }
+  await run(WARM_UP_FRAMES, options.seconds / 2);
   const frames = await run(Number(options.frames), options.seconds);
   Object.assign(result, {
     frames: frames.length,
@@ -91,7 +107,7 @@ async function measure() {
 }
 
 if (!ENGINES.includes(engineName) || !MODES.includes(mode) || !file) {
-  const named = "[--size WxH] [--ppm OUT.ppm] [--frames N] [--seconds S]";
+  const named = "[--size WxH] [--ppm OUT.ppm] [--frames N] [--seconds S] [--hold]";
   console.error(`usage: bench.mjs ${ENGINES.join("|")} ${MODES.join("|")} FILE.glb ${named}`);
   process.exit(2);
 }

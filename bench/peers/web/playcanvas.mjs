@@ -1,6 +1,6 @@
 // PlayCanvas as a peer.
 import * as pc from "playcanvas";
-import { Culler, batches, keyBefore, stepper } from "./tuning.mjs";
+import { Culler, batches, inDrawOrder, keyBefore, stepper } from "./tuning.mjs";
 
 const DYNAMIC_BATCH_SIZE = 1024;
 // That of KHR_lights_punctual. The engine's own is 16 / (d * d + 1).
@@ -11,10 +11,17 @@ fn getFalloffWindow(radius: f32, toLight: vec3f) -> f32 {
 fn getFalloffInvSquared(radius: f32, toLight: vec3f) -> f32 {
   return getFalloffWindow(radius, toLight) / dot(toLight, toLight);
 }`;
+// The engine's own Blinn-Phong, at the same cost, with highlights as wide as those of glTF's GGX.
+const SPECULAR = `
+fn getLightSpecular(h: vec3f, mirror: vec3f, normal: vec3f, view: vec3f, light: vec3f, gloss: f32, tbn: mat3x3f) -> f32 {
+  let power = 2.0 / max(square(square(1.0 - gloss)), 0.001) - 1.999;
+  return pow(max(dot(h, normal), 0.0), power) * (power + 2.0) / 8.0;
+}`;
 
-async function makeApp(canvas) {
+async function makeApp(canvas, tuned) {
   const settings = { deviceTypes: ["webgpu"], antialias: true, alpha: false, powerPreference: "high-performance" };
-  const graphicsDevice = await pc.createGraphicsDevice(canvas, settings);
+  const lean = { stencil: false, transientColor: true, transientDepth: true };
+  const graphicsDevice = await pc.createGraphicsDevice(canvas, { ...settings, ...(tuned && lean) });
   const app = new pc.AppBase(canvas);
   app.init(
     Object.assign(new pc.AppOptions(), {
@@ -35,7 +42,8 @@ async function makeApp(canvas) {
       ],
     }),
   );
-  pc.ShaderChunks.get(graphicsDevice, pc.SHADERLANGUAGE_WGSL).set("falloffInvSquaredPS", FALLOFF);
+  const chunks = pc.ShaderChunks.get(graphicsDevice, pc.SHADERLANGUAGE_WGSL);
+  chunks.add({ falloffInvSquaredPS: FALLOFF, lightSpecularBlinnPS: SPECULAR });
   return app;
 }
 
@@ -90,8 +98,7 @@ function instance(device, { geometry, material, parts }, slots, culler) {
   return { drawn, upload };
 }
 
-function curvesOf(root, track, slots) {
-  const nodes = new Map(root.find(() => true).map((node) => [node.name, node]));
+function curvesOf(nodes, track, slots) {
   return track.curves.map(({ paths: [{ entityPath, propertyPath }], input, output }) => {
     const [node, property] = [nodes.get(entityPath.at(-1)), propertyPath[0]];
     const [times, { data, components }] = [track.inputs[input].data, track.outputs[output]];
@@ -103,8 +110,8 @@ function curvesOf(root, track, slots) {
 }
 
 /** The loader's keys and the engine's maths, without its anim component. Nodes that have a slot must be roots. */
-function player(root, track, slots) {
-  const curves = curvesOf(root, track, slots);
+function player(nodes, track, slots) {
+  const curves = curvesOf(nodes, track, slots);
   const matrix = new pc.Mat4();
   return (time) => {
     for (const { node, times, keys, mix, value, slot } of curves) {
@@ -117,8 +124,13 @@ function player(root, track, slots) {
   };
 }
 
+function draw(app, parts) {
+  for (const part of parts) part.cull = part.castShadow = false;
+  app.scene.layers.getLayerByName("World").addMeshInstances(parts, true);
+}
+
 /** Draws the parts in batches, without their hierarchy. Returns the function that poses them, if they move. */
-function flatten(app, root, parts, track, mode, culler) {
+function flatten(app, nodes, parts, track, mode, culler) {
   const [drawn, uploads, slots] = [[], [], track && new Map()];
   const materialOf = (part) => part.material;
   for (const batch of batches(parts, materialOf, (part) => part.mesh, mode, Boolean(track) && mode !== "merged")) {
@@ -134,39 +146,53 @@ function flatten(app, root, parts, track, mode, culler) {
       drawn.push(app.batcher.create(batch.parts.slice(first, first + size), Boolean(track)).meshInstance);
     }
   }
-  for (const each of drawn) each.cull = each.castShadow = false;
-  app.scene.layers.getLayerByName("World").addMeshInstances(drawn, true);
+  draw(app, drawn);
   if (!track) return null;
-  const play = player(root, track, slots);
+  const play = player(nodes, track, slots);
   return (time) => {
     play(time);
     for (const upload of uploads) upload();
   };
 }
 
-/** Returns the function that poses the scene, unless the engine does that. */
-function addScene(app, root, camera, track, mode, culler) {
-  const parts = root.findComponents("render").flatMap((render) => render.meshInstances);
-  if (mode === "default") {
-    app.root.addChild(root);
-    if (track) root.addComponent("anim", { activate: true }).assignAnimation("move", track);
-    return null;
-  }
-  if (parts.some((part) => part.mesh.skin)) {
-    app.root.addChild(root);
-    for (const part of parts) part.cull = false;
-    return track && player(root, track);
-  }
-  const pose = flatten(app, root, parts, track, mode, culler);
-  for (const node of [camera.entity, ...root.findComponents("light").map((light) => light.entity.parent)]) {
-    node.reparent(app.root);
-  }
-  return pose;
+/** The engine's own instantiation gives all the users of a mesh the same skin; here each has its own. */
+function partsOf({ gltf, nodes, renders, skins, materials, meshDefaultMaterials }, byName) {
+  return gltf.nodes.flatMap(({ mesh, skin }, index) => {
+    const skinInstance = skins[skin] && new pc.SkinInstance(skins[skin]);
+    if (skinInstance) skinInstance.bones = skins[skin].boneNames.map((name) => byName.get(name));
+    return (renders[mesh]?.meshes ?? []).map((geometry) => {
+      const part = new pc.MeshInstance(geometry, materials[meshDefaultMaterials[geometry.id]], nodes[index]);
+      return skinInstance ? Object.assign(part, { skinInstance }) : part;
+    });
+  });
+}
+
+/** From the loader's nodes, without making entities. Returns the function that poses the scene, if it moves. */
+function addTuned(app, { data }, track, mode, culler) {
+  data.gltf.nodes.forEach((source, index) => {
+    const entity = data.cameras?.get(source) ?? data.lights?.get(source);
+    if (!entity) return;
+    data.nodes[index].addChild(entity);
+    data.nodes[index].reparent(app.root);
+  });
+  const nodes = new Map(data.nodes.map((node) => [node.name, node]));
+  const eye = app.root.findComponent("camera").entity.getPosition();
+  const positionOf = (part) => part.node.getPosition();
+  const parts = inDrawOrder(partsOf(data, nodes), eye, positionOf, (part) => part.material.transparent);
+  if (!data.skins.length) return flatten(app, nodes, parts, track, mode, culler);
+  draw(app, parts);
+  return track && player(nodes, track);
+}
+
+function addAsItComes(app, container, track) {
+  const root = container.instantiateRenderEntity({ castShadows: false });
+  app.root.addChild(root);
+  if (track) root.addComponent("anim", { activate: true }).assignAnimation("move", track);
 }
 
 export async function start(browser, mode) {
   browser.installWindow();
-  const app = await makeApp(browser.canvas);
+  const app = await makeApp(browser.canvas, mode !== "default");
   const culler = mode === "culled" ? new Culler() : null;
   const [step, view, viewProjection] = [stepper(), new pc.Mat4(), new pc.Mat4()];
   let camera, home, pose;
@@ -174,12 +200,13 @@ export async function start(browser, mode) {
     version: pc.version,
     async load(bytes) {
       const container = await loadContainer(app, bytes);
-      const root = container.instantiateRenderEntity({ castShadows: false });
-      camera = root.findComponent("camera");
+      const track = container.animations[0]?.resource;
+      if (mode === "default") addAsItComes(app, container, track);
+      else pose = addTuned(app, container, track, mode, culler);
+      camera = app.root.findComponent("camera");
       Object.assign(camera, { enabled: true, clearColor: pc.Color.BLACK, aspectRatioMode: pc.ASPECT_AUTO });
       home = camera.entity.getPosition().clone();
-      setLights(app, root.findComponents("light"));
-      pose = addScene(app, root, camera, container.animations[0]?.resource, mode, culler);
+      setLights(app, app.root.findComponents("light"));
       app.start();
     },
     ready: () => true,

@@ -3,7 +3,7 @@ import { ClusteredLighting } from "three/addons/lighting/ClusteredLighting.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import * as THREE from "three/webgpu";
-import { Culler, batches, stepper } from "./tuning.mjs";
+import { Culler, batches, inDrawOrder, stepper } from "./tuning.mjs";
 
 function find(root, flag) {
   return root.getObjectsByProperty(flag, true);
@@ -67,8 +67,9 @@ function playInHierarchy(root, clip) {
 }
 
 /** Fills `group` with the file's parts in batches. Returns the function that poses them, if they move. */
-function flatten(root, clip, group, mode, culler) {
-  const parts = find(root, "isMesh");
+function flatten(root, eye, clip, group, mode, culler) {
+  const positionOf = (part) => new THREE.Vector3().setFromMatrixPosition(part.matrixWorld);
+  const parts = inDrawOrder(find(root, "isMesh"), eye, positionOf, (part) => part.material.transparent);
   const slots = new Map();
   const materialOf = (part) => part.material;
   const meshes = clip
@@ -117,7 +118,7 @@ export async function start(browser, mode) {
       group.add(root);
       return clip && playInHierarchy(root, clip);
     }
-    const play = flatten(root, clip, group, mode, culler);
+    const play = flatten(root, camera.position, clip, group, mode, culler);
     scene.updateMatrixWorld(true);
     scene.matrixWorldAutoUpdate = false;
     return play;

@@ -3,6 +3,15 @@
 /** With fewer users a geometry than this, merging beats instancing. */
 const LEAST_INSTANCES = 4;
 
+/** Opaque parts from near to far, so that the depth test saves shading, and blended ones from far to near. */
+export function inDrawOrder(parts, eye, positionOf, isBlended) {
+  const keyed = parts.map((part) => {
+    const { x, y, z } = positionOf(part);
+    return { part, key: Math.hypot(x - eye.x, y - eye.y, z - eye.z) * (isBlended(part) ? -1 : 1) };
+  });
+  return keyed.sort((a, b) => a.key - b.key).map(({ part }) => part);
+}
+
 /**
  * Sorts drawn parts into batches of one material. A batch has a `geometry` if its parts are instances of it; otherwise
  * they are to be merged.
