@@ -5,11 +5,10 @@ NAME@SCALE gives one scene a scale of its own. Options after `--` go to `bindery
 """
 
 import argparse
-import itertools
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
@@ -62,7 +61,7 @@ def set_up_peers(arguments: argparse.Namespace) -> Peers:
         seconds=arguments.peer_seconds,
         timeout=arguments.peer_timeout,
         warm_up=arguments.warm_up,
-        out=arguments.out,
+        together=max(arguments.load_together, 1),
     )
 
 
@@ -70,12 +69,20 @@ def run_times(arguments: argparse.Namespace) -> bool:
     """Time each scene, and with --peers other engines too (the default command)"""
     bindery = set_up(arguments)
     peers = set_up_peers(arguments) if arguments.peers else None
+    files = scene_files(arguments, arguments.scenes or GENERATORS)
+
+    def measure_all() -> Iterator[Result]:
+        trials = []
+        for scene, model in files.items():
+            ours = measure(bindery, scene.name, model, arguments.frames, arguments.out, arguments.warm_up)
+            trials += peers.trials(scene.source, model, ours) if peers else []
+            yield ours
+        yield from peers.measure(trials) if peers else []
+
     results = []
-    for scene, model in scene_files(arguments, arguments.scenes or GENERATORS).items():
-        ours = measure(bindery, scene.name, model, arguments.frames, arguments.out, arguments.warm_up)
-        for result in itertools.chain([ours], peers.measure(scene.source, model, ours) if peers else []):
-            results.append(result)
-            save(arguments.out / "times.json", results)  # so that a run cut short keeps what it has
+    for result in measure_all():
+        results.append(result)
+        save(arguments.out / "times.json", results)  # so that a run cut short keeps what it has
     show_times(results, arguments.out)
     return all_ok(results)
 
@@ -160,6 +167,7 @@ def add_peer_options(parser: argparse.ArgumentParser) -> None:
     add("--modes", type=list_of(modes), default=["best"], metavar="LIST", help=f"some of {','.join(modes)} (best)")
     add("--built-peers", type=Path, metavar="DIR", help="a copy of build/peers/built, so that nothing is installed")
     add("--node", default="node", metavar="PATH", help="Node 24 or newer (%(default)s)")
+    add("--load-together", type=int, default=1, metavar="N", help="web peers at a time; above 1 they have no loadMs")
     add("--peer-seconds", type=float, default=3, metavar="SECONDS", help="of timed frames, at most (%(default)s)")
     add("--peer-timeout", type=float, default=120, metavar="SECONDS", help="for each run of a peer (%(default)s)")
 

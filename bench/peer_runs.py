@@ -1,5 +1,6 @@
 """Times the peers, and compares them with Bindery."""
 
+import itertools
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from pictures import likeness
-from programs import Arguments, Result, run
+from programs import Arguments, Result, run, run_in_turn
 from report import print_table, say_outcome
 from scenes import GENERATORS
 
@@ -26,7 +27,6 @@ CONTENDERS = {
     "crowd": ("default",),
     "lights": ("merged", "tuned+prepass"),
 }
-LEAST_LIKENESS = 25.0
 
 
 def modes_for(engine: str, source: str, chosen: Sequence[str]) -> list[str]:
@@ -36,6 +36,30 @@ def modes_for(engine: str, source: str, chosen: Sequence[str]) -> list[str]:
         # Hand tuning is written for the generated scenes, and may fail on others.
         wanted |= {"tuned", *CONTENDERS.get(source, () if source in GENERATORS else ("default",))}
     return [mode for mode in (BEVY_MODES if engine == "bevy" else WEB_MODES) if mode in wanted or "all" in chosen]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A peer in one mode, on a scene that Bindery has drawn."""
+
+    engine: str
+    mode: str
+    model: Path
+    ours: Result
+
+    @property
+    def picture(self) -> Path:
+        return Path(self.ours["picture"]).with_suffix(f".{self.engine}.{self.mode}.png")
+
+    def judge(self, printed: Result) -> Result:
+        """Adds how like Bindery's its picture is."""
+        result = {"scene": self.ours["scene"], "engine": self.engine, "mode": self.mode, "picture": str(self.picture)}
+        result |= printed
+        if result["status"] == self.ours["status"] == "ok":
+            like = likeness(Path(self.ours["picture"]), self.picture)
+            result |= {"psnr": like.psnr, "wrong%": like.wrong_percent, "status": "ok" if like.equal else "differs"}
+        say_outcome(f"{result['scene']} {self.engine} {self.mode}", result)
+        return result
 
 
 @dataclass(frozen=True)
@@ -49,7 +73,7 @@ class Peers:
     seconds: float  # of timed frames, at most
     timeout: float  # for each run
     warm_up: bool
-    out: Path
+    together: int  # web peers that load at once
 
     def __post_init__(self) -> None:
         for engine in self.engines:
@@ -59,48 +83,52 @@ class Peers:
             if engine != "bevy" and not shutil.which(self.node):
                 raise ValueError(f"{self.node} is no program; {engine} needs Node 24, which --node names")
 
-    def measure(self, source: str, model: Path, ours: Result) -> Iterator[Result]:
-        """Each engine in each of its modes, with how like `ours` its picture is."""
-        for engine in self.engines:
-            for mode in modes_for(engine, source, self.modes):
-                picture = self.out / f"{ours['scene']}.{engine}.{mode}.png"
-                result = {"scene": ours["scene"], "engine": engine, "mode": mode, "picture": str(picture)}
-                result |= (
-                    self._run_bevy(mode, model, picture)
-                    if engine == "bevy"
-                    else self._run_web(engine, mode, model, picture)
-                )
-                if result["status"] == ours["status"] == "ok":
-                    result["psnr"] = likeness(Path(ours["picture"]), picture)
-                    result["status"] = "ok" if result["psnr"] >= LEAST_LIKENESS else "differs"
-                say_outcome(f"{ours['scene']} {engine} {mode}", result)
-                yield result
+    def trials(self, source: str, model: Path, ours: Result) -> list[Trial]:
+        pairs = [(engine, mode) for engine in self.engines for mode in modes_for(engine, source, self.modes)]
+        return [Trial(engine, mode, model, ours) for engine, mode in pairs]
+
+    def measure(self, trials: Sequence[Trial]) -> Iterator[Result]:
+        """No frame is timed while anything else runs."""
+        yield from (trial.judge(self._run_bevy(trial)) for trial in trials if trial.engine == "bevy")
+        for batch in itertools.batched((trial for trial in trials if trial.engine != "bevy"), self.together):
+            yield from (trial.judge(printed) for trial, printed in zip(batch, self._run_web(batch), strict=True))
 
     def _options(self, frames: int, seconds: float) -> list[str]:
         return ["--size", self.size, "--frames", str(frames), "--seconds", str(seconds)]
 
-    def _run_web(self, engine: str, mode: str, model: Path, picture: Path) -> Result:
-        raw = picture.with_suffix(".ppm")
-        command: Arguments = [self.node, "--max-old-space-size=16000", self.built / "bench.mjs", engine, mode, model]
-        result = run([*command, "--ppm", raw, *self._options(self.frames, self.seconds)], self.timeout)
-        if result["status"] == "ok":
-            with Image.open(raw) as image:
-                image.save(picture, compress_level=1)
-        raw.unlink(missing_ok=True)
-        return result
+    def _run_web(self, trials: Sequence[Trial]) -> Iterator[Result]:
+        node: Arguments = [self.node, "--max-old-space-size=16000", self.built / "bench.mjs"]
+        options = self._options(self.frames, self.seconds)
+        raws = [trial.picture.with_suffix(".ppm") for trial in trials]
+        commands: list[Arguments] = [
+            [*node, trial.engine, trial.mode, trial.model, "--ppm", raw, *options]
+            for trial, raw in zip(trials, raws, strict=True)
+        ]
+        results: Iterator[Result]
+        if self.together == 1:
+            results = (run(command, self.timeout) for command in commands)
+        else:
+            results = run_in_turn([[*command, "--hold"] for command in commands], self.timeout)
+        for raw, result in zip(raws, results, strict=True):
+            if result["status"] == "ok":
+                with Image.open(raw) as image:
+                    image.save(raw.with_suffix(".png"), compress_level=1)
+            raw.unlink(missing_ok=True)
+            yield result
 
-    def _run_bevy(self, mode: str, model: Path, picture: Path) -> Result:
+    def _run_bevy(self, trial: Trial) -> Result:
         """Only Bevy loads fast enough for a cold shader cache to matter, so only it gets a warm-up run."""
-        tuning, _, camera = mode.partition("+")
-        command: Arguments = [self.built.resolve() / "bevy-bench", model, "--mode", tuning, "--with", camera]
-        if self.warm_up and mode == "tuned":
+        tuning, _, camera = trial.mode.partition("+")
+        command: Arguments = [self.built.resolve() / "bevy-bench", trial.model, "--mode", tuning, "--with", camera]
+        if self.warm_up and trial.mode == "tuned":
             run([*command, *self._options(1, 0)], self.timeout)
-        return run([*command, "--png", picture, *self._options(self.frames, self.seconds)], self.timeout)
+        return run([*command, "--png", trial.picture, *self._options(self.frames, self.seconds)], self.timeout)
 
 
 def best(results: Sequence[Result], key: str = "wallMs") -> Result | None:
     """The lowest among those that drew the right picture."""
-    return min((each for each in results if each["status"] == "ok"), key=lambda each: each[key], default=None)
+    counted = (each for each in results if each["status"] == "ok" and key in each)
+    return min(counted, key=lambda each: each[key], default=None)
 
 
 def by_scene(results: Sequence[Result]) -> dict[str, list[Result]]:
@@ -123,8 +151,9 @@ def _ratios(ours: Result, peers: Sequence[Result]) -> Result:
 
 def print_comparison(results: Sequence[Result]) -> None:
     """Every peer's run, then for each figure the lowest of any peer and mode divided by Bindery's."""
-    figures = ["wallMs", "pipelinedMs", "cpuMs", "loadMs", "peakRssMB", "psnr", "status"]
-    print_table(["scene", "engine", "mode", *figures], [each for each in results if each["engine"] != "bindery"])
+    figures = ["wallMs", "pipelinedMs", "cpuMs", "loadMs", "peakRssMB", "psnr", "wrong%", "status"]
+    scenes = by_scene(results).values()
+    print_table(["scene", "engine", "mode", *figures], [peer for _, *peers in scenes for peer in peers])
     ratios = ["wallMs ratio", "cpuMs ratio", "loadMs ratio", "peakRssMB ratio"]
-    rows = [_ratios(ours, peers) for ours, *peers in by_scene(results).values()]
+    rows = [_ratios(ours, peers) for ours, *peers in scenes]
     print_table(["scene", "wallMs", "best peer", "its wallMs", *ratios], rows)

@@ -1,6 +1,7 @@
 """Compares pictures."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,10 @@ from PIL import Image
 type Pixels = NDArray[np.float32]
 
 EQUAL = 99.0  # stands for an infinite PSNR, which JSON cannot hold
+# For pictures from different engines.
+LEAST_PSNR = 25.0
+WRONG = 0.25  # the difference in a channel from which a pixel counts as wrong
+MOST_WRONG_PERCENT = 1.0
 
 
 def premultiplied(path: Path) -> Pixels:
@@ -26,8 +31,20 @@ def psnr(first: Pixels, second: Pixels) -> float:
     return min(EQUAL, -10 * math.log10(error)) if error else EQUAL
 
 
-def likeness(first: Path, second: Path) -> float:
-    """The PSNR of two opaque pictures from different engines.
+@dataclass(frozen=True)
+class Likeness:
+    """The PSNR finds a wrong light or material. It passes a few missing objects, which the wrong area finds."""
+
+    psnr: float
+    wrong_percent: float
+
+    @property
+    def equal(self) -> bool:
+        return self.psnr >= LEAST_PSNR and self.wrong_percent <= MOST_WRONG_PERCENT
+
+
+def likeness(first: Path, second: Path) -> Likeness:
+    """Compares two opaque pictures from different engines.
 
     Engines differ in their mipmaps, and in whether they average samples as light or as sRGB. So the pictures are
     reduced first, which hides most of that, but not a missing object or a wrong pose.
@@ -37,4 +54,5 @@ def likeness(first: Path, second: Path) -> float:
         with Image.open(path) as image:
             return np.asarray(image.convert("RGB").reduce(4), np.float32) / np.float32(255)
 
-    return psnr(reduced(first), reduced(second))
+    one, other = reduced(first), reduced(second)
+    return Likeness(psnr(one, other), 100 * float((abs(one - other).max(axis=2) > WRONG).mean()))
