@@ -23,6 +23,7 @@ function(bindery_library name)
     add_library(bindery_${name} STATIC ${ARGN})
     add_library(bindery::${name} ALIAS bindery_${name})
     set_target_properties(bindery_${name} PROPERTIES EXPORT_NAME ${name})
+    set_property(GLOBAL APPEND PROPERTY BINDERY_LIBRARIES ${name})
     bindery_configure(bindery_${name})
     target_include_directories(bindery_${name}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -5,3 +5,11 @@ bindery_test(gpu
     LIBRARIES bindery::gpu)
 bindery_embed_shaders(gpu_tests FUNCTION bindery::test::test_shader_files DIRECTORY shaders)
 set_target_properties(gpu_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # GoogleTest is parsed once
+
+add_test(NAME examples COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py $<TARGET_FILE_DIR:example_bindless>)
+
+cmake_path(CONVERT "${CMAKE_PREFIX_PATH}" TO_NATIVE_PATH_LIST libraries)
+add_test(NAME install COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/outside -DGENERATOR=${CMAKE_GENERATOR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} -DLIBRARIES=${libraries} -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
+    -DMAIN=$<TARGET_PROPERTY:library_example,SOURCES> -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)

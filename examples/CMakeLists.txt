@@ -1,0 +1,17 @@
+# This folder also builds by itself, against an installed Bindery:
+#     cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX && cmake --build out
+cmake_minimum_required(VERSION 3.25)
+project(bindery_examples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+    find_package(bindery REQUIRED COMPONENTS gpu)
+endif()
+
+add_library(example_shaders STATIC)
+target_link_libraries(example_shaders PUBLIC bindery::gpu)
+bindery_embed_shaders(example_shaders FUNCTION example::shader_files DIRECTORY shaders)
+
+foreach(name bindless heterogeneous particles)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE example_shaders)
+endforeach()

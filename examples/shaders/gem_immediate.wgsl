@@ -1,0 +1,1 @@
+var<immediate> gem: Gem;

@@ -1,0 +1,1 @@
+@group(2) @binding(0) var<uniform> gem: Gem;
