@@ -4,6 +4,21 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # mold does not escape spaces in its dependency files, so under such a path every build would link again.
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
+# The files of a unity build are missing from compile_commands.json, so clang-tidy and editors would guess their flags.
+# This lists them through a twin of the target that is never built.
+function(bindery_list_unity_sources target)
+    get_target_property(unity ${target} UNITY_BUILD)
+    if(NOT unity OR NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+        return()
+    endif()
+    add_library(${target}_files OBJECT EXCLUDE_FROM_ALL)
+    foreach(property SOURCES COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS CXX_EXTENSIONS INCLUDE_DIRECTORIES
+            LINK_LIBRARIES)
+        get_property(value TARGET ${target} PROPERTY ${property})
+        set_property(TARGET ${target}_files PROPERTY ${property} ${value})
+    endforeach()
+endfunction()
+
 function(bindery_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES
@@ -16,6 +31,8 @@ function(bindery_configure target)
         # Designated initialisers leave fields at their defaults on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
     endif()
+    # At the end of the folder, when the target has all its settings. EVAL binds the name now.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL bindery_list_unity_sources ${target})")
 endfunction()
 
 # bindery_library(NAME SOURCE...) makes the static library bindery_NAME, known to users as bindery::NAME.

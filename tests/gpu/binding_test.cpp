@@ -83,7 +83,7 @@ TEST(Groups, MoreThanACpuDriverCanMapAreAnError) {
 TEST(GroupPool, AHitAllocatesNothing) {
     const Device& device = core_device();
     WGPUBindGroupLayout layout = device.layout("hits", {entry::uniform(stage::vertex), entry::sampler(stage::vertex)});
-    const Buffer buffer = device.create_buffer({.size = 100 * 256, .usage = WGPUBufferUsage_Uniform});
+    const Buffer buffer = device.create_buffer({.size = 25600, .usage = WGPUBufferUsage_Uniform});
     WGPUSampler sampler = device.sampler({});
     const auto allocations_of_a_frame = [&] {
         const uint64_t before = allocations();

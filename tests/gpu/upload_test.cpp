@@ -65,7 +65,7 @@ TEST(Mipmaps, AreRightWhereCoresShareALevel) {
     std::vector<uint8_t> chain = chain_of(image);
     const Level top{chain.data(), image.width, image.height};
     for (uint32_t y = 0; y < top.next().height; ++y) {
-        ASSERT_NEAR(top.next().row(y)[4 * (y % 150)], exact_mean(top, y % 150, y, 0, true), 0.7) << y;
+        ASSERT_NEAR(top.next().row(y)[size_t{4} * (y % 150)], exact_mean(top, y % 150, y, 0, true), 0.7) << y;
     }
 }
 

@@ -33,7 +33,8 @@ public:
         }
         elements_.resize(std::max<size_t>(elements_.size(), *index + 1));
         elements_[*index] = owner;
-        const auto release = [this, kept = std::move(owner)](const uint32_t* leased) {
+        const auto release = [this, kept = std::move(owner)](const uint32_t* leased) mutable {
+            kept = {};
             elements_[*leased] = nullptr;
             free_.release(*leased);
             delete leased;
