@@ -137,13 +137,19 @@ void Device::write(WGPUBuffer buffer, uint64_t offset, std::span<const std::byte
 
 void Device::write(WGPUTexture texture, std::span<const std::byte> texels) const {
     require(texture, "the texture to write");
-    const WGPUExtent3D size{wgpuTextureGetWidth(texture), wgpuTextureGetHeight(texture), 1};
+    write(texture, {0, 0, wgpuTextureGetWidth(texture), wgpuTextureGetHeight(texture)}, texels);
+}
+
+void Device::write(WGPUTexture texture, const TexelRect& part, std::span<const std::byte> texels) const {
+    require(texture, "the texture to write");
+    const WGPUExtent3D size{part.width, part.height, 1};
     const uint32_t pitch = size.width * texel_bytes(wgpuTextureGetFormat(texture));
     if (texels.size() != uint64_t{pitch} * size.height) {
         fail(ErrorCode::InvalidArgument, "{} bytes were given for a {}x{} texture, which takes {}", texels.size(),
              size.width, size.height, uint64_t{pitch} * size.height);
     }
-    const WGPUTexelCopyTextureInfo target{.texture = texture, .aspect = WGPUTextureAspect_All};
+    const WGPUTexelCopyTextureInfo target{
+        .texture = texture, .origin = {part.x, part.y, 0}, .aspect = WGPUTextureAspect_All};
     const WGPUTexelCopyBufferLayout layout{.bytesPerRow = pitch, .rowsPerImage = size.height};
     ErrorScope scope(state_->errors);
     wgpuQueueWriteTexture(queue(), &target, texels.data(), texels.size(), &layout, &size);

@@ -1,11 +1,13 @@
 bindery_library(render
     backdrop.cpp
+    bvh_store.cpp
     frame_graph.cpp
     frame_group.cpp
     growing_buffer.cpp
     picture.cpp
     programs.cpp
     renderer.cpp
+    row_texture.cpp
     viewpoint.cpp
     light/environment_map.cpp
     light/light_buffer.cpp

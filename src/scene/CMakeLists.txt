@@ -1,10 +1,11 @@
 find_package(glm REQUIRED)
 
 bindery_library(scene
-    bounds_cache.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp names.cpp object_list.cpp sampling.cpp scene.cpp
+    bounds_cache.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp names.cpp object_list.cpp pose.cpp sampling.cpp scene.cpp
+    bvh/bottom_level.cpp bvh/build.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp)
 target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::emoji glm::glm-header-only)
 
 # These run for every moving node of every frame. GCC vectorises them only when it need not keep errno and traps.
-set_source_files_properties(bounds_cache.cpp clip.cpp hierarchy.cpp sampling.cpp PROPERTIES
+set_source_files_properties(bounds_cache.cpp clip.cpp hierarchy.cpp sampling.cpp bvh/build.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;-fno-math-errno;-fno-trapping-math>")

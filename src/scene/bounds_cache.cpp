@@ -121,20 +121,9 @@ void BoundsCache::find_reaches() {
     });
 }
 
-bool BoundsCache::pose_changed(const Deformer& deformer) const {
-    for (uint32_t i = 0; i < deformer.weight_count; ++i) {
-        if (state_.morph_weights.changed(deformer.first_weight + i, seen_weights_)) {
-            return true;
-        }
-    }
-    return deformer.skin != nullptr &&
-           std::any_of(deformer.skin->joints.begin(), deformer.skin->joints.end(),
-                       [&](uint32_t joint) { return state_.placements.changed(joint, seen_placements_); });
-}
-
 std::vector<uint32_t> BoundsCache::changed_blocks() const {
     std::vector<uint32_t> changed;
-    state_.placements.for_each_change(seen_placements_, [&](size_t begin, size_t end) {
+    state_.placements.for_each_change(seen_.placements, [&](size_t begin, size_t end) {
         for (size_t slot = begin; slot < end; slot += block_size) {
             changed.push_back(slot / block_size);
         }
@@ -142,9 +131,9 @@ std::vector<uint32_t> BoundsCache::changed_blocks() const {
     const size_t moved = changed.size();
     for (const ObjectList::Bent& bent : objects_.bent()) {
         const uint32_t block = bent.placement / block_size;
-        const bool listed = state_.placements.changed(bent.placement, seen_placements_) ||
+        const bool listed = state_.placements.changed(bent.placement, seen_.placements) ||
                             (!changed.empty() && changed.back() == block);
-        if (!listed && pose_changed(state_.deformers[bent.deformer])) {
+        if (!listed && pose_changed(state_, state_.deformers[bent.deformer], seen_)) {
             changed.push_back(block);
         }
     }
@@ -184,6 +173,15 @@ Bounds BoundsCache::measure_bent(const Object& object) const {
     return bounds;
 }
 
+Bounds BoundsCache::measure(const Object& object) const {
+    if (object.deformer != none) {
+        return measure_bent(object);
+    }
+    Bounds bounds;
+    add_placed(bounds, state_.placements[object.placement], state_.geometries[object.geometry]->bounds);
+    return bounds;
+}
+
 [[gnu::flatten]] Bounds BoundsCache::measure_block(uint32_t block) const {
     Bounds bounds;
     const size_t first = size_t{block} * block_size;
@@ -193,11 +191,7 @@ Bounds BoundsCache::measure_bent(const Object& object) const {
             continue;
         }
         for (const Object& object : objects_.objects_at(slot)) {
-            if (object.deformer == none) {
-                add_placed(bounds, placement, state_.geometries[object.geometry]->bounds);
-            } else {
-                bounds.add(measure_bent(object));
-            }
+            bounds.add(measure(object));
         }
     }
     return bounds;
@@ -222,14 +216,18 @@ void BoundsCache::merge(std::span<const uint32_t> changed) {
     total_ = union_of(groups_);
 }
 
-const Bounds& BoundsCache::update() {
-    if (state_.placements.version() == seen_placements_ && state_.morph_weights.version() == seen_weights_) {
-        return total_;
-    }
+void BoundsCache::prepare() {
     if (state_.deformers.size() > seen_deformers_) {
         find_reaches();
         seen_deformers_ = state_.deformers.size();
     }
+}
+
+const Bounds& BoundsCache::update() {
+    if (PoseVersion::of(state_) == seen_) {
+        return total_;
+    }
+    prepare();
     blocks_.resize((state_.placements.size() + block_size - 1) / block_size);
     groups_.resize((blocks_.size() + group_size - 1) / group_size);
     const std::vector<uint32_t> changed = changed_blocks();
@@ -240,8 +238,7 @@ const Bounds& BoundsCache::update() {
         }
     });
     merge(changed);
-    seen_placements_ = state_.placements.version();
-    seen_weights_ = state_.morph_weights.version();
+    seen_ = PoseVersion::of(state_);
     return total_;
 }
 

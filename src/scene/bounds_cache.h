@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "scene/object_list.h"
+#include "scene/pose.h"
 
 namespace bindery::scene {
 
@@ -14,6 +15,11 @@ public:
 
     /// The state must be published.
     const Bounds& update();
+
+    /// Call it before `measure`, after objects were added.
+    void prepare();
+    /// Holds the object as posed, even if it is hidden. Threads may call it at once.
+    Bounds measure(const Object& object) const;
 
 private:
     /// Holds the vertices that one joint moves, in that joint's space.
@@ -38,7 +44,6 @@ private:
     static Reach measure_reach(const asset::Geometry& geometry, const asset::Skin* skin);
     static uint64_t reach_key(const Object& object) { return uint64_t{object.geometry} << 32U | object.deformer; }
     void find_reaches();
-    bool pose_changed(const Deformer& deformer) const;
     std::vector<uint32_t> changed_blocks() const;
     Bounds measure_block(uint32_t block) const;
     Bounds measure_bent(const Object& object) const;
@@ -51,8 +56,7 @@ private:
     Bounds total_;
     std::deque<Reach> reaches_;
     std::unordered_map<uint64_t, const Reach*> reach_of_;
-    uint64_t seen_placements_ = 0;
-    uint64_t seen_weights_ = 0;
+    PoseVersion seen_;
     size_t seen_deformers_ = 0;
 };
 

@@ -92,7 +92,7 @@ struct PlacedEmitter {
     uint32_t seed = 0;
 };
 
-class Bvh;
+struct Bvh;
 
 struct DrawState {
     /// These only grow, and what they point to lives as long as this state.

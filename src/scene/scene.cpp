@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "scene/affine.h"
 #include "scene/bounds_cache.h"
+#include "scene/bvh/spatial_index.h"
 #include "scene/checks.h"
 #include "scene/clip.h"
 #include "scene/names.h"
@@ -36,6 +37,7 @@ struct OwningState : scene::DrawState {
     std::deque<asset::Geometry> added_geometries;
     std::deque<asset::ImageSource> added_images;
     std::vector<Bytes> storage;
+    scene::Bvh bvh;
 };
 
 std::span<const uint32_t> scene_roots(const asset::Model& model, std::optional<uint32_t> index) {
@@ -132,6 +134,23 @@ struct Scene::Impl {
 
     NodeId id(uint32_t slot) const { return slot == none ? NodeId{} : NodeId{slot, hierarchy.generation(slot)}; }
 
+    NodeId node_at(uint32_t placement) const {
+        uint32_t node = placement;
+        if (hierarchy.is_helper(placement)) {
+            const uint32_t skinned = objects.skinned_node(placement);
+            node = skinned != none ? skinned : hierarchy.parent(placement);
+        }
+        return hierarchy.is_node(node) ? id(node) : NodeId{};
+    }
+
+    std::optional<Hit> with_node(std::optional<scene::bvh::ObjectHit> found) const {
+        if (!found) {
+            return std::nullopt;
+        }
+        found->hit.node = node_at(state->objects[found->object].placement);
+        return found->hit;
+    }
+
     std::vector<NodeId> children(uint32_t parent) const {
         std::vector<NodeId> ids;
         for (const uint32_t child : hierarchy.children(parent)) {
@@ -218,6 +237,7 @@ struct Scene::Impl {
     scene::PaintImages paint_images{*state};
     scene::DecalStack decals{*state, paint_images};
     scene::EmitterList emitters{*state, paint_images};
+    scene::SpatialIndex space{*state, objects, bounds, state->bvh};
 };
 
 Scene::Scene() : Scene(Asset(std::make_shared<asset::Model>())) {}
@@ -421,6 +441,18 @@ Bounds Scene::bounds() const {
     return impl_->bounds.update();
 }
 
+std::optional<Hit> Scene::raycast(const Ray& ray) const {
+    scene::check_ray(ray);
+    impl_->publish();
+    return impl_->with_node(impl_->space.raycast(ray));
+}
+
+std::optional<Hit> Scene::nearest(const DVec3& point, double reach) const {
+    scene::check_nearness(point, reach);
+    impl_->publish();
+    return impl_->with_node(impl_->space.nearest(point, reach));
+}
+
 void Scene::define_image(const std::string& name, Image image) {
     impl_->paint_images.define(name, std::move(image));
 }
@@ -467,17 +499,17 @@ void Scene::set_particle_time(double seconds) {
 }
 
 NodeId Scene::node_at(uint32_t placement) const {
-    const scene::Hierarchy& hierarchy = impl_->hierarchy;
-    uint32_t slot = placement;
-    if (hierarchy.is_helper(placement)) {
-        const uint32_t skinned = impl_->objects.skinned_node(placement);
-        slot = skinned != none ? skinned : hierarchy.parent(placement);
-    }
-    return hierarchy.is_node(slot) ? impl_->id(slot) : NodeId{};
+    return impl_->node_at(placement);
 }
 
 std::shared_ptr<const scene::DrawState> Scene::draw_state() const {
     impl_->publish();
+    OwningState& state = *impl_->state;
+    state.occluders = nullptr;
+    if (!impl_->decals.empty()) {
+        impl_->space.cover_decals();
+        state.occluders = &state.bvh;
+    }
     return impl_->state;
 }
 

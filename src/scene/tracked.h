@@ -24,6 +24,13 @@ public:
         return items_[index];
     }
 
+    std::span<T> edit(size_t first, size_t count) {
+        for (size_t index = first; index < first + count; index = (index / BlockSize + 1) * BlockSize) {
+            edit(index);
+        }
+        return std::span(items_).subspan(first, count);
+    }
+
     /// Stores the item if it differs from what is there, and says whether it did. As `edit` for threads.
     bool set(size_t index, const T& item) {
         if (items_[index] == item) {

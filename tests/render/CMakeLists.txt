@@ -11,6 +11,10 @@ bindery_test(raster
 bindery_test(shading SOURCES light_test.cpp public_data_test.cpp shading_test.cpp LIBRARIES bindery_test_stage)
 target_include_directories(shading_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 
+bindery_test(bvh SOURCES bvh_test.cpp LIBRARIES bindery_test_stage)
+target_include_directories(bvh_tests PRIVATE $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)
+bindery_embed_shaders(bvh_tests FUNCTION bindery::test::bvh_test_shaders DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
+
 add_executable(portable_shaders portable_shaders.cpp)
 bindery_configure(portable_shaders)
 target_include_directories(portable_shaders PRIVATE

@@ -91,6 +91,13 @@ struct TextureDesc {
     WGPUTextureFormat view_format = WGPUTextureFormat_Undefined;  ///< The format's sRGB twin, if views need it.
 };
 
+struct TexelRect {
+    uint32_t x = 0;
+    uint32_t y = 0;
+    uint32_t width = 0;
+    uint32_t height = 0;
+};
+
 struct ViewDesc {
     WGPUTextureViewDimension dimension = WGPUTextureViewDimension_2D;
     uint32_t first_level = 0;
@@ -191,6 +198,8 @@ public:
     void write(WGPUBuffer buffer, uint64_t offset, std::span<const std::byte> bytes) const;
     /// Fills the top level of the first layer with tightly packed rows.
     void write(WGPUTexture texture, std::span<const std::byte> texels) const;
+    /// The same for a part of it.
+    void write(WGPUTexture texture, const TexelRect& part, std::span<const std::byte> texels) const;
 
     /// Runs the callbacks of finished work and throws any error of this thread's raw WebGPU calls. Never waits.
     void poll() const;

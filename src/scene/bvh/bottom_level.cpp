@@ -1,0 +1,192 @@
+#include "scene/bvh/bottom_level.h"
+
+#include <cmath>
+#include <utility>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "scene/affine.h"
+#include "scene/bvh/build.h"
+
+namespace bindery::scene::bvh {
+namespace {
+
+constexpr LeafShape triangle_leaves{.most_items = 4, .rows_each = triangle_rows};
+constexpr size_t triangle_grain = 8192;
+/// Rows are counted in 32 bits, and a triangle takes at most seven.
+constexpr uint64_t most_rows = uint64_t{1} << 31U;
+constexpr uint64_t most_rows_each = triangle_rows + 2 * node_rows;
+
+/// The triangles of one object.
+class Triangles {
+public:
+    Triangles(const DrawState& state, const Object& object, bool is_flat)
+        : geometry_(*state.geometries[object.geometry]), positions_(posed_positions(state, object)) {
+        const glm::mat3 linear(to_matrix(state.placements[object.placement]));
+        for (Vec3& position : positions_) {
+            position = is_flat ? linear * position : position;
+            if (const Vec3 size = glm::abs(position); !(size.x + size.y + size.z < farthest)) {
+                position = Vec3(0.0F);
+            }
+        }
+    }
+
+    std::vector<Row> build() const {
+        std::vector<Item> items(geometry_.index_count / 3);
+        parallel_for(items.size(), triangle_grain, [&](size_t begin, size_t end) {
+            for (uint32_t triangle = begin; triangle < end; ++triangle) {
+                items[triangle].id = triangle;
+                for (uint32_t i = 0; i < 3; ++i) {
+                    items[triangle].box.add(Box::of(corner(triangle, i)));
+                }
+            }
+        });
+        std::vector<Row> rows = build_tree(items, triangle_leaves);
+        refit(rows.data());
+        return rows;
+    }
+
+    /// Writes the triangles into a tree, and fits its boxes to them.
+    void refit(Row* node) const {
+        if (is_leaf(node)) {
+            fill_leaf(node);
+            return;
+        }
+        if (length_of(node) > triangle_grain * triangle_rows) {
+            std::vector<Row*> children;
+            for_each_child(node, [&](Row* child) { children.push_back(child); });
+            parallel_for(children.size(), 1, [&](size_t begin, size_t end) {
+                std::for_each(&children[begin], children.data() + end, [&](Row* child) { refit(child); });
+            });
+        } else {
+            for_each_child(node, [&](Row* child) { refit(child); });
+        }
+        Box box;
+        for_each_child(node, [&](const Row* child) { box.add(box_of(child)); });
+        set_box(node, box);
+    }
+
+private:
+    const Vec3& corner(uint32_t triangle, uint32_t which) const {
+        return positions_[geometry_.index(size_t{3} * triangle + which)];
+    }
+
+    // The box is a little larger, so that a ray along one of its faces is inside it.
+    void fill_leaf(Row* node) const {
+        Box box;
+        for (Row* rows = node + node_rows; rows < node + length_of(node); rows += triangle_rows) {
+            for (uint32_t i = 0; i < 3; ++i) {
+                rows[i].xyz = corner(rows[0].w, i);
+                box.add(Box::of(rows[i].xyz));
+            }
+        }
+        const Vec4 size = glm::max(-box.low, box.high);
+        const float room = 0x1p-22F * std::max({size.x, size.y, size.z});
+        set_box(node, {box.low - room, box.high + room});
+    }
+
+    const asset::Geometry& geometry_;
+    std::vector<Vec3> positions_;
+};
+
+}  // namespace
+
+std::optional<glm::dmat3> invert(const Placement& placement) {
+    const glm::dmat3 linear(to_matrix(placement));
+    const DVec3 squares(glm::dot(linear[0], linear[0]), glm::dot(linear[1], linear[1]), glm::dot(linear[2], linear[2]));
+    const double volume = glm::determinant(linear);
+    const bool is_moderate =
+        std::min({squares.x, squares.y, squares.z}) > 1e-24 && squares.x + squares.y + squares.z < 1e24;
+    // The axes may differ in length by any amount, but must not lie nearly in one plane.
+    if (is_moderate && volume * volume > 1e-6 * squares.x * squares.y * squares.z) {
+        return glm::inverse(linear);
+    }
+    return std::nullopt;
+}
+
+Placement tree_placement(const Placement& placement) {
+    Placement result = placement;
+    if (!invert(placement)) {
+        result.rows = {Vec4(1, 0, 0, 0), Vec4(0, 1, 0, 0), Vec4(0, 0, 1, 0)};
+        result.set_translation(placement.translation());
+    }
+    return result;
+}
+
+std::vector<uint32_t> BottomLevel::require(std::span<const uint32_t> objects) {
+    std::vector<const Tree*> trees;
+    std::vector<Job> jobs;
+    uint64_t most = rows_.size();
+    for (const uint32_t index : objects) {
+        const Object& object = state_.objects[index];
+        const Key key = key_of(object);
+        const auto [entry, is_new] = trees_.try_emplace(key);
+        if (is_new || is_stale(key, entry->second)) {
+            entry->second.posed = PoseVersion::of(state_);
+            jobs.push_back({object, key, &entry->second});
+            most += is_new ? state_.geometries[key.geometry]->index_count / 3 * most_rows_each : 0;
+        }
+        trees.push_back(&entry->second);
+    }
+    if (most > most_rows) {
+        fail(ErrorCode::LimitExceeded, "rays or decals reach more than {} different triangles, which is the limit",
+             most_rows / most_rows_each);
+    }
+    parallel_for(jobs.size(), 1, [&](size_t begin, size_t end) {
+        std::for_each(&jobs[begin], jobs.data() + end, [&](Job& job) { run(job); });
+    });
+    store(jobs);
+    std::vector<uint32_t> roots(trees.size());
+    std::ranges::transform(trees, roots.begin(), &Tree::root);
+    return roots;
+}
+
+void BottomLevel::drop_own_trees() {
+    if (std::exchange(has_own_trees_, false)) {
+        rows_.resize(0);
+        trees_.clear();
+        rigid_.clear();
+    }
+}
+
+BottomLevel::Key BottomLevel::key_of(const Object& object) const {
+    return {object.geometry, object.deformer, invert(state_.placements[object.placement]) ? none : object.placement};
+}
+
+bool BottomLevel::is_stale(const Key& key, const Tree& tree) const {
+    return (key.deformer != none && pose_changed(state_, state_.deformers[key.deformer], tree.posed)) ||
+           (key.flat_placement != none && state_.placements.changed(key.flat_placement, tree.posed.placements));
+}
+
+void BottomLevel::run(Job& job) {
+    const Triangles triangles(state_, job.object, job.key.flat_placement != none);
+    if (const uint32_t root = job.tree->root; root != none) {
+        triangles.refit(rows_.edit(root, length_of(&rows_[root])).data());
+    } else {
+        job.built = triangles.build();
+    }
+}
+
+void BottomLevel::store(std::span<Job> jobs) {
+    size_t end = rows_.size();
+    for (Job& job : jobs) {
+        if (job.built.empty()) {
+            continue;
+        }
+        job.tree->root = std::exchange(end, end + job.built.size());
+        if (job.key.is_rigid()) {
+            rigid_.resize(state_.geometries.size(), none);
+            rigid_[job.key.geometry] = job.tree->root;
+        } else {
+            has_own_trees_ = true;
+        }
+    }
+    if (end > rows_.size()) {
+        rows_.resize(end);
+    }
+    for (const Job& job : jobs) {
+        std::ranges::copy(job.built, rows_.edit(job.tree->root, job.built.size()).begin());
+    }
+}
+
+}  // namespace bindery::scene::bvh

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <glm/ext/matrix_double3x3.hpp>
+#include <map>
+#include <optional>
+
+#include "scene/bvh/bvh.h"
+#include "scene/pose.h"
+
+namespace bindery::scene::bvh {
+
+/// The inverse of the placement's linear part. None if it flattens space, or so nearly that floats cannot undo it.
+std::optional<glm::dmat3> invert(const Placement& placement);
+
+/// The placement of an object's tree. Under a flat placement that is a translation alone: the tree holds the rest.
+Placement tree_placement(const Placement& placement);
+
+/// Keeps Bvh::bottoms. All rigid objects of a geometry share a tree. One that bends is built for its first pose, and
+/// refitted to later ones.
+class BottomLevel {
+public:
+    BottomLevel(const DrawState& state, Bvh& bvh) : state_(state), rows_(bvh.bottoms) {}
+
+    /// The first row of the tree for the geometry's rigid objects, or `none`.
+    uint32_t rigid_root(uint32_t geometry) const { return geometry < rigid_.size() ? rigid_[geometry] : none; }
+    /// Builds and poses what these objects lack, on all cores, and returns the first row of each one's tree.
+    std::vector<uint32_t> require(std::span<const uint32_t> objects);
+    /// Call when objects have been dropped, so that their own trees do not pile up.
+    void drop_own_trees();
+
+private:
+    /// All that a tree's vertices depend on.
+    struct Key {
+        uint32_t geometry;
+        uint32_t deformer;
+        uint32_t flat_placement;
+
+        bool is_rigid() const { return deformer == none && flat_placement == none; }
+        auto operator<=>(const Key&) const = default;
+    };
+
+    struct Tree {
+        uint32_t root = none;
+        PoseVersion posed;
+    };
+
+    struct Job {
+        Object object;
+        Key key;
+        Tree* tree;
+        std::vector<Row> built;
+    };
+
+    Key key_of(const Object& object) const;
+    bool is_stale(const Key& key, const Tree& tree) const;
+    void run(Job& job);
+    void store(std::span<Job> jobs);
+
+    const DrawState& state_;
+    decltype(Bvh::bottoms)& rows_;
+    std::map<Key, Tree> trees_;
+    std::vector<uint32_t> rigid_;  ///< By geometry.
+    bool has_own_trees_ = false;
+};
+
+}  // namespace bindery::scene::bvh

@@ -1,0 +1,26 @@
+#pragma once
+
+// Skins and morphs on the CPU. shaders/scene/pose.wgsl does the same for drawing.
+
+#include "scene/draw_state.h"
+
+namespace bindery::scene {
+
+/// How much of a state's history a reader has seen.
+struct PoseVersion {
+    uint64_t placements = 0;
+    uint64_t weights = 0;
+
+    static PoseVersion of(const DrawState& state) {
+        return {state.placements.version(), state.morph_weights.version()};
+    }
+    bool operator==(const PoseVersion&) const = default;
+};
+
+/// Whether a joint or a weight may have changed.
+bool pose_changed(const DrawState& state, const Deformer& deformer, const PoseVersion& seen);
+
+/// The object's vertices as they are now, in the space of its placement.
+std::vector<Vec3> posed_positions(const DrawState& state, const Object& object);
+
+}  // namespace bindery::scene
