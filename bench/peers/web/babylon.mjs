@@ -97,6 +97,12 @@ function addLights(scene, container) {
   new BABYLON.ClusteredLightContainer("lamps", lamps, scene);
 }
 
+/** Turns off the refinements of shading that glTF does not ask for. */
+function simplify(material) {
+  material.enableSpecularAntiAliasing = material.brdf.useEnergyConservation = false;
+  material.brdf.baseDiffuseModel = BABYLON.Constants.MATERIAL_DIFFUSE_MODEL_LAMBERT;
+}
+
 /** Skins need their hierarchy. */
 function keepSkinned(container) {
   container.addAllToScene();
@@ -132,7 +138,7 @@ export async function start({ canvas }, mode) {
     const container = await BABYLON.LoadAssetContainerAsync(bytes, scene, options);
     camera = scene.activeCamera = container.cameras[0];
     scene.skipPointerMovePicking = scene.blockMaterialDirtyMechanism = true;
-    for (const material of container.materials) material.enableSpecularAntiAliasing = false;
+    container.materials.forEach(simplify);
     pose = container.skeletons.length ? keepSkinned(container) : flatten(scene, container, mode, culler);
     scene.blockMaterialDirtyMechanism = false;
     await scene.whenReadyAsync();

@@ -11,11 +11,14 @@ fn getFalloffWindow(radius: f32, toLight: vec3f) -> f32 {
 fn getFalloffInvSquared(radius: f32, toLight: vec3f) -> f32 {
   return getFalloffWindow(radius, toLight) / dot(toLight, toLight);
 }`;
-// The engine's own Blinn-Phong, at the same cost, with highlights as wide as those of glTF's GGX.
+// That of glTF, times pi as the engine's diffuse term is. Its own, Blinn-Phong, leaves metals far too dark.
 const SPECULAR = `
-fn getLightSpecular(h: vec3f, mirror: vec3f, normal: vec3f, view: vec3f, light: vec3f, gloss: f32, tbn: mat3x3f) -> f32 {
-  let power = 2.0 / max(square(square(1.0 - gloss)), 0.001) - 1.999;
-  return pow(max(dot(h, normal), 0.0), power) * (power + 2.0) / 8.0;
+fn getLightSpecular(h: vec3f, r: vec3f, normal: vec3f, view: vec3f, light: vec3f, gloss: f32, tbn: mat3x3f) -> f32 {
+  let alpha = max(square(1.0 - gloss), 0.002);
+  let nv = abs(dot(normal, view));
+  let nl = saturate(-dot(normal, light));
+  let spread = square(alpha / (square(dot(normal, h)) * (square(alpha) - 1.0) + 1.0));
+  return spread * 0.5 / max(mix(2.0 * nl * nv, nl + nv, alpha), 1e-5);
 }`;
 
 async function makeApp(canvas, tuned) {

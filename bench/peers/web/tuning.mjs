@@ -53,7 +53,7 @@ export class Culler {
   #batches = [];
   #planes = new Float32Array(16);
 
-  /** `cull` packs the visible ones of `matrices` at its start, and tells `show` how many they are. */
+  /** When the visible ones of `matrices` change, `cull` packs them at its start and tells `show` how many they are. */
   add(matrices, centre, radius, show) {
     const spheres = new Float32Array(matrices.length / 4);
     for (let at = 0; at < spheres.length; at += 4) {
@@ -63,18 +63,24 @@ export class Culler {
       }
       spheres[at + 3] = radius * Math.max(...[0, 4, 8].map((i) => Math.hypot(m[i], m[i + 1], m[i + 2])));
     }
-    this.#batches.push({ all: matrices.slice(), matrices, spheres, show });
+    const seen = new Uint8Array(spheres.length / 4).fill(1);
+    this.#batches.push({ all: matrices.slice(), matrices, spheres, seen, show });
   }
 
   /** `viewProjection` is column-major. */
   cull(viewProjection) {
     this.#setPlanes(viewProjection);
-    for (const { all, matrices, spheres, show } of this.#batches) {
+    for (const { all, matrices, spheres, seen, show } of this.#batches) {
+      let changed = false;
+      for (let index = 0, at = 0; index < seen.length; index++, at += 4) {
+        const sees = Number(this.#sees(spheres[at], spheres[at + 1], spheres[at + 2], spheres[at + 3]));
+        changed ||= sees !== seen[index];
+        seen[index] = sees;
+      }
+      if (!changed) continue;
       let end = 0;
-      for (let at = 0; at < spheres.length; at += 4) {
-        if (this.#sees(spheres[at], spheres[at + 1], spheres[at + 2], spheres[at + 3])) {
-          for (let i = 0; i < 16; i++) matrices[end++] = all[at * 4 + i];
-        }
+      for (let index = 0; index < seen.length; index++) {
+        if (seen[index]) for (let i = 0; i < 16; i++) matrices[end++] = all[index * 16 + i];
       }
       show(end / 16);
     }
