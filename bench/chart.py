@@ -10,14 +10,14 @@ NAMES = {"bindery": "Bindery"} | ENGINES
 COLUMNS = 3
 PANEL_WIDTH = 256
 GAP = 32
-LABEL_WIDTH = 72
+LABEL_WIDTH = 78
 LONGEST_BAR = 150
 LINE = 17
 MARGIN = 24
 HEADING = 92
 # The chart has its own ground, because a page's theme need not be the one that the browser prefers.
 STYLE = """
-text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #59636e }
+text { font-family: "Segoe UI", Helvetica, Arial, sans-serif; font-size: 12px; fill: #59636e }
 .title, .scene, text.ours { font-weight: 600 }
 .title { font-size: 18px } .scene { font-size: 14px } .end { text-anchor: end }
 .title, .scene { fill: #1f2328 } .ours { fill: #c8401e } .peer { fill: #a9b4c0 }
@@ -51,7 +51,8 @@ def _panel(scene: str, results: Sequence[Result], engines: Sequence[str]) -> Ite
         y, emphasis = row * LINE + 8, "ours" if engine == "bindery" else ""
         yield _text(0, y, NAMES[engine], emphasis)
         if engine not in times:
-            yield _text(LABEL_WIDTH, y, "no equal picture")
+            differs = any(each["engine"] == engine and each["status"] == "differs" for each in results)
+            yield _text(LABEL_WIDTH, y, "draws another picture" if differs else "no result")
             continue
         width = LONGEST_BAR * times[engine] / max(times.values())
         yield f'<rect x="{LABEL_WIDTH}" y="{y - 10}" width="{width:.2f}" height="12" class="{emphasis or "peer"}"/>'

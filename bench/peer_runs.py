@@ -17,25 +17,23 @@ ENGINES = {"three": "three.js", "babylon": "Babylon.js", "playcanvas": "PlayCanv
 # The modes are described in peers/web/bench.mjs. What follows a "+" is one of Bevy's camera settings.
 WEB_MODES = ("default", "tuned", "merged", "culled")
 BEVY_MODES = ("default", "tuned", "merged", "tuned+prepass", "tuned+occlusion", "tuned+direct")
-# The modes that can win on a scene, besides "tuned". Merging copies every instance, and culling needs something unseen.
-CONTENDERS = {
-    "instances": ("merged", "tuned+occlusion"),
-    "moving": ("merged",),
-    "city": ("culled", "tuned+occlusion"),
-    "plant": ("merged", "culled", "tuned+occlusion"),
-    "foliage": ("culled", "tuned+prepass"),
-    "crowd": ("default",),
-    "lights": ("merged", "tuned+prepass"),
-}
+# The fastest mode on an H100 where it is not "tuned", or those that are close.
+BEST_WEB_MODES = {"instances": ["merged"], "city": ["culled"], "plant": ["merged"], "lights": ["tuned", "merged"]}
+BEST_BEVY_MODES = {"city": ["tuned+occlusion"], "foliage": ["tuned", "tuned+prepass"]}
+# The share of a picture that may be wrong. The peers sort blended cards as wholes, which is wrong where cards cross;
+# their time counts all the same.
+WRONG_PERCENT = 1.0
+WRONG_PERCENT_IF_BLENDED = {"foliage": 3.0}
 
 
 def modes_for(engine: str, source: str, chosen: Sequence[str]) -> list[str]:
-    """`chosen` holds modes, "best" for those that can win on the scene, or "all"."""
+    """`chosen` holds modes, "best" or "all"."""
+    modes, bests = (BEVY_MODES, BEST_BEVY_MODES) if engine == "bevy" else (WEB_MODES, BEST_WEB_MODES)
     wanted = set(chosen)
     if "best" in chosen:
         # Hand tuning is written for the generated scenes, and may fail on others.
-        wanted |= {"tuned", *CONTENDERS.get(source, () if source in GENERATORS else ("default",))}
-    return [mode for mode in (BEVY_MODES if engine == "bevy" else WEB_MODES) if mode in wanted or "all" in chosen]
+        wanted.update(bests.get(source, ["tuned"] if source in GENERATORS else ["default", "tuned"]))
+    return [mode for mode in modes if mode in wanted or "all" in chosen]
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,7 @@ class Trial:
 
     engine: str
     mode: str
+    source: str
     model: Path
     ours: Result
 
@@ -57,7 +56,8 @@ class Trial:
         result |= printed
         if result["status"] == self.ours["status"] == "ok":
             like = likeness(Path(self.ours["picture"]), self.picture)
-            result |= {"psnr": like.psnr, "wrong%": like.wrong_percent, "status": "ok" if like.equal else "differs"}
+            equal = like.is_equal(WRONG_PERCENT_IF_BLENDED.get(self.source, WRONG_PERCENT))
+            result |= {"psnr": like.psnr, "wrong%": like.wrong_percent, "status": "ok" if equal else "differs"}
         say_outcome(f"{result['scene']} {self.engine} {self.mode}", result)
         return result
 
@@ -85,7 +85,7 @@ class Peers:
 
     def trials(self, source: str, model: Path, ours: Result) -> list[Trial]:
         pairs = [(engine, mode) for engine in self.engines for mode in modes_for(engine, source, self.modes)]
-        return [Trial(engine, mode, model, ours) for engine, mode in pairs]
+        return [Trial(engine, mode, source, model, ours) for engine, mode in pairs]
 
     def measure(self, trials: Sequence[Trial]) -> Iterator[Result]:
         """No frame is timed while anything else runs."""

@@ -14,7 +14,6 @@ EQUAL = 99.0  # stands for an infinite PSNR, which JSON cannot hold
 # For pictures from different engines.
 LEAST_PSNR = 25.0
 WRONG = 0.25  # the difference in a channel from which a pixel counts as wrong
-MOST_WRONG_PERCENT = 1.0
 
 
 def premultiplied(path: Path) -> Pixels:
@@ -38,9 +37,8 @@ class Likeness:
     psnr: float
     wrong_percent: float
 
-    @property
-    def equal(self) -> bool:
-        return self.psnr >= LEAST_PSNR and self.wrong_percent <= MOST_WRONG_PERCENT
+    def is_equal(self, most_wrong_percent: float) -> bool:
+        return self.psnr >= LEAST_PSNR and self.wrong_percent <= most_wrong_percent
 
 
 def likeness(first: Path, second: Path) -> Likeness:

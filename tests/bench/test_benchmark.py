@@ -14,7 +14,7 @@ from PIL import Image
 
 from agreement import Check, Comparison
 from chart import chart
-from peer_runs import best
+from peer_runs import WRONG_PERCENT, best
 from pictures import EQUAL, Pixels, likeness, premultiplied, psnr
 from programs import Bindery, run, run_in_turn
 from scenes import GENERATORS, Scene, generate
@@ -100,11 +100,11 @@ class Pictures(InFolder):
             return self.folder / name
 
         ours = picture("ours.png", 100, True)
-        self.assertTrue(likeness(ours, picture("brighter.png", 106, True)).equal)
-        self.assertFalse(likeness(ours, picture("glaring.png", 130, True)).equal)
+        self.assertTrue(likeness(ours, picture("brighter.png", 106, True)).is_equal(WRONG_PERCENT))
+        self.assertFalse(likeness(ours, picture("glaring.png", 130, True)).is_equal(WRONG_PERCENT))
         lost = likeness(ours, picture("lost.png", 100, False))
         self.assertGreater(lost.psnr, 25)
-        self.assertFalse(lost.equal)
+        self.assertFalse(lost.is_equal(WRONG_PERCENT))
 
     def test_agreement_fails_when_the_pictures_differ_and_keeps_them(self) -> None:
         (model,) = generate([Scene("small", SCALE)], self.folder)
@@ -130,7 +130,7 @@ class Peers(InFolder):
         svg = ElementTree.fromstring(chart(self.RESULTS))
         ours, theirs = (float(bar.get("width")) for bar in svg.findall("{*}g/{*}rect"))
         self.assertEqual(theirs / ours, 4)
-        self.assertLessEqual({"a<b", "4.0× as fast", "no equal picture"}, set(svg.itertext()))
+        self.assertLessEqual({"a<b", "4.0× as fast", "no result"}, set(svg.itertext()))
 
     def test_programs_prepare_together_and_then_run_alone(self) -> None:
         log = self.folder / "log"
