@@ -1,17 +1,11 @@
 // Appends to the per-pixel lists. A shader that writes to a buffer runs before the depth test, so it tests depth itself.
 
+#include "forward/depth_target.wgsl"
 #include "forward/fragment.wgsl"
 #include "picture/append_fragment.wgsl"
 
-@group(0) @binding(10) var<storage, read_write> fragments: array<atomic<u32>>;
-@group(0) @binding(11) var opaqueDepth: DepthTarget;
-
-fn opaqueDepths(place: vec2i) -> vec4f {
-    let last = SAMPLES - 1u;
-    return vec4f(
-        textureLoad(opaqueDepth, place, 0u), textureLoad(opaqueDepth, place, min(1u, last)),
-        textureLoad(opaqueDepth, place, min(2u, last)), textureLoad(opaqueDepth, place, last));
-}
+@group(0) @binding(13) var<storage, read_write> fragments: array<atomic<u32>>;
+@group(0) @binding(14) var opaqueDepth: DepthTarget;
 
 @fragment
 fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sample_mask) coverage: u32) {
@@ -21,11 +15,11 @@ fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sam
     let depth = screen.z / screen.w;
     let slope = vec2f(dpdxFine(depth), dpdyFine(depth));
     let depths = depth + (slope.x * vec4f(sampleOffsetsX()) + slope.y * vec4f(sampleOffsetsY())) / f32(SUBPIXELS);
-    let place = vec2i(in.clip.xy);
+    let pixel = view.tileOrigin + vec2i(in.clip.xy);
     let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse();
-    let shown = covered & isInFrontOf(opaqueDepths(place), depths, slope);
+    let shown = covered & isInFrontOf(opaqueDepths(pixel), depths, slope);
     if (any(shown) && !isHiddenBackFace(in, isFront)) {
-        let color = shadeSurface(loadMaterial(in.object.x), surface);
-        appendFragment(view.tileOrigin + place, shown, depths, in.object.z, packColor(color));
+        let color = shadeSurface(loadMaterial(in.object.x), surface, true);
+        appendFragment(pixel, shown, depths, in.object.z, packColor(color));
     }
 }

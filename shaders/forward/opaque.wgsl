@@ -11,5 +11,5 @@ fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool) -> @location
             discard;
         }
     }
-    return vec4f(min(max(shadeSurface(material, surface).rgb, vec3f(0.0)), vec3f(BRIGHTEST)), 1.0);
+    return vec4f(min(max(shadeSurface(material, surface, false).rgb, vec3f(0.0)), vec3f(BRIGHTEST)), 1.0);
 }

@@ -7,20 +7,32 @@
 
 @group(2) @binding(3) var<storage, read> visible: VisibleClusters;
 
-fn pullUv(shape: u32, uvSet: u32, vertex: u32) -> vec2f {
-    if (uvSet >= UV_SETS) {
-        return vec2f(0.0);
-    }
-    return readAttribute(shapeStream(shape, ATTRIBUTE_UV + uvSet), vertex, vec4f(0.0)).xy;
+// A vertex, or for a line a place between two.
+struct Source {
+    shape: u32,
+    vertices: vec2u,
+    along: f32,
 }
 
-fn pullVertex(shape: u32, vertex: u32) -> Vertex {
+fn pull(source: Source, index: u32, fallback: vec4f) -> vec4f {
+    if (index >= ATTRIBUTE_UV + UV_SETS) {
+        return fallback;
+    }
+    let stream = shapeStream(source.shape, index);
+    let value = readAttribute(stream, source.vertices.x, fallback);
+    if (STROKES && source.along > 0.0) {
+        return mix(value, readAttribute(stream, source.vertices.y, fallback), source.along);
+    }
+    return value;
+}
+
+fn pullVertex(source: Source) -> Vertex {
+    let zero = vec4f(0.0);
     return Vertex(
-        readElement(shapeStream(shape, ATTRIBUTE_POSITION), vertex).xyz,
-        readAttribute(shapeStream(shape, ATTRIBUTE_NORMAL), vertex, vec4f(0.0)).xyz,
-        readAttribute(shapeStream(shape, ATTRIBUTE_TANGENT), vertex, vec4f(0.0)),
-        readAttribute(shapeStream(shape, ATTRIBUTE_COLOR), vertex, vec4f(1.0)),
-        pullUv(shape, 0u, vertex), pullUv(shape, 1u, vertex), pullUv(shape, 2u, vertex), pullUv(shape, 3u, vertex));
+        pull(source, ATTRIBUTE_POSITION, zero).xyz, pull(source, ATTRIBUTE_NORMAL, zero).xyz,
+        pull(source, ATTRIBUTE_TANGENT, zero), pull(source, ATTRIBUTE_COLOR, vec4f(1.0)),
+        pull(source, ATTRIBUTE_UV, zero).xy, pull(source, ATTRIBUTE_UV + 1u, zero).xy,
+        pull(source, ATTRIBUTE_UV + 2u, zero).xy, pull(source, ATTRIBUTE_UV + 3u, zero).xy);
 }
 
 @vertex
@@ -34,10 +46,13 @@ fn vertexMain(@builtin(vertex_index) place: u32, @builtin(instance_index) instan
     // One pipeline draws mirrored nodes too, so their winding is put right here.
     let placement = placements[cluster.placement];
     let corner = select(place % 3u, 2u - place % 3u, (placement.flags & PLACEMENT_MIRRORED) != 0u);
-    let vertex = triangleVertices(cluster.shape, triangleOf(cluster, id))[corner];
-    var out = placeVertex(pullVertex(cluster.shape, vertex), placement, vec3u(clusterMaterial(cluster), clusterTraits(cluster), id));
+    let object = vec3u(clusterMaterial(cluster), clusterTraits(cluster), id);
     if (shapeArity(cluster.shape) < 3u) {
-        out.clip = clipFromScreen(loadTriangle(cluster, id).screen[corner]);
+        let stroke = loadTriangle(cluster, id);
+        var out = placeVertex(pullVertex(Source(cluster.shape, stroke.vertices.xy, stroke.along[corner])), placement, object);
+        out.clip = clipFromScreen(stroke.screen[corner]);
+        return out;
     }
-    return out;
+    let vertex = triangleVertices(cluster.shape, triangleOf(cluster, id))[corner];
+    return placeVertex(pullVertex(Source(cluster.shape, vec2u(vertex), 0.0)), placement, object);
 }

@@ -1,5 +1,5 @@
-// Marks, for each cell of the view's frustum, the lights that reach it (Olsson et al. 2012, "Clustered Deferred and
-// Forward Shading"). A bit for each light and cell means that no list can fill.
+// Marks, for each cell of the view's frustum, the lights that reach it. A bit for each light and cell means that no
+// list can fill.
 
 #include "light/records.wgsl"
 
@@ -8,7 +8,7 @@
 
 // The first slice starts at the camera; the last ends where every light does.
 fn sliceStart(slice: u32) -> f32 {
-    return select(exp2((f32(slice) - frame.sliceFromDepth.y) / frame.sliceFromDepth.x), 0.0, slice == 0u);
+    return select(depthOfSlice(f32(slice), frame.lightSlicing), 0.0, slice == 0u);
 }
 
 // A workgroup takes a row of cells and one row's worth of lights.

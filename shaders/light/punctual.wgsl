@@ -99,7 +99,7 @@ fn nextLight(cursor: ptr<function, LightCursor>) -> u32 {
 fn punctualLight(bsdf: Bsdf, response: Response, position: vec3f) -> vec3f {
     var cursor: LightCursor;
     if (frame.localLights > 0u) {
-        cursor.row = cellRow(cellAt(position));
+        cursor.row = cellRow(cellAt(position, LIGHT_CELLS, frame.lightSlicing));
     }
     var sum = vec3f(0.0);
     for (var index = nextLight(&cursor); index != NO_LIGHT; index = nextLight(&cursor)) {

@@ -1,6 +1,8 @@
 // Reads the records of shared/frame.wgsl from `lightRows`, which the module declares, and lays out the grid of lights.
 
-#include "shared/frame.wgsl"
+#include "light/grid.wgsl"
+
+const LIGHT_CELLS = vec3u(GRID_COLUMNS, GRID_ROWS, GRID_SLICES);
 
 fn lightRow(row: u32) -> vec4f {
     return bitcast<vec4f>(lightRows[row]);
@@ -27,21 +29,5 @@ fn rowsPerCell() -> u32 {
 }
 
 fn cellRow(cell: vec3u) -> u32 {
-    return frame.gridRow + ((cell.z * GRID_ROWS + cell.y) * GRID_COLUMNS + cell.x) * rowsPerCell();
-}
-
-// Right, up and distance ahead.
-fn viewFromWorld(position: vec3f) -> vec3f {
-    return position * mat3x3f(frame.right, frame.up, -frame.back);
-}
-
-fn halfViewSize(depth: f32) -> vec2f {
-    return frame.lensSlope * depth + frame.lensOffset;
-}
-
-fn cellAt(position: vec3f) -> vec3u {
-    const CELLS = vec3f(vec3u(GRID_COLUMNS, GRID_ROWS, GRID_SLICES));
-    let p = viewFromWorld(position);
-    let slice = log2(max(p.z, 1e-30)) * frame.sliceFromDepth.x + frame.sliceFromDepth.y;
-    return vec3u(clamp(vec3f((0.5 + 0.5 * p.xy / halfViewSize(p.z)) * CELLS.xy, slice), vec3f(0.0), CELLS - 1.0));
+    return frame.gridRow + cellNumber(cell, LIGHT_CELLS) * rowsPerCell();
 }

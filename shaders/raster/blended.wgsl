@@ -8,7 +8,7 @@
 @group(2) @binding(6) var<storage, read_write> fragments: array<atomic<u32>>;
 
 fn emit(triangle: Triangle, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
-    let shown = covered & isInFrontOf(bitcast<vec4f>(loadSamples(pixel).high), depths, depthSlope);
+    let shown = covered & isInFrontOf(opaqueDepths(pixel), depths, depthSlope);
     if (any(shown)) {
         appendFragment(pixel, shown, depths, triangle.id, vec2u(pixel));
     }

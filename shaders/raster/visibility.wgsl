@@ -20,3 +20,8 @@ fn loadSamples(pixel: vec2i) -> Samples {
         vec4u(columns[0].x, columns[1].x, columns[2].x, columns[3].x),
         vec4u(columns[0].y, columns[1].y, columns[2].y, columns[3].y));
 }
+
+// Before shading.
+fn opaqueDepths(pixel: vec2i) -> vec4f {
+    return bitcast<vec4f>(loadSamples(pixel).high);
+}

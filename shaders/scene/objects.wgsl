@@ -47,10 +47,24 @@ struct Triangle {
     // A column for each corner.
     world: mat3x3f,
     screen: mat3x4f,
+    // For a line, how far each corner is from its first vertex towards its second.
+    along: vec3f,
+}
+
+// A line is cut where it passes behind the camera. Beyond that, its quad would twist.
+fn placesAlongLine(screen: mat3x4f, isSecondHalf: bool) -> vec3f {
+    let w = vec2f(screen[0].w, screen[1].w);
+    let isCut = (w < vec2f(0.0)) & (w.yx > vec2f(0.0));
+    let ends = select(vec2f(0.0, 1.0), vec2f(w.x / select(1.0, w.x - w.y, any(isCut))), isCut);
+    return vec3f(ends, select(ends.y, ends.x, isSecondHalf));
+}
+
+// The values at a line's corners, from those at its two vertices.
+fn alongLine(first: vec4f, second: vec4f, along: vec3f) -> mat3x4f {
+    return mat3x4f(mix(first, second, along.x), mix(first, second, along.y), mix(first, second, along.z));
 }
 
 // Spreads half of a line or point, whose corners lie on its ends, into half of a quad that is one pixel wide.
-// Shifts are scaled by w, so they hold for a line that passes behind the camera too.
 fn widenStroke(screen: mat3x4f, isPoint: bool, isSecondHalf: bool) -> mat3x4f {
     var along = vec2f(0.5, 0.0);
     var across = vec2f(0.0, 0.5);
@@ -71,14 +85,19 @@ fn loadTriangle(cluster: Cluster, id: u32) -> Triangle {
     let placement = placements[cluster.placement];
     let vertices = triangleVertices(cluster.shape, triangleOf(cluster, id));
     let positions = shapeStream(cluster.shape, ATTRIBUTE_POSITION);
-    let world = mat3x3f(
+    var world = mat3x3f(
         worldFromLocal(placement, readElement(positions, vertices.x).xyz),
         worldFromLocal(placement, readElement(positions, vertices.y).xyz),
         worldFromLocal(placement, readElement(positions, vertices.z).xyz));
     var screen = mat3x4f(screenFromWorld(world[0]), screenFromWorld(world[1]), screenFromWorld(world[2]));
     let arity = shapeArity(cluster.shape);
+    var along = vec3f();
     if (arity < 3u) {
-        screen = widenStroke(screen, arity == 1u, (id & 1u) != 0u);
+        let isSecondHalf = (id & 1u) != 0u;
+        along = placesAlongLine(screen, isSecondHalf);
+        let cut = alongLine(vec4f(world[0], 1.0), vec4f(world[1], 1.0), along);
+        world = mat3x3f(cut[0].xyz, cut[1].xyz, cut[2].xyz);
+        screen = widenStroke(alongLine(screen[0], screen[1], along), arity == 1u, isSecondHalf);
     }
-    return Triangle(id, cluster, placement, vertices, world, screen);
+    return Triangle(id, cluster, placement, vertices, world, screen, along);
 }

@@ -7,6 +7,8 @@ override STROKES: bool = false;
 override UV_SETS: u32 = 0u;
 override FEATURES: u32 = 0u;
 override ROLES: u32 = 0u;
+// Whether there are decals.
+override PAINTED: bool = false;
 // Whether the picture has per-pixel lists of blended fragments.
 override BLENDS: bool = false;
 // Whether the hardware rasteriser's fragment stage must cut away masked surfaces or back faces.

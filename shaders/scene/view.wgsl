@@ -7,10 +7,13 @@
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> batch: Batch;
 
-// The placement's translation from the view's origin. Large parts cancel first, so nothing is lost.
+// A position is a float and what rounding left out. Large parts cancel first, so nothing is lost.
+fn fromViewOrigin(rounded: vec3f, rest: vec3f) -> vec3f {
+    return (rounded - view.origin) + (rest - view.originRest);
+}
+
 fn relativeTranslation(placement: Placement) -> vec3f {
-    let rounded = vec3f(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w);
-    return (rounded - view.origin) + (placement.translationRest - view.originRest);
+    return fromViewOrigin(vec3f(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w), placement.translationRest);
 }
 
 fn linearPart(placement: Placement) -> mat3x3f {

@@ -38,7 +38,11 @@ fn barycentrics(screen: mat3x4f, pixel: vec2i) -> Barycentrics {
 fn cornerValues(triangle: Triangle, index: u32, fallback: vec4f) -> mat3x4f {
     let stream = shapeStream(triangle.cluster.shape, index);
     let v = triangle.vertices;
-    return mat3x4f(readAttribute(stream, v.x, fallback), readAttribute(stream, v.y, fallback), readAttribute(stream, v.z, fallback));
+    let values = mat3x4f(readAttribute(stream, v.x, fallback), readAttribute(stream, v.y, fallback), readAttribute(stream, v.z, fallback));
+    if (shapeArity(triangle.cluster.shape) < 3u) {
+        return alongLine(values[0], values[1], triangle.along);
+    }
+    return values;
 }
 
 // Gradients sum to zero, so they are taken over differences, which lose less to rounding.

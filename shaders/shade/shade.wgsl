@@ -11,8 +11,8 @@
 @group(2) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(2) @binding(6) var backdropOut: texture_storage_2d<rgba16float, write>;
 
-fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i) -> vec4f {
-    return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel));
+fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i, isBlended: bool) -> vec4f {
+    return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), isBlended);
 }
 
 // A shaded sample holds its colour, with the sign of alpha set. A depth never has that bit.
@@ -54,7 +54,7 @@ fn shadePixels(@builtin(global_invocation_id) thread: vec3u) {
         waiting &= !same;
         let cluster = clusterOf(id);
         if (isInBatch(cluster)) {
-            let color = packColor(shadeTriangle(cluster, id, pixel));
+            let color = packColor(shadeTriangle(cluster, id, pixel, false));
             samples = Samples(select(samples.low, vec4u(color.x), same), select(samples.high, vec4u(color.y | SHADED), same));
         }
     }
@@ -78,7 +78,7 @@ fn shadeFragments(@builtin(global_invocation_id) thread: vec3u, @builtin(num_wor
         let cluster = clusterOf(id);
         if (isInBatch(cluster)) {
             let pixel = vec2i(vec2u(fragments[at + FRAGMENT_PAYLOAD], fragments[at + FRAGMENT_PAYLOAD + 1u]));
-            let color = packColor(shadeTriangle(cluster, id, pixel));
+            let color = packColor(shadeTriangle(cluster, id, pixel, true));
             fragments[at + FRAGMENT_PAYLOAD] = color.x;
             fragments[at + FRAGMENT_PAYLOAD + 1u] = color.y;
         }

@@ -1,11 +1,20 @@
 // The one shading function, for both rasterisers and every binding mode.
 
 #include "light/ambient.wgsl"
+#include "paint/decals.wgsl"
 
 // Exposed radiance towards the viewer, and the base colour's alpha.
-fn shadeSurface(material: Material, surface: Surface) -> vec4f {
+fn shadeSurface(material: Material, surface: Surface, isBlended: bool) -> vec4f {
     let toViewer = directionToViewer(surface.position);
-    let bsdf = evaluateMaterial(material, surface, toViewer);
+    // Paint goes first, while few registers are live.
+    var paint: Paint;
+    if (PAINTED) {
+        paint = paintAt(surface, toViewer);
+    }
+    var bsdf = evaluateMaterial(material, surface, toViewer);
+    if (PAINTED && paint.color.a > 0.0) {
+        coverWithPaint(&bsdf, paint, isBlended);
+    }
     var radiance = bsdf.baseColor.rgb;
     if (has(bsdf, FEATURE_UNLIT)) {
         // KHR_materials_unlit shows the base colour alone.

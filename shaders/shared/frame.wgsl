@@ -21,11 +21,16 @@ struct Frame {
     roughestLevel: f32,
     directionalLights: u32,
     localLights: u32,
-    // The depth slice of the light grid at distance d is log2(d) * x + y.
-    sliceFromDepth: vec2f,
+    // See light/grid.wgsl.
+    lightSlicing: vec2f,
+    decalSlicing: vec2f,
     // Where the shadow maps and the grid start in the light buffer, in rows.
     shadowMapsRow: u32,
     gridRow: u32,
+    // Removed ones included.
+    decals: u32,
+    // The slot of the sampler for decals and particles.
+    paintSampler: u32,
 }
 
 // These equal ToneMap and Background.

@@ -4,7 +4,6 @@
 struct MaterialCore {
     baseColor: vec4f,
     emissive: vec3f,
-    // Less alpha than this is cut away, or for a blended material casts no shadow.
     alphaCutoff: f32,
     metallic: f32,
     roughness: f32,

@@ -18,6 +18,8 @@ struct View {
     tileSize: vec2i,
     // Where a shadow map lies in the atlas.
     atlasOrigin: vec2i,
+    // For shadows and picks, a blended surface is there where it has this much alpha.
+    blendedCutoff: f32,
 }
 
 // The clusters that one round of culling, rasterising or shading takes.

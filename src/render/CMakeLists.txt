@@ -4,6 +4,7 @@ bindery_library(render
     frame_graph.cpp
     frame_group.cpp
     growing_buffer.cpp
+    pick_pass.cpp
     picture.cpp
     programs.cpp
     renderer.cpp
@@ -15,6 +16,10 @@ bindery_library(render
     light/shadow_pass.cpp
     light/shadow_plan.cpp
     light/world_light.cpp
+    paint/decal_bins.cpp
+    paint/paint_images.cpp
+    paint/paint_store.cpp
+    paint/particle_pass.cpp
     raster/compute_rasteriser.cpp
     raster/cull_pass.cpp
     raster/forward_rasteriser.cpp

@@ -10,8 +10,14 @@ namespace bindery::render {
 
 /// What all parts of one renderer share.
 struct Context {
-    Context(const gpu::Device& shared_device, const RendererOptions& chosen)
-        : device(shared_device), options(chosen), programs(shared_device), uniforms(shared_device) {}
+    Context(const gpu::Device& shared_device, const RendererOptions& chosen,
+            std::span<const gpu::ShaderFile> shaders = embedded_shaders())
+        : device(shared_device), options(chosen), programs(shared_device, shaders), uniforms(shared_device) {}
+
+    /// The shader file that names the types of the hardware rasteriser's targets.
+    std::string_view target_file() const {
+        return options.samples > 1 ? "forward/multisampled.wgsl" : "forward/single_sampled.wgsl";
+    }
 
     gpu::Device device;
     RendererOptions options;  ///< Without `Auto`.
@@ -43,6 +49,12 @@ inline constexpr gpu::SamplerDesc clamped_linear{.wrap_u = WGPUAddressMode_Clamp
 
 constexpr uint32_t divide_up(uint64_t count, uint64_t each) {
     return static_cast<uint32_t>((count + each - 1) / each);
+}
+
+/// The twin of `foldedSize` in shaders/scene/dispatch.wgsl. It may start a few more workgroups than asked for.
+inline void dispatch_folded(gpu::ComputePass& pass, uint32_t workgroups) {
+    const uint32_t rows = divide_up(workgroups, 65535);
+    pass.dispatch(divide_up(workgroups, std::max(rows, 1U)), rows);
 }
 
 constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {

@@ -52,7 +52,9 @@ FrameGraph::FrameGraph(Context& context)
       light_buffer_(context),
       shadows_(kit_),
       backdrop_(context),
-      picture_(context, kit_.frame_group) {
+      decal_bins_(context, kit_.frame_group),
+      picture_(context, kit_.frame_group),
+      pick_(kit_) {
     rasteriser_->anticipate(*scene_);
     context.programs.compile();
 }
@@ -69,6 +71,12 @@ void FrameGraph::prepare_passes(bool casts_shadows) {
     if (scene_->profile().has(wgsl::trait_transmissive)) {
         backdrop_.prepare();
     }
+    if (scene_->profile().has_decals) {
+        decal_bins_.prepare();
+    }
+    if (scene_->profile().has_particles) {
+        kit_.particles.prepare(*scene_);
+    }
 }
 
 void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look& look, const Output& output) {
@@ -83,6 +91,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     look_ = look;
     lights_ = gather_lights(*state, look.exposure);
     shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
+    paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
 
     scene_->plan(state);
     prepare_passes(!shadow_plan_.maps.empty());
@@ -107,29 +116,34 @@ std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
         cut_into_tiles(size, max_tile_pixels(context_.options.samples), context_.device.limits().maxTextureDimension2D);
     const uint64_t pixels = static_cast<uint64_t>(tiles.front().size.x) * tiles.front().size.y;
     rasteriser_->reserve(tiles.front());
-    if (scene_->profile().has(wgsl::trait_blended)) {
+    if (scene_->profile().lists_fragments()) {
         kit_.fragments.reserve(first_fragments_per_pixel * pixels, pixels);
     }
     largest_tile_pixels_ = std::max(largest_tile_pixels_, pixels);
     return tiles;
 }
 
-void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, wgsl::Frame frame,
+Lighting FrameGraph::lighting_for(const wgsl::Frame& frame) {
+    const bool reads_backdrop = frame.is_backdrop == 0 && scene_->profile().has(wgsl::trait_transmissive);
+    return {.frame = context_.uniforms.push(frame),
+            .lights = light_buffer_.buffer(),
+            .albedo_table = environment_.albedo_table(),
+            .environment = environment_.cube(),
+            .shadow_atlas = shadows_.atlas(),
+            .backdrop = reads_backdrop ? backdrop_.view() : context_.device.default_texture(gpu::DefaultTexture::Black),
+            .decals = scene_->paint().decals(),
+            .decal_bins = decal_bins_.view(),
+            .occluders = scene_->paint().occluders()};
+}
+
+void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
                            const std::vector<Tile>& tiles) {
     const bool is_backdrop = frame.is_backdrop != 0;
-    const bool reads_backdrop = !is_backdrop && scene_->profile().has(wgsl::trait_transmissive);
-    TileView view{
-        .no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
-        .lighting = {.frame = context_.uniforms.push(frame),
-                     .lights = light_buffer_.buffer(),
-                     .albedo_table = environment_.albedo_table(),
-                     .environment = environment_.cube(),
-                     .shadow_atlas = shadows_.atlas(),
-                     .backdrop = reads_backdrop ? backdrop_.view()
-                                                : context_.device.default_texture(gpu::DefaultTexture::Black)},
-        .picture = picture_.target(),
-        .backdrop_out = is_backdrop ? backdrop_.target() : backdrop_.unused_target(),
-        .label = is_backdrop ? "backdrop" : ""};
+    TileView view{.no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
+                  .lighting = lighting_for(frame),
+                  .picture = picture_.target(),
+                  .backdrop_out = is_backdrop ? backdrop_.target() : backdrop_.unused_target(),
+                  .label = is_backdrop ? "backdrop" : ""};
     for (const Tile& tile : tiles) {
         wgsl::View uniform = viewpoint.view_of(tile);
         uniform.fragment_capacity = kit_.fragments.capacity();
@@ -148,10 +162,13 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
     environment_.encode(recorder);
     const bool drew_shadows = shadows_.encode(recorder, *scene_, shadow_plan_, max_tile_pixels(1));
 
-    wgsl::Frame frame = frame_of(camera_, look_);
-    environment_.describe(frame);
-    light_buffer_.upload(lights_, shadow_plan_, camera_, frame);
-    light_buffer_.bin(recorder, frame);
+    frame_ = frame_of(camera_, look_);
+    frame_.paint_sampler = scene_->paint().sampler();
+    environment_.describe(frame_);
+    light_buffer_.upload(lights_, shadow_plan_, camera_, frame_);
+    light_buffer_.bin(recorder, frame_);
+    decal_bins_.encode(recorder, scene_->paint(), camera_, paintable_, frame_);
+    kit_.particles.simulate(recorder, *scene_, camera_);
 
     largest_tile_pixels_ = 0;
     const std::vector<Tile> tiles = reserve_tiles(camera_.size);
@@ -159,33 +176,52 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
     if (scene_->profile().has(wgsl::trait_transmissive)) {
         Viewpoint behind_glass = camera_;
         behind_glass.size = backdrop_.fit(camera_.size);
-        wgsl::Frame backdrop_frame = frame;
+        wgsl::Frame backdrop_frame = frame_;
         backdrop_frame.is_backdrop = 1;
         draw_view(recorder, behind_glass, backdrop_frame, reserve_tiles(behind_glass.size));
         backdrop_.blur(recorder);
         rasteriser_->reserve(tiles.front());
     }
-    draw_view(recorder, camera_, frame, tiles);
+    draw_view(recorder, camera_, frame_, tiles);
 
     if (drew_shadows || context_.options.raster == Raster::Compute) {
         kit_.visibility.patches().watch(recorder.encoder());
     }
-    if (scene_->profile().has(wgsl::trait_blended)) {
+    if (scene_->profile().lists_fragments()) {
         kit_.fragments.watch(recorder.encoder());
+    }
+    if (frame_.decals > 0) {
+        decal_bins_.chunks().watch(recorder.encoder());
     }
     context_.uniforms.upload();
     submission_ = recorder.encoder().submit();
     return tiles.size();
 }
 
+void FrameGraph::pick(const glm::ivec2& pixel) {
+    pick_.prepare(*scene_);
+    context_.programs.compile();
+    Recorder recorder(context_.device, nullptr);
+    pick_.encode(recorder, *scene_, camera_, lighting_for(frame_), pixel);
+    context_.uniforms.upload();
+    recorder.encoder().submit();
+}
+
 bool FrameGraph::is_pending() {
     return !context_.device.finished(submission_) || kit_.visibility.patches().is_pending() ||
-           kit_.fragments.is_pending() || picture_.is_pending();
+           kit_.fragments.is_pending() || decal_bins_.chunks().is_pending() || picture_.is_pending();
 }
 
 bool FrameGraph::make_room() {
     const WorkList::Outcome patches = kit_.visibility.patches().settle();
     const WorkList::Outcome fragments = kit_.fragments.settle();
+    const WorkList::Outcome decals = decal_bins_.chunks().settle();
+    if (decals.excess > 1) {
+        fail(ErrorCode::LimitExceeded,
+             "the decals overlap so widely in this view that their bins would be {:.1f} times "
+             "as large as this device allows",
+             decals.excess);
+    }
     if (patches.overflowed) {
         shadows_.forget();
     }
@@ -196,7 +232,7 @@ bool FrameGraph::make_room() {
         }
         tile_pixel_limit_ = std::max<uint64_t>(static_cast<double>(pixels) / std::max(1.25 * excess, 2.0), 1);
     }
-    return patches.overflowed || fragments.overflowed;
+    return patches.overflowed || fragments.overflowed || decals.overflowed;
 }
 
 }  // namespace bindery::render

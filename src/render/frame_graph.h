@@ -4,6 +4,8 @@
 #include "render/light/environment_map.h"
 #include "render/light/light_buffer.h"
 #include "render/light/shadow_pass.h"
+#include "render/paint/decal_bins.h"
+#include "render/pick_pass.h"
 #include "render/picture.h"
 
 namespace bindery::render {
@@ -21,6 +23,10 @@ public:
     /// Once nothing is pending: returns true if a list overflowed, and the frame must be submitted again.
     bool make_room();
 
+    /// Asks about a pixel of the frame that was submitted last.
+    void pick(const glm::ivec2& pixel);
+    std::optional<Pick> take_pick(const Scene& scene) { return pick_.take(scene); }
+
     Image take_image() { return picture_.take_image(); }
     uint64_t texture_bytes() { return scene_->materials().images().bytes(); }
 
@@ -28,7 +34,9 @@ private:
     void prepare_passes(bool casts_shadows);
     uint64_t max_tile_pixels(uint32_t samples) const;
     std::vector<Tile> reserve_tiles(Size size);
-    void draw_view(Recorder& recorder, const Viewpoint& viewpoint, wgsl::Frame frame, const std::vector<Tile>& tiles);
+    Lighting lighting_for(const wgsl::Frame& frame);
+    void draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
+                   const std::vector<Tile>& tiles);
 
     Context& context_;
     RasterKit kit_;
@@ -38,7 +46,9 @@ private:
     LightBuffer light_buffer_;
     ShadowPass shadows_;
     Backdrop backdrop_;
+    DecalBins decal_bins_;
     Picture picture_;
+    PickPass pick_;
 
     /// What the passes were last prepared for: a profile, and whether there are shadows.
     std::optional<std::pair<SceneProfile, bool>> prepared_;
@@ -50,6 +60,8 @@ private:
     Look look_;
     std::vector<WorldLight> lights_;
     ShadowPlan shadow_plan_;
+    Bounds paintable_;
+    wgsl::Frame frame_;
     gpu::Submission submission_;
 };
 

@@ -7,10 +7,11 @@ namespace entry = gpu::entry;
 
 constexpr WGPUShaderStage shading = gpu::stage::fragment | gpu::stage::compute;
 constexpr size_t view_entries = 2;
-constexpr size_t shading_entries = 10;
-constexpr size_t blending_entries = 12;
+constexpr size_t shading_entries = 13;
+constexpr size_t blending_entries = 15;
 
 WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
+    const gpu::LayoutEntry words = entry::texture(shading, {.sample_type = WGPUTextureSampleType_Uint});
     std::vector<gpu::LayoutEntry> entries{
         entry::dynamic_uniform(gpu::stage::all),
         entry::dynamic_uniform(gpu::stage::all),
@@ -22,6 +23,9 @@ WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
         entry::texture(shading, {.dimension = WGPUTextureViewDimension_Cube}),
         entry::texture(shading, {.sample_type = WGPUTextureSampleType_UnfilterableFloat}),
         entry::texture(shading),
+        words,
+        words,
+        words,
         entry::storage(gpu::stage::fragment),
         entry::texture(gpu::stage::fragment,
                        {.sample_type = WGPUTextureSampleType_Depth, .multisampled = context.options.samples > 1})};
@@ -57,9 +61,9 @@ void FrameGroup::bind_shading(gpu::Pass& pass, const TileView& view, const gpu::
     const Lighting& lighting = view.lighting;
     const BlendTargets targets = blending != nullptr ? *blending : BlendTargets{};
     const std::array<gpu::Binding, blending_entries> resources{
-        view.view.range,   batch.range,           lighting.frame.range, lighting.lights,       linear_,
-        nearest_,          lighting.albedo_table, lighting.environment, lighting.shadow_atlas, lighting.backdrop,
-        targets.fragments, targets.opaque_depth};
+        view.view.range, batch.range,           lighting.frame.range, lighting.lights,       linear_,
+        nearest_,        lighting.albedo_table, lighting.environment, lighting.shadow_atlas, lighting.backdrop,
+        lighting.decals, lighting.decal_bins,   lighting.occluders,   targets.fragments,     targets.opaque_depth};
     WGPUBindGroup group = blending != nullptr
                               ? context_.device.group(blending_layout_, resources)
                               : context_.device.group(shading_layout_, std::span(resources).first(shading_entries));

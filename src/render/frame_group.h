@@ -13,6 +13,9 @@ struct Lighting {
     WGPUTextureView environment = nullptr;
     WGPUTextureView shadow_atlas = nullptr;
     WGPUTextureView backdrop = nullptr;
+    WGPUTextureView decals = nullptr;
+    WGPUTextureView decal_bins = nullptr;
+    WGPUTextureView occluders = nullptr;
 };
 
 /// One tile of one view, ready to be drawn.

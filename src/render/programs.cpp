@@ -40,7 +40,8 @@ std::string key_of(const ShaderFiles& files, const gpu::RenderPipelineDesc& desc
 
 }  // namespace
 
-Programs::Programs(gpu::Device device) : device_(std::move(device)), library_(embedded_shaders()) {}
+Programs::Programs(gpu::Device device, std::span<const gpu::ShaderFile> shaders)
+    : device_(std::move(device)), library_(shaders) {}
 
 const gpu::ComputePipeline* Programs::request(const ShaderFiles& files, gpu::ComputePipelineDesc desc) {
     const auto [place, is_new] = compute_pipelines_.try_emplace(key_of(files, desc.entry, desc.constants));

@@ -19,7 +19,7 @@ using ShaderFiles = std::vector<std::string_view>;
 /// missing on all cores. Whatever was made once is kept.
 class Programs {
 public:
-    explicit Programs(gpu::Device device);
+    Programs(gpu::Device device, std::span<const gpu::ShaderFile> shaders);
 
     /// Each result lives as long as this object, and is null until the next `compile`. Leave `desc.module` empty, and
     /// point its strings at literals.

@@ -66,6 +66,8 @@ struct Renderer::Impl {
         } catch (...) {
             graph.reset();
             in_flight = false;
+            size = {};
+            wanted_pixel.reset();
             throw;
         }
         const gpu::Counters after = context.device.counters();
@@ -95,6 +97,14 @@ struct Renderer::Impl {
             ++stats.redraws;
             submit();
         }
+        start_pick();
+    }
+
+    /// A pick waits for its frame to finish, as it reads the frame's bins.
+    void start_pick() {
+        if (wanted_pixel && !in_flight) {
+            graph->pick(*std::exchange(wanted_pixel, std::nullopt));
+        }
     }
 
     render::Context context;
@@ -102,6 +112,8 @@ struct Renderer::Impl {
     std::optional<gpu::PassTimer> timer;
     FrameStats stats;
     bool in_flight = false;
+    Size size;  ///< Of the latest frame; empty if that failed.
+    std::optional<glm::ivec2> wanted_pixel;
 };
 
 Renderer::Renderer(const Device& device, const RendererOptions& options)
@@ -124,6 +136,7 @@ void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const L
         if (!impl_->graph) {
             impl_->graph = std::make_unique<render::FrameGraph>(impl_->context);
         }
+        impl_->size = size;
         impl_->graph->set_up(scene, viewpoint, look, output);
         impl_->submit();
         impl_->stats.texture_bytes = impl_->graph->texture_bytes();
@@ -151,6 +164,20 @@ Image Renderer::take_image() {
         fail(ErrorCode::InvalidArgument, "there is no picture to take: the latest frame has not finished");
     }
     return impl_->graph->take_image();
+}
+
+void Renderer::pick(uint32_t x, uint32_t y) {
+    if (x >= impl_->size.width || y >= impl_->size.height) {
+        fail(ErrorCode::InvalidArgument, "there is no pixel {}, {} to pick: the latest frame is {}x{}", x, y,
+             impl_->size.width, impl_->size.height);
+    }
+    impl_->wanted_pixel.emplace(x, y);
+    impl_->run([&] { impl_->start_pick(); });
+}
+
+std::optional<Pick> Renderer::take_pick(const Scene& scene) {
+    poll();
+    return impl_->graph && !impl_->wanted_pixel ? impl_->graph->take_pick(scene) : std::nullopt;
 }
 
 void Renderer::time_passes(bool on) {

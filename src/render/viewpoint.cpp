@@ -68,6 +68,13 @@ glm::dvec2 extent_along(const Bounds& bounds, const DVec3& origin, const DVec3& 
     return {middle - radius, middle + radius};
 }
 
+Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices) {
+    const double last = std::clamp(depths.y, 1e-6, 1e30);
+    const double first = std::clamp(depths.x, 1e-3 * last, 0.99 * last);
+    const double scale = slices / std::log2(last / first);
+    return {scale, -scale * std::log2(first)};
+}
+
 Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene) {
     check(camera);
     Viewpoint view{

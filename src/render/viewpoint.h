@@ -21,6 +21,9 @@ std::vector<Tile> cut_into_tiles(Size size, uint64_t max_pixels, uint32_t max_si
 /// The nearest and farthest that a box reaches along a direction.
 glm::dvec2 extent_along(const Bounds& bounds, const DVec3& origin, const DVec3& direction);
 
+/// Slices that are even in the logarithm of depth between two depths, as shaders/light/grid.wgsl reads them.
+Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices);
+
 /// A camera's or a light's frustum, and the pixels that it is cut into.
 struct Viewpoint {
     DVec3 origin{0.0};

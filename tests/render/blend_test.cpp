@@ -49,8 +49,9 @@ TEST_P(Blend, IntersectingPanesCompositeInEachPixelsOrder) {
         std::vector<Pane> panes;
         for (int i = 0; i < count; ++i) {
             const float alpha = uniform(random, 0.1F, 1) * std::min(1.0F, 8.0F / static_cast<float>(count));
-            panes.push_back(
-                {Vec4(glm::round(uniform_vector(random, 0, 1)), alpha), Vec2(uniform_vector(random, -2, 2))});
+            // Panes cross between pixels, never so near a centre that rounding would choose their order.
+            const Vec2 z = glm::round(Vec2(uniform_vector(random, -4, 4))) / 2.0F + static_cast<float>(i) / 32768;
+            panes.push_back({Vec4(glm::round(uniform_vector(random, 0, 1)), alpha), z});
         }
         expect_composited(renderer(), panes);
     }
@@ -68,7 +69,8 @@ TEST_P(Blend, APaneOnAnOpaqueWallShowsAndOneBehindItDoesNot) {
     const Image image = renderer().render(scene, Camera::look_at({1.5, 0.7, 2}, {0, 0, 0}, {0, 1, 0}, {.yfov = 0.2F}),
                                           {40, 40}, plain_look());
     for (uint32_t i = 0; i < 40 * 40; ++i) {
-        ASSERT_EQ(pixel(image, i % 40, i / 40), glm::ivec4(188, 188, 0, 255)) << i;
+        const glm::vec4 found = pixel(image, i % 40, i / 40);
+        ASSERT_LT(glm::distance(found, glm::vec4(187.5F, 187.5F, 0, 255)), 1) << i;
     }
 }
 

@@ -21,6 +21,8 @@ Scene scene_that_needs_every_pass() {
     add(scene, sphere(2), {.alpha_mode = AlphaMode::Mask});
     add(scene, sphere(2), {.alpha_mode = AlphaMode::Blend, .transmission = 1});
     scene.add_node({.light = Light{}});
+    scene.add_decal({.image = "splat:1"});
+    scene.add_emitter({});
     return scene;
 }
 
@@ -37,6 +39,9 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         render::FrameGraph graph(context);
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});
         graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {});
+        render::RasterKit kit(context);
+        render::GpuScene unused(context);
+        render::PickPass(kit).prepare(unused);
         modules.merge(context.programs.sources());
     }
     return modules;

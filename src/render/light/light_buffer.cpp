@@ -38,18 +38,15 @@ wgsl::ShadowMap record_of(const ShadowMap& map, const Viewpoint& camera) {
             .texel_width = static_cast<float>((light.slope.x + light.offset.x) / half_side)};
 }
 
-// Slices are even in the logarithm of depth, over the depths that local lights reach.
-Vec2 slicing_of(std::span<const WorldLight> local, const Viewpoint& camera) {
+glm::dvec2 depths_reached(std::span<const WorldLight> local, const Viewpoint& camera) {
     double first = std::numeric_limits<double>::infinity();
-    double last = 1e-6;
+    double last = 0;
     for (const WorldLight& light : local) {
         const double depth = glm::dot(camera.origin - light.position, camera.axes[2]);
         first = std::min(first, depth - light.reach);
         last = std::max(last, depth + light.reach);
     }
-    first = std::clamp(first, 1e-3 * last, 0.99 * last);
-    const double scale = wgsl::grid_slices / std::log2(last / first);
-    return {scale, -scale * std::log2(first)};
+    return {first, last};
 }
 
 uint32_t rows_per_cell(const wgsl::Frame& frame) {
@@ -96,7 +93,8 @@ void LightBuffer::upload(const std::vector<WorldLight>& lights, const ShadowPlan
     frame.grid_row = bytes.size() / row_bytes;
     frame.directional_lights = std::ranges::count_if(lights, &WorldLight::is_directional);
     frame.local_lights = lights.size() - frame.directional_lights;
-    frame.slice_from_depth = slicing_of(std::span(lights).last(frame.local_lights), camera);
+    frame.light_slicing =
+        slicing_of(depths_reached(std::span(lights).last(frame.local_lights), camera), wgsl::grid_slices);
 
     const uint64_t cells = uint64_t{wgsl::grid_columns} * wgsl::grid_rows * wgsl::grid_slices;
     if (buffer_.reserve(bytes.size() + cells * rows_per_cell(frame) * row_bytes) || bytes != sent_) {

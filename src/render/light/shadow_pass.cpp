@@ -4,8 +4,6 @@ namespace bindery::render {
 namespace {
 
 constexpr WGPUTextureFormat atlas_format = WGPUTextureFormat_R32Float;
-// A blended surface casts a shadow where it is mostly opaque.
-constexpr uint32_t cut_by_alpha = wgsl::trait_masked | wgsl::trait_blended;
 
 }  // namespace
 
@@ -28,7 +26,7 @@ void ShadowPass::create_atlas(Size size) {
 void ShadowPass::prepare(GpuScene& scene) {
     const ShaderOptions options{.samples = 1};
     solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
-    if (scene.profile().has(cut_by_alpha)) {
+    if (scene.profile().has(VisibilityPass::cut_by_alpha)) {
         masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
                                           {.samples = 1, .needs = scene.profile().alpha});
     }
@@ -41,12 +39,14 @@ void ShadowPass::prepare(GpuScene& scene) {
 void ShadowPass::draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map, const Tile& tile) {
     wgsl::View uniform = map.viewpoint.view_of(tile);
     uniform.atlas_origin = map.atlas_origin;
+    uniform.blended_cutoff = 0.5F;
     const TileView view{.tile = tile,
                         .view = kit_.context.uniforms.push(uniform),
                         .no_traits = wgsl::trait_stroke | wgsl::trait_transmissive,
                         .label = "shadows"};
     kit_.visibility.reserve(tile, 1);
-    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, cut_by_alpha, VisibilityPass::Keep::Depth);
+    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, VisibilityPass::cut_by_alpha,
+                                VisibilityPass::Keep::Depth);
 
     gpu::ComputePass& pass = recorder.compute(view.label);
     pass.set_pipeline(*store_);

@@ -31,11 +31,12 @@ void ComputeRasteriser::anticipate(GpuScene& scene) {
 
 void ComputeRasteriser::prepare(GpuScene& scene) {
     const SceneProfile& profile = scene.profile();
-    const bool blends = profile.has(wgsl::trait_blended);
     const auto options = [&](const MaterialNeeds& needs, bool finishes = false) {
-        return ShaderOptions{kit_.context.options.samples, profile.has(wgsl::trait_stroke), needs, blends && finishes};
+        return ShaderOptions{kit_.context.options.samples, profile.has(wgsl::trait_stroke), needs,
+                             profile.lists_fragments() && finishes};
     };
-    const auto shader = [&](std::string_view entry, const ShaderOptions& chosen) {
+    const auto shader = [&](std::string_view entry, ShaderOptions chosen) {
+        chosen.painted = profile.has_decals;
         const gpu::GroupLayouts groups{kit_.frame_group.shading_layout(), scene.materials().layout(), layout_,
                                        scene.materials().images().table().layout()};
         return kit_.context.programs.request(shading_files(scene),
@@ -48,7 +49,7 @@ void ComputeRasteriser::prepare(GpuScene& scene) {
     if (shades_plain(profile)) {
         shade_plain_ = shader("shadePixels", options(profile.plain, true));
     }
-    if (blends) {
+    if (profile.has(wgsl::trait_blended)) {
         shade_blended_ = shader("shadeFragments", options(profile.blended));
         blended_ = kit_.visibility.request(Coverage::Blended, scene, options({}));
     }
@@ -69,6 +70,7 @@ void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
                                 VisibilityPass::Keep::DepthAndId);
     kit_.visibility.draw_blended(recorder, scene, view, blended_, kit_.fragments);
     shade_fragments(recorder, scene, view);
+    kit_.particles.draw(recorder, scene, view, kit_.fragments, kit_.visibility.buffer());
     shade_pixels(recorder, scene, view);
 }
 
@@ -100,7 +102,7 @@ void ComputeRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, con
 // Layered materials have a pipeline of their own, so that their registers do not slow the plain ones.
 void ComputeRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, const TileView& view) {
     const SceneProfile& profile = scene.profile();
-    const uint32_t pages = std::max<size_t>(scene.clusters().page_traits().size(), 1);
+    const uint32_t pages = scene.page_count();
     const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
         for (batch.page = 0; batch.page < pages; ++batch.page) {
             batch.step = finishes && batch.page + 1 == pages ? wgsl::step_finish : wgsl::step_keep;

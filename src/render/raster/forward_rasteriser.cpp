@@ -20,14 +20,9 @@ uint32_t ForwardRasteriser::traits_in(Phase phase) {
     return phase == Phase::Opaque ? wgsl::trait_solid | wgsl::trait_masked : wgsl::trait_blended;
 }
 
-std::string_view ForwardRasteriser::target_file() const {
-    return kit_.context.options.samples > 1 ? "forward/multisampled.wgsl" : "forward/single_sampled.wgsl";
-}
-
 void ForwardRasteriser::prepare(GpuScene& scene) {
-    const ShaderOptions options{.samples = kit_.context.options.samples,
-                                .blends = scene.profile().has(wgsl::trait_blended)};
-    resolve_ = kit_.context.programs.request({"forward/resolve.wgsl", target_file()},
+    const ShaderOptions options{.samples = kit_.context.options.samples, .blends = scene.profile().lists_fragments()};
+    resolve_ = kit_.context.programs.request({"forward/resolve.wgsl", kit_.context.target_file()},
                                              {.entry = "resolvePixels",
                                               .groups = {kit_.frame_group.shading_layout(), nullptr, resolve_layout_},
                                               .constants = options.constants()});
@@ -41,7 +36,8 @@ const gpu::RenderPipeline* ForwardRasteriser::request(GpuScene& scene, Phase pha
     const ShaderOptions options{.samples = kit_.context.options.samples,
                                 .strokes = profile.has(wgsl::trait_stroke),
                                 .needs = is_opaque ? profile.plain | profile.layered : profile.blended,
-                                .discards = discards && is_opaque};
+                                .discards = discards && is_opaque,
+                                .painted = profile.has_decals};
     for (const gpu::Constant& constant : options.constants()) {
         desc.constants.push_back(constant);
     }
@@ -55,9 +51,9 @@ const gpu::RenderPipeline* ForwardRasteriser::request(GpuScene& scene, Phase pha
                   .compare = is_opaque ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_Always};
     desc.samples = options.samples;
     desc.color.format = is_opaque ? hdr_format : WGPUTextureFormat_Undefined;
-    return kit_.context.programs.request(
-        {is_opaque ? "forward/opaque.wgsl" : "forward/blended.wgsl", vertex_file, target_file(), table.shader()},
-        std::move(desc));
+    return kit_.context.programs.request({is_opaque ? "forward/opaque.wgsl" : "forward/blended.wgsl", vertex_file,
+                                          kit_.context.target_file(), table.shader()},
+                                         std::move(desc));
 }
 
 void ForwardRasteriser::reserve(const Tile& tile) {
@@ -101,6 +97,7 @@ void ForwardRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
         render(recorder, view, Phase::Opaque, [](gpu::RenderPass&) {});
     }
     draw_phase(recorder, scene, view, Phase::Blended);
+    kit_.particles.draw(recorder, scene, view, kit_.fragments, depth_);
 
     gpu::ComputePass& pass = recorder.compute(view.stage("resolve"));
     pass.set_pipeline(*resolve_);

@@ -34,8 +34,6 @@ protected:
     RasterKit& kit() const { return kit_; }
 
 private:
-    std::string_view target_file() const;
-
     RasterKit& kit_;
     WGPUBindGroupLayout resolve_layout_;
     const gpu::ComputePipeline* resolve_ = nullptr;

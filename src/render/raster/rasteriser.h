@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/paint/particle_pass.h"
 #include "render/raster/visibility_pass.h"
 
 namespace bindery::render {
@@ -11,12 +12,14 @@ struct RasterKit {
           frame_group(shared),
           cull(shared, frame_group),
           visibility(shared, frame_group, cull),
+          particles(shared, frame_group),
           fragments(shared.device, "blended fragments", wgsl::fragment_words) {}
 
     Context& context;
     FrameGroup frame_group;
     CullPass cull;
     VisibilityPass visibility;
+    ParticlePass particles;
     WorkList fragments;
 };
 

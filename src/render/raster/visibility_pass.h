@@ -18,6 +18,9 @@ public:
     enum class Coverage { Solid, Masked, Blended };
     enum class Keep { Depth, DepthAndId };
 
+    /// For a view without lists, in which a blended surface is there or not by its alpha.
+    static constexpr uint32_t cut_by_alpha = wgsl::trait_masked | wgsl::trait_blended;
+
     VisibilityPass(Context& context, const FrameGroup& frame_group, CullPass& cull);
 
     /// Parses the shaders that nearly every scene needs.

@@ -14,7 +14,7 @@ WorkList::WorkList(const gpu::Device& device, std::string_view label, uint32_t i
 void WorkList::allocate(uint64_t items) {
     const uint64_t fixed_words = wgsl::list_header_words + tail_words_;
     wanted_ = items;
-    capacity_ = std::min(items, (largest_binding(device_) / 4 - fixed_words) / item_words_);
+    capacity_ = std::min({items, limit_, (largest_binding(device_) / 4 - fixed_words) / item_words_});
     buffer_ = device_.create_buffer({.label = label_,
                                      .size = (fixed_words + uint64_t{capacity_} * item_words_) * 4,
                                      .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});

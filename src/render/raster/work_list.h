@@ -13,6 +13,9 @@ public:
     /// Makes room for `items`, as far as one binding allows, and for `tail_words` after them.
     void reserve(uint64_t items, uint64_t tail_words = 0);
 
+    /// Keeps it from growing past this many items.
+    void limit(uint64_t items) { limit_ = items; }
+
     /// Call this at the end of a frame that appended to the list.
     void watch(gpu::Encoder& encoder);
     bool is_pending() const { return watched_ && !peak_.ready(); }
@@ -35,6 +38,7 @@ private:
     std::string_view label_;
     uint32_t item_words_;
     uint32_t capacity_ = 0;
+    uint64_t limit_ = UINT64_MAX;
     uint64_t wanted_ = 0;
     uint64_t tail_words_ = 0;
     gpu::Buffer buffer_;

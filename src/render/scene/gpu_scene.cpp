@@ -42,7 +42,8 @@ GpuScene::GpuScene(Context& context)
       clusters_(context),
       placements_{{context.device, "scene's nodes"}},
       morph_weights_{{context.device, "scene's morph weights"}},
-      pose_pass_(context) {}
+      pose_pass_(context),
+      paint_(context, materials_.images().table()) {}
 
 bool GpuScene::accepts(const std::shared_ptr<const scene::DrawState>& state) const {
     return !held_ || held_->lock() == state;
@@ -69,6 +70,8 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state) {
             has_boxes |= clusters_of(geometry) > 1;
         }
     });
+    profile_.has_decals |= state->decals.size() > 0;
+    profile_.has_particles |= state->emitters.size() > 0;
     pose_pass_.prepare(has_poses, has_boxes);
 }
 
@@ -83,6 +86,7 @@ void GpuScene::upload(const scene::DrawState& state) {
     pose_changed_ |= placements_.follow(state.placements);
     pose_changed_ |= morph_weights_.follow(state.morph_weights);
     version_ += changed || pose_changed_ ? 1 : 0;
+    paint_.upload(state);
 }
 
 void GpuScene::pose(Recorder& recorder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/paint/paint_store.h"
 #include "render/scene/cluster_store.h"
 #include "render/scene/pose_pass.h"
 
@@ -20,14 +21,16 @@ public:
     void pose(Recorder& recorder);
 
     const SceneProfile& profile() const { return profile_; }
-    /// Grows whenever anything that can be seen changes.
+    /// Grows whenever a surface changes; decals and particles do not count.
     uint64_t version() const { return version_; }
 
     MaterialStore& materials() { return materials_; }
     const GeometryStore& geometry() const { return geometry_; }
     const ClusterStore& clusters() const { return clusters_; }
     const gpu::Buffer& placements() const { return placements_.buffer.get(); }
+    const PaintStore& paint() const { return paint_; }
     /// An empty scene has no page, but its one shading batch must still bind something.
+    uint32_t page_count() const { return std::max<size_t>(clusters_.page_traits().size(), 1); }
     const gpu::Buffer& page(uint32_t index) {
         return index < geometry_.pages().size() ? geometry_.pages()[index].buffer : placements();
     }
@@ -50,6 +53,7 @@ private:
     Mirror placements_;
     Mirror morph_weights_;
     PosePass pose_pass_;
+    PaintStore paint_;
     uint64_t objects_seen_ = 0;
     uint64_t object_epoch_ = 0;
     uint64_t version_ = 0;

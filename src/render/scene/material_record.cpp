@@ -50,7 +50,7 @@ uint32_t traits_of(const Material& material, uint32_t features) {
 wgsl::MaterialCore core_of(const Material& material, const MaterialNeeds& needs) {
     return {.base_color = material.base_color,
             .emissive = material.emissive * material.emissive_strength,
-            .alpha_cutoff = material.alpha_mode == AlphaMode::Mask ? material.alpha_cutoff : 0.5F,
+            .alpha_cutoff = material.alpha_cutoff,
             .metallic = material.metallic,
             .roughness = material.roughness,
             .normal_scale = material.normal_scale,

@@ -1,15 +1,7 @@
 #include "render/scene/pose_pass.h"
 
 namespace bindery::render {
-namespace {
-
-// The counterpart of shaders/scene/dispatch.wgsl.
-void dispatch_folded(gpu::ComputePass& pass, uint64_t workgroups) {
-    const uint32_t rows = divide_up(workgroups, 65535);
-    pass.dispatch(divide_up(workgroups, rows), rows);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 PosePass::PosePass(Context& context)
     : context_(context),

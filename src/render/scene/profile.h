@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "wgsl.h"
+
 namespace bindery::render {
 
 /// What a set of materials uses between them. A pipeline that shades only those is compiled without the rest.
@@ -23,12 +25,15 @@ struct SceneProfile {
     uint32_t traits = 0;     ///< All that any cluster has.
     bool has_plain = false;  ///< Whether there are opaque or masked materials without layers, and with them.
     bool has_layered = false;
+    bool has_decals = false;  ///< Now or earlier, so that erasing the last one compiles nothing.
+    bool has_particles = false;
     MaterialNeeds plain;
     MaterialNeeds layered;
     MaterialNeeds blended;
     MaterialNeeds alpha;  ///< To find the alpha of masked and blended materials.
 
     bool has(uint32_t any_traits) const { return (traits & any_traits) != 0; }
+    bool lists_fragments() const { return has(wgsl::trait_blended) || has_particles; }
     bool operator==(const SceneProfile&) const = default;
 };
 
@@ -39,10 +44,11 @@ struct ShaderOptions {
     MaterialNeeds needs;
     bool blends = false;
     bool discards = false;
+    bool painted = false;
 
     std::vector<gpu::Constant> constants() const {
         return {{"SAMPLES", samples},   {"STROKES", strokes}, {"UV_SETS", needs.uv_sets}, {"FEATURES", needs.features},
-                {"ROLES", needs.roles}, {"BLENDS", blends},   {"DISCARDS", discards}};
+                {"ROLES", needs.roles}, {"BLENDS", blends},   {"DISCARDS", discards},     {"PAINTED", painted}};
     }
 };
 

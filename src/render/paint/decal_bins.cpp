@@ -1,0 +1,92 @@
+#include "render/paint/decal_bins.h"
+
+#include <bit>
+
+namespace bindery::render {
+namespace {
+
+static_assert(wgsl::block_count == wgsl::block_columns * wgsl::block_rows * wgsl::block_slices);
+static_assert(wgsl::cell_count == wgsl::cell_columns * wgsl::cell_rows * wgsl::cell_slices);
+static_assert(wgsl::bin_header_words == 2 * wgsl::block_count);
+static_assert(wgsl::bin_chunk_words == wgsl::chunk_decals + wgsl::cell_count);
+
+constexpr WGPUTextureFormat bins_format = WGPUTextureFormat_R32Uint;
+// Enough for most views to need no second try.
+constexpr uint32_t first_blocks_per_decal = 4;
+
+}  // namespace
+
+DecalBins::DecalBins(Context& context, const FrameGroup& frame_group)
+    : context_(context),
+      frame_group_(frame_group),
+      layout_(context.device.layout(
+          "bin decals",
+          {kernel::uniform, gpu::entry::texture(gpu::stage::compute, {.sample_type = WGPUTextureSampleType_Uint}),
+           kernel::writes, kernel::writes, kernel::paints(bins_format)})),
+      block_marks_(context.device, "decals' marks"),
+      chunks_(context.device, "chunks of decals", wgsl::listed_chunk_words) {
+    fit_bins();
+}
+
+void DecalBins::prepare() {
+    const auto request = [this](std::string_view entry) {
+        return context_.programs.request({"paint/bin.wgsl"},
+                                         {.entry = entry, .groups = {frame_group_.view_layout(), nullptr, layout_}});
+    };
+    mark_blocks_ = request("markBlocks");
+    list_chunks_ = request("listChunks");
+    mark_cells_ = request("markCells");
+}
+
+void DecalBins::fit_bins() {
+    const uint64_t words = wgsl::bin_header_words + uint64_t{chunks_.capacity()} * wgsl::bin_chunk_words;
+    const uint32_t height = divide_up(words, wgsl::bins_width);
+    if (height <= bins_height_) {
+        return;
+    }
+    const gpu::Device& device = context_.device;
+    bins_ = device.create_view(device.create_texture({.label = "bins of decals",
+                                                      .width = wgsl::bins_width,
+                                                      .height = height,
+                                                      .format = bins_format,
+                                                      .usage = painted_usage}));
+    bins_height_ = height;
+}
+
+void DecalBins::encode(Recorder& recorder, const PaintStore& paint, const Viewpoint& camera, const Bounds& paintable,
+                       wgsl::Frame& frame) {
+    frame.decals = paint.decal_count();
+    if (frame.decals == 0) {
+        return;
+    }
+    const auto depths_of = [&](const Bounds& bounds) { return extent_along(bounds, camera.origin, -camera.axes[2]); };
+    glm::dvec2 depths = depths_of(paint.decal_bounds());
+    if (!paintable.empty()) {
+        depths = glm::clamp(depths, depths_of(paintable).x, depths_of(paintable).y);
+    }
+    frame.decal_slicing =
+        slicing_of({std::max(depths.x, 0.01 * depths.y), depths.y}, wgsl::block_slices * wgsl::cell_slices);
+
+    const uint64_t most_words = uint64_t{wgsl::bins_width} * context_.device.limits().maxTextureDimension2D;
+    const uint32_t words_per_block = divide_up(frame.decals, wgsl::chunk_decals);
+    block_marks_.reserve(uint64_t{words_per_block} * wgsl::block_count * sizeof(uint32_t));
+    chunks_.limit((most_words - wgsl::bin_header_words) / wgsl::bin_chunk_words);
+    chunks_.reserve(std::bit_ceil(wgsl::block_count + first_blocks_per_decal * words_per_block));
+    fit_bins();
+
+    const TileView view{.view = context_.uniforms.push(camera.view_of({}))};
+    const gpu::UniformSlice uniform = context_.uniforms.push(frame);
+    gpu::ComputePass& pass = recorder.compute("bin decals");
+    pass.set_pipeline(*mark_blocks_);
+    frame_group_.bind_view(pass, view, frame_group_.push({}));
+    pass.set_group(
+        2, context_.device.group(layout_, {uniform.range, paint.decals(), block_marks_.get(), chunks_.buffer(), bins_}),
+        {uniform.offset});
+    pass.dispatch(divide_up(frame.decals, 64));
+    pass.set_pipeline(*list_chunks_);
+    pass.dispatch(wgsl::block_count);
+    pass.set_pipeline(*mark_cells_);
+    dispatch_folded(pass, chunks_.capacity());
+}
+
+}  // namespace bindery::render
