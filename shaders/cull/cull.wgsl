@@ -1,6 +1,7 @@
 // Culls a batch in three steps: mark the survivors, add up the marks, and write the survivors out. Adding up, rather than
 // appending with an atomic, keeps them in scene order, which settles depth ties in the hardware rasteriser.
 
+#include "cull/occlusion.wgsl"
 #include "cull/visible.wgsl"
 #include "scene/dispatch.wgsl"
 #include "scene/objects.wgsl"
@@ -16,6 +17,9 @@ struct Block {
 @group(2) @binding(3) var<storage, read_write> visible: VisibleClusters;
 @group(2) @binding(4) var<storage, read_write> blocks: array<Block>;
 @group(2) @binding(5) var<storage, read_write> commands: array<u32>;
+@group(2) @binding(6) var<storage, read> pyramid: array<f32>;
+// A bit for each cluster that was hidden when last tested. It is only a guess, so stale bits do no harm.
+@group(2) @binding(7) var<storage, read_write> wasHidden: array<atomic<u32>>;
 
 fn isInFrustum(box: Box, placement: Placement) -> bool {
     let center = vec4f(worldFromLocal(placement, box.center), 1.0);
@@ -30,8 +34,25 @@ fn isInFrustum(box: Box, placement: Placement) -> bool {
     return inside;
 }
 
+fn survivesOcclusion(index: u32, box: Box, placement: Placement) -> bool {
+    if (batch.occlusion == OCCLUSION_IGNORED) {
+        return true;
+    }
+    let bit = 1u << (index % 32u);
+    let guessedHidden = (atomicLoad(&wasHidden[index / 32u]) & bit) != 0u;
+    if (batch.occlusion == OCCLUSION_EARLY) {
+        return !guessedHidden;
+    }
+    let isHidden = isBehindPyramid(box, placement);
+    if (isHidden != guessedHidden) {
+        atomicXor(&wasHidden[index / 32u], bit);
+    }
+    return !isHidden && (guessedHidden || batch.occlusion == OCCLUSION_TESTED);
+}
+
 // Tests the object, and then the cluster if the object has several.
-fn survives(cluster: Cluster) -> bool {
+fn survives(index: u32) -> bool {
+    let cluster = clusters[index];
     if (!isInBatch(cluster)) {
         return false;
     }
@@ -39,13 +60,19 @@ fn survives(cluster: Cluster) -> bool {
     if ((placement.flags & PLACEMENT_HIDDEN) != 0u) {
         return false;
     }
-    let whole = pageBox(cluster.shape + SHAPE_BOX);
-    let isPosed = whole.extent.x < 0.0;
-    if (!isPosed && !isInFrustum(whole, placement)) {
+    var box = pageBox(cluster.shape + SHAPE_BOX);
+    let isPosed = box.extent.x < 0.0;
+    if (!isPosed && !isInFrustum(box, placement)) {
         return false;
     }
     let boxes = page[cluster.shape + SHAPE_CLUSTER_BOXES];
-    return boxes == 0u || isInFrustum(pageBox(boxes + clusterRun(cluster) * BOX_WORDS), placement);
+    if (boxes != 0u) {
+        box = pageBox(boxes + clusterRun(cluster) * BOX_WORDS);
+        if (!isInFrustum(box, placement)) {
+            return false;
+        }
+    }
+    return survivesOcclusion(index, box, placement);
 }
 
 var<workgroup> marks: array<atomic<u32>, MARK_WORDS>;
@@ -58,7 +85,7 @@ fn mark(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
     let index = block.x * CULL_BLOCK + lane;
-    if (index < batch.clusterCount && survives(clusters[index])) {
+    if (index < batch.clusterCount && survives(index)) {
         atomicOr(&marks[lane / 32u], 1u << (lane % 32u));
     }
     workgroupBarrier();

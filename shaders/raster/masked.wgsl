@@ -3,8 +3,16 @@
 #include "raster/opaque.wgsl"
 #include "shade/interpolate.wgsl"
 
-// Alpha is tested once a pixel, at its centre, as a fragment shader does it.
-fn isCutAway(triangle: Triangle, pixel: vec2i) -> bool {
+fn isBehind(pixel: vec2i, sampleNumber: u32, depth: f32) -> bool {
+    return depth < 0.0 || depth < visibleDepth(sampleIndex(pixel, sampleNumber));
+}
+
+// Alpha is tested once a pixel, at its centre, as a fragment shader does it. `depths` are negative where not covered.
+fn isCutAway(triangle: Triangle, pixel: vec2i, depths: vec4f) -> bool {
+    // Most of a thicket is hidden, and a depth is far cheaper to read than an alpha.
+    if (isBehind(pixel, 0u, depths.x) && isBehind(pixel, 1u, depths.y) && isBehind(pixel, 2u, depths.z) && isBehind(pixel, 3u, depths.w)) {
+        return true;
+    }
     let material = loadMaterial(clusterMaterial(triangle.cluster));
     let isBlended = (clusterTraits(triangle.cluster) & TRAIT_BLENDED) != 0u;
     return baseColor(material, surfaceAt(triangle, pixel)).a < select(material.core.alphaCutoff, view.blendedCutoff, isBlended);

@@ -3,7 +3,7 @@
 #include "raster/raster.wgsl"
 
 fn emit(triangle: Triangle, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
-    if (isCutAway(triangle, pixel)) {
+    if (isCutAway(triangle, pixel, select(vec4f(-1.0), depths, covered))) {
         return;
     }
     // Unrolled by hand: indexing a vector in a loop would put it in memory.

@@ -1,5 +1,5 @@
 #include "raster/opaque.wgsl"
 
-fn isCutAway(triangle: Triangle, pixel: vec2i) -> bool {
+fn isCutAway(triangle: Triangle, pixel: vec2i, depths: vec4f) -> bool {
     return false;
 }

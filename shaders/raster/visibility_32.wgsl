@@ -10,6 +10,10 @@ struct VisibleSurface {
 
 @group(2) @binding(5) var<storage, read_write> visibility: array<VisibleSurface>;
 
+fn visibleDepth(index: u32) -> f32 {
+    return bitcast<f32>(atomicLoad(&visibility[index].depth));
+}
+
 fn writeVisibility(index: u32, depth: f32, id: u32) {
     let bits = bitcast<u32>(depth);
     if (batch.step == STEP_FIRST_DEPTH) {

@@ -29,7 +29,19 @@ struct Batch {
     noTraits: u32,
     clusterCount: u32,
     step: u32,
+    occlusion: u32,
 }
+
+// Opaque clusters are drawn in two phases: those that were seen last time, and then those of the rest that these do
+// not hide (Haar and Aaltonen 2015, "GPU-Driven Rendering Pipelines"). Blended ones are only tested.
+const OCCLUSION_IGNORED = 0u;
+const OCCLUSION_EARLY = 1u;
+const OCCLUSION_LATE = 2u;
+const OCCLUSION_TESTED = 3u;
+
+// The depth pyramid is made in squares of this many pixels a side. Each has 16 x 16, then 4 x 4, then 1 texel.
+const PYRAMID_SQUARE = 64u;
+const PYRAMID_SQUARE_TEXELS = 273u;
 
 // Rasterising with 32-bit atomics takes two steps. Later batches must also forget the ids that they cover.
 const STEP_FIRST_DEPTH = 0u;

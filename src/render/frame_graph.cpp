@@ -81,6 +81,7 @@ void FrameGraph::prepare_passes(bool casts_shadows) {
 
 void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look& look, const Output& output) {
     const std::shared_ptr<const scene::DrawState> state = scene.draw_state();
+    is_repeat_ = prepared_ && scene_->accepts(state);
     if (!scene_->accepts(state)) {
         scene_ = std::make_unique<GpuScene>(context_);
         shadows_.forget();
@@ -140,6 +141,7 @@ void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const
                            const std::vector<Tile>& tiles) {
     const bool is_backdrop = frame.is_backdrop != 0;
     TileView view{.no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
+                  .culls_occluded = is_repeat_,
                   .lighting = lighting_for(frame),
                   .picture = picture_.target(),
                   .backdrop_out = is_backdrop ? backdrop_.target() : backdrop_.unused_target(),

@@ -52,6 +52,9 @@ private:
 
     /// What the passes were last prepared for: a profile, and whether there are shadows.
     std::optional<std::pair<SceneProfile, bool>> prepared_;
+    /// Whether the scene has been drawn before. Occlusion culling pays only in later frames, so a lone picture skips
+    /// it.
+    bool is_repeat_ = false;
     /// Lowered for a scene whose lists outgrow the largest buffer.
     uint64_t tile_pixel_limit_ = UINT64_MAX;
     uint64_t largest_tile_pixels_ = 0;

@@ -23,7 +23,8 @@ struct TileView {
     Tile tile;
     gpu::UniformSlice view;
     uint32_t no_traits = 0;  ///< Clusters with any of these are left out.
-    Lighting lighting;       ///< Empty for a shadow map.
+    bool culls_occluded = false;
+    Lighting lighting;  ///< Empty for a shadow map.
     /// Where the finished pixels go; a backdrop uses the second, and any other view the first.
     WGPUTextureView picture = nullptr;
     WGPUTextureView backdrop_out = nullptr;

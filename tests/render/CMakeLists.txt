@@ -4,12 +4,19 @@ add_library(bindery_test_stage STATIC stage.cpp)
 bindery_configure(bindery_test_stage)
 target_link_libraries(bindery_test_stage PUBLIC bindery::render GTest::gtest)
 
-# Two programs, so that ctest can run them side by side.
+add_library(bindery_every_decal STATIC)
+bindery_configure(bindery_every_decal)
+bindery_embed_shaders(bindery_every_decal FUNCTION bindery::test::every_decal_shaders DIRECTORY every_decal PREFIX paint/)
+target_include_directories(bindery_every_decal PUBLIC . $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)
+target_link_libraries(bindery_every_decal PUBLIC bindery::render)
+
+# Several programs, so that ctest can run them side by side.
 bindery_test(raster
     SOURCES blend_test.cpp capacity_test.cpp coverage_test.cpp geometry_test.cpp renderer_test.cpp
     LIBRARIES bindery_test_stage)
 bindery_test(shading SOURCES light_test.cpp public_data_test.cpp shading_test.cpp LIBRARIES bindery_test_stage)
 target_include_directories(shading_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
+bindery_test(paint SOURCES decal_test.cpp particle_test.cpp LIBRARIES bindery_test_stage bindery_every_decal)
 
 bindery_test(bvh SOURCES bvh_test.cpp LIBRARIES bindery_test_stage)
 target_include_directories(bvh_tests PRIVATE $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)

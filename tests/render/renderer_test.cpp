@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "stage.h"
 #include "support/errors.h"
 
@@ -116,12 +118,37 @@ FrameStats steady_stats(Renderer& renderer, const Scene& scene) {
     return renderer.stats();
 }
 
+// A renderer's first picture of a scene culls nothing by occlusion, so it is the twin of a later one.
+TEST(Occlusion, NeverChangesThePicture) {
+    std::mt19937 random(8);
+    Scene scene = jumble(5, 700);
+    for (int i = 0; i < 12; ++i) {
+        add(scene, rectangle({-1.5F, -1}, {1.5F, 1}), {.double_sided = true},
+            {.translation = uniform_vector(random, -2, 2), .rotation = Quat(uniform_vector(random, -3, 3))});
+    }
+    add(scene, sphere(130), {});
+    for (const Path& path : {compute, core_compute}) {
+        Renderer follower(device_for(path.limits), path.options);
+        for (int step = 0; step < 8; ++step) {
+            const Camera camera = Camera::look_at(uniform_vector(random, -4, 4), uniform_vector(random, -1, 1),
+                                                  {0, 1, 0}, {.orthographic = step == 5, .yfov = 1.2F, .ymag = 2});
+            scene.set_visible(scene.roots()[700 + step], false);
+            renderer_for(path).render(Scene(), camera, {1, 1}, plain_look());
+            const Image expected = renderer_for(path).render(scene, camera, {150, 90}, plain_look());
+            for (int repeat = 0; repeat < 2; ++repeat) {
+                ASSERT_EQ(psnr(follower.render(scene, camera, {150, 90}, plain_look()), expected), INFINITY) << step;
+            }
+        }
+        EXPECT_GT(follower.stats().draws, renderer_for(path).stats().draws);
+    }
+}
+
 TEST(Cost, AFramesCommandsAndUploadsDoNotGrowWithTheScene) {
     for (const Path& path : {compute, hardware, core_compute}) {
         const FrameStats few = steady_stats(renderer_for(path), grid_of(3, 1));
         Scene large = grid_of(100'000, 500);
         const FrameStats many = steady_stats(renderer_for(path), large);
-        EXPECT_LE(many.draws, 10) << path;
+        EXPECT_LE(many.draws, 20) << path;
         EXPECT_EQ(std::tuple(many.draws, many.bind_group_sets, many.upload_bytes),
                   std::tuple(few.draws, few.bind_group_sets, few.upload_bytes))
             << path;

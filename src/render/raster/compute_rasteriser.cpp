@@ -26,6 +26,7 @@ ComputeRasteriser::ComputeRasteriser(RasterKit& kit)
 
 void ComputeRasteriser::anticipate(GpuScene& scene) {
     kit_.visibility.anticipate(scene);
+    kit_.cull.prepare_pyramid();
     kit_.context.programs.request(shading_files(scene));
 }
 

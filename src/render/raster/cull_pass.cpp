@@ -5,8 +5,11 @@ namespace bindery::render {
 CullPass::CullPass(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      layout_(context.device.layout(
-          "cull", {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes, kernel::writes})),
+      layout_(context.device.layout("cull", {kernel::reads, kernel::reads, kernel::reads, kernel::writes,
+                                             kernel::writes, kernel::writes, kernel::reads, kernel::writes})),
+      pyramid_layout_(context.device.layout("depth pyramid", {kernel::reads, kernel::writes})),
+      pyramid_(context.device, "depth pyramid"),
+      was_hidden_(context.device, "marks of hidden clusters"),
       visible_(context.device, "visible clusters"),
       blocks_(context.device, "marks of visible clusters"),
       commands_(context.device, "indirect commands", WGPUBufferUsage_Indirect) {}
@@ -21,15 +24,34 @@ void CullPass::prepare() {
     gather_ = request("gather");
 }
 
+void CullPass::prepare_pyramid() {
+    build_pyramid_ = context_.programs.request({"cull/build_pyramid.wgsl"},
+                                               {.entry = "buildPyramid",
+                                                .groups = {frame_group_.view_layout(), nullptr, pyramid_layout_},
+                                                .constants = ShaderOptions{context_.options.samples}.constants()});
+}
+
+void CullPass::build_pyramid(Recorder& recorder, const TileView& view, WGPUBuffer visibility) {
+    const uint32_t columns = divide_up(view.tile.size.x, wgsl::pyramid_square);
+    const uint32_t rows = divide_up(view.tile.size.y, wgsl::pyramid_square);
+    pyramid_.reserve(uint64_t{columns} * rows * wgsl::pyramid_square_texels * sizeof(float));
+    gpu::ComputePass& pass = recorder.compute(view.stage("depth pyramid"));
+    pass.set_pipeline(*build_pyramid_);
+    frame_group_.bind_view(pass, view, frame_group_.push({}));
+    pass.set_group(2, context_.device.group(pyramid_layout_, {visibility, pyramid_.get()}));
+    pass.dispatch(columns, rows);
+}
+
 void CullPass::for_each_batch(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t traits,
-                              const std::function<void(const wgsl::Batch&)>& draw) {
+                              uint32_t occlusion, const std::function<void(const wgsl::Batch&)>& draw) {
     const std::vector<uint32_t>& page_traits = scene.clusters().page_traits();
     for (uint32_t page = 0; page < page_traits.size(); ++page) {
         if ((page_traits[page] & traits) != 0) {
             const wgsl::Batch batch{.page = page,
                                     .any_traits = traits,
                                     .no_traits = view.no_traits,
-                                    .cluster_count = scene.clusters().count()};
+                                    .cluster_count = scene.clusters().count(),
+                                    .occlusion = occlusion};
             encode(recorder, scene, view, batch);
             draw(batch);
         }
@@ -41,13 +63,14 @@ void CullPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view,
     const uint32_t blocks = divide_up(batch.cluster_count, wgsl::cull_block);
     visible_.reserve((1 + uint64_t{batch.cluster_count}) * sizeof(uint32_t));
     blocks_.reserve(uint64_t{blocks} * wgsl::cull_block_words * sizeof(uint32_t));
+    was_hidden_.reserve(uint64_t{blocks} * wgsl::cull_block / 8);
 
     gpu::ComputePass& pass = recorder.compute(view.stage("cull"));
     pass.set_pipeline(*mark_);
     frame_group_.bind_view(pass, view, frame_group_.push(batch));
-    pass.set_group(
-        2, context_.device.group(layout_, {scene.clusters().buffer(), scene.placements(), scene.page(batch.page),
-                                           visible_.get(), blocks_.get(), commands_.get()}));
+    pass.set_group(2, context_.device.group(layout_, {scene.clusters().buffer(), scene.placements(),
+                                                      scene.page(batch.page), visible_.get(), blocks_.get(),
+                                                      commands_.get(), pyramid_.get(), was_hidden_.get()}));
     pass.dispatch(blocks);
     pass.set_pipeline(*add_up_);
     pass.dispatch(1);

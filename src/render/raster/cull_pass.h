@@ -15,9 +15,13 @@ public:
     CullPass(Context& context, const FrameGroup& frame_group);
 
     void prepare();
+    /// Needed only for `build_pyramid`.
+    void prepare_pyramid();
 
-    /// Calls `draw` after culling each page that has clusters with any of `traits`.
-    void for_each_batch(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t traits,
+    /// Summarises the depths that have been drawn so far, for the batches that test occlusion.
+    void build_pyramid(Recorder& recorder, const TileView& view, WGPUBuffer visibility);
+    /// Calls `draw` after culling each page that has clusters with any of `traits`. `occlusion` is a wgsl::occlusion_.
+    void for_each_batch(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t traits, uint32_t occlusion,
                         const std::function<void(const wgsl::Batch&)>& draw);
 
     const gpu::Buffer& visible() const { return visible_.get(); }
@@ -32,6 +36,10 @@ private:
     const gpu::ComputePipeline* mark_ = nullptr;
     const gpu::ComputePipeline* add_up_ = nullptr;
     const gpu::ComputePipeline* gather_ = nullptr;
+    WGPUBindGroupLayout pyramid_layout_;
+    const gpu::ComputePipeline* build_pyramid_ = nullptr;
+    GrowingBuffer pyramid_;
+    GrowingBuffer was_hidden_;
     GrowingBuffer visible_;
     GrowingBuffer blocks_;
     GrowingBuffer commands_;

@@ -28,15 +28,16 @@ void PulledRasteriser::prepare(GpuScene& scene) {
 
 void PulledRasteriser::draw_phase(Recorder& recorder, GpuScene& scene, const TileView& view, Phase phase) {
     CullPass& cull = kit().cull;
-    cull.for_each_batch(recorder, scene, view, traits_in(phase), [&](const wgsl::Batch& batch) {
-        render(recorder, view, phase, [&](gpu::RenderPass& pass) {
-            pass.set_pipeline(*pipelines_[static_cast<size_t>(phase)]);
-            scene.materials().bind(pass);
-            pass.set_group(2, kit().context.device.group(layout_, {scene.clusters().buffer(), scene.placements(),
-                                                                   scene.page(batch.page), cull.visible()}));
-            pass.draw_indirect(cull.commands(), CullPass::draw_offset);
+    cull.for_each_batch(
+        recorder, scene, view, traits_in(phase), wgsl::occlusion_ignored, [&](const wgsl::Batch& batch) {
+            render(recorder, view, phase, [&](gpu::RenderPass& pass) {
+                pass.set_pipeline(*pipelines_[static_cast<size_t>(phase)]);
+                scene.materials().bind(pass);
+                pass.set_group(2, kit().context.device.group(layout_, {scene.clusters().buffer(), scene.placements(),
+                                                                       scene.page(batch.page), cull.visible()}));
+                pass.draw_indirect(cull.commands(), CullPass::draw_offset);
+            });
         });
-    });
 }
 
 }  // namespace bindery::render

@@ -105,13 +105,23 @@ void VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, const Tile
             depth_step = wgsl::step_later_depth;
         }
     };
-    cull_.for_each_batch(recorder, scene, view, wgsl::trait_solid, draw);
-    cull_.for_each_batch(recorder, scene, view, masked_traits, draw);
+    const auto draw_phase = [&](uint32_t occlusion) {
+        cull_.for_each_batch(recorder, scene, view, wgsl::trait_solid, occlusion, draw);
+        cull_.for_each_batch(recorder, scene, view, masked_traits, occlusion, draw);
+    };
+    if (view.culls_occluded) {
+        draw_phase(wgsl::occlusion_early);
+        cull_.build_pyramid(recorder, view, visibility_.get());
+        draw_phase(wgsl::occlusion_late);
+    } else {
+        draw_phase(wgsl::occlusion_ignored);
+    }
 }
 
 void VisibilityPass::draw_blended(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& blended,
                                   const WorkList& fragments) {
-    cull_.for_each_batch(recorder, scene, view, wgsl::trait_blended, [&](const wgsl::Batch& batch) {
+    const uint32_t occlusion = view.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
+    cull_.for_each_batch(recorder, scene, view, wgsl::trait_blended, occlusion, [&](const wgsl::Batch& batch) {
         dispatch(recorder, view, blended, batch, [&](gpu::ComputePass& pass) {
             pass.set_group(
                 2, context_.device.group(blended_layout_,

@@ -1,0 +1,37 @@
+// Tests boxes against `pyramid`, an array of floats that the module declares.
+
+#include "cull/pyramid.wgsl"
+#include "scene/shape.wgsl"
+
+// True only if every sample that the box could cover already has something nearer.
+fn isBehindPyramid(box: Box, placement: Placement) -> bool {
+    let center = screenFromWorld(worldFromLocal(placement, box.center));
+    let linear = linearPart(placement);
+    let axes = view.screenFromWorld * mat3x4f(
+        vec4f(linear[0] * box.extent.x, 0.0), vec4f(linear[1] * box.extent.y, 0.0), vec4f(linear[2] * box.extent.z, 0.0));
+    var low = vec3f(3e38);
+    var high = vec3f(-3e38);
+    for (var i = 0u; i < 8u; i++) {
+        let corner = center + axes * select(vec3f(-1.001), vec3f(1.001), (vec3u(i) & vec3u(1u, 2u, 4u)) != vec3u(0u));
+        if (!(corner.z <= corner.w && corner.w > 0.0)) {
+            return false;
+        }
+        low = min(low, corner.xyz / corner.w);
+        high = max(high, corner.xyz / corner.w);
+    }
+    // The margins cover rounding, the width of lines, and the slack that blended surfaces get in the depth test.
+    let nearest = high.z * 1.00002 + 0.02 * (high.z - low.z);
+    let corner = 0.5 * vec2f(view.size) - vec2f(view.tileOrigin);
+    let pixels = vec4u(clamp(vec4f(low.xy - 0.75, high.xy + 0.75) + corner.xyxy, vec4f(0.0), vec4f(view.tileSize.xyxy - 1)));
+    let side = max(pixels.z - pixels.x, pixels.w - pixels.y);
+    let level = u32(side > 32u) + u32(side > 128u);
+    let texels = pixels >> vec4u(pyramidShift(level));
+    for (var y = texels.y; y <= texels.w; y++) {
+        for (var x = texels.x; x <= texels.z; x++) {
+            if (pyramid[pyramidAddress(level, vec2u(x, y))] <= nearest) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
