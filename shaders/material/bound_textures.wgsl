@@ -1,6 +1,10 @@
 // Bindful: a material's group holds its five core textures. Those of extensions come from the resource table.
 
 #include "material/records.wgsl"
+#include "table/footprint.wgsl"
+
+// Lavapipe ignores the gradients when it spreads anisotropic taps, so on a CPU driver they are taken here.
+override TAKES_TAPS: bool = false;
 
 @group(1) @binding(1) var baseColorTexture: texture_2d<f32>;
 @group(1) @binding(2) var baseColorSampler: sampler;
@@ -13,13 +17,26 @@
 @group(1) @binding(9) var emissiveTexture: texture_2d<f32>;
 @group(1) @binding(10) var emissiveSampler: sampler;
 
+fn sampleBound(texture: texture_2d<f32>, filtering: sampler, anisotropy: u32, uv: Uv) -> vec4f {
+    if (!TAKES_TAPS) {
+        return textureSampleGrad(texture, filtering, uv.value, uv.ddx, uv.ddy);
+    }
+    let footprint = tableFootprint(vec2f(textureDimensions(texture)), anisotropy, uv.ddx, uv.ddy);
+    var sum = vec4f();
+    for (var tap = 0u; tap < footprint.taps; tap++) {
+        sum += textureSampleLevel(texture, filtering, uv.value + tableTapOffset(footprint, tap), footprint.lod);
+    }
+    return sum / f32(footprint.taps);
+}
+
+// For a bound texture, `slots` is its sampler's anisotropy.
 fn sampleRole(role: u32, slots: u32, uv: Uv) -> vec4f {
     switch role {
-        case ROLE_BASE_COLOR: { return textureSampleGrad(baseColorTexture, baseColorSampler, uv.value, uv.ddx, uv.ddy); }
-        case ROLE_METALLIC_ROUGHNESS: { return textureSampleGrad(metallicRoughnessTexture, metallicRoughnessSampler, uv.value, uv.ddx, uv.ddy); }
-        case ROLE_NORMAL: { return textureSampleGrad(normalTexture, normalSampler, uv.value, uv.ddx, uv.ddy); }
-        case ROLE_OCCLUSION: { return textureSampleGrad(occlusionTexture, occlusionSampler, uv.value, uv.ddx, uv.ddy); }
-        case ROLE_EMISSIVE: { return textureSampleGrad(emissiveTexture, emissiveSampler, uv.value, uv.ddx, uv.ddy); }
+        case ROLE_BASE_COLOR: { return sampleBound(baseColorTexture, baseColorSampler, slots, uv); }
+        case ROLE_METALLIC_ROUGHNESS: { return sampleBound(metallicRoughnessTexture, metallicRoughnessSampler, slots, uv); }
+        case ROLE_NORMAL: { return sampleBound(normalTexture, normalSampler, slots, uv); }
+        case ROLE_OCCLUSION: { return sampleBound(occlusionTexture, occlusionSampler, slots, uv); }
+        case ROLE_EMISSIVE: { return sampleBound(emissiveTexture, emissiveSampler, slots, uv); }
         default: { return sampleSlots(slots, uv); }
     }
 }

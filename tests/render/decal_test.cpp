@@ -68,6 +68,9 @@ TEST_P(Decals, ShowTheirImageUprightAndStackInOrder) {
     EXPECT_EQ(at(look_at_wall(renderer(), scene), 13, 40), black);
     scene.set_decal(first, kept);
     EXPECT_EQ(look_at_wall(renderer(), scene).pixels, image.pixels);
+
+    scene.define_image("white", solid(green));
+    EXPECT_EQ(at(look_at_wall(renderer(), scene), 32, 24), green);
 }
 
 TEST_P(Decals, AFrustumWidensAndStopsAtItsDepth) {
@@ -115,16 +118,16 @@ TEST_P(Decals, FiveThousandOnOneSpotAllCount) {
 }
 
 TEST_P(Decals, AreLitAsTheMaterialThatTheyStandFor) {
-    const auto lit = [](const Material& material) {
+    const auto lit = [] {
         Scene scene;
-        add(scene, rectangle({0, 0}, {64, 64}), material);
         scene.add_node({.transform = {.rotation = Quat(Vec3(0.3F, 0.4F, 0))},
                         .light = Light{.type = LightType::Directional, .intensity = 2}});
         return scene;
     };
     const Image bumps = solid({170, 90, 240, 255});
     const Image smoothness = solid({0, 128, 0, 255});
-    Scene painted = lit({.base_color = {0, 0, 1, 1}, .roughness = 0.1F, .emissive = Vec3(1)});
+    Scene painted = lit();
+    add(painted, rectangle({0, 0}, {64, 64}), {.base_color = {0, 0, 1, 1}, .roughness = 0.1F, .emissive = Vec3(1)});
     painted.define_image("white", solid(glm::ivec4(255)));
     painted.define_image("bumps", bumps);
     painted.define_image("smoothness", smoothness);
@@ -134,12 +137,13 @@ TEST_P(Decals, AreLitAsTheMaterialThatTheyStandFor) {
     decal.roughness = 0.8F;
     painted.add_decal(decal);
 
-    Scene twin = lit({});
-    twin.set_material({0}, {.base_color = decal.color,
-                            .metallic = 0,
-                            .roughness = decal.roughness,
-                            .textures = {{TextureRole::Normal, twin.add_image(bumps)},
-                                         {TextureRole::MetallicRoughness, twin.add_image(smoothness)}}});
+    Scene twin = lit();
+    add(twin, rectangle({0, 0}, {64, 64}),
+        {.base_color = decal.color,
+         .metallic = 0,
+         .roughness = decal.roughness,
+         .textures = {{TextureRole::Normal, twin.add_image(bumps)},
+                      {TextureRole::MetallicRoughness, twin.add_image(smoothness)}}});
     const Image expected = look_at_wall(renderer(), twin);
     EXPECT_GT(pixel(expected, 9, 9).r, 100);
     EXPECT_GT(psnr(look_at_wall(renderer(), painted), expected), 50);

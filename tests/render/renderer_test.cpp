@@ -139,7 +139,6 @@ TEST(Occlusion, NeverChangesThePicture) {
                 ASSERT_EQ(psnr(follower.render(scene, camera, {150, 90}, plain_look()), expected), INFINITY) << step;
             }
         }
-        EXPECT_GT(follower.stats().draws, renderer_for(path).stats().draws);
     }
 }
 

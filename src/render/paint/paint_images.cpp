@@ -23,16 +23,21 @@ void premultiply(std::span<uint8_t> texels) {
 
 }  // namespace
 
-void PaintImages::drop_unused(const scene::DrawState& state) {
+std::vector<uint32_t> PaintImages::drop_unused(const scene::DrawState& state) {
+    std::vector<uint32_t> replaced;
     entries_.resize(std::max(entries_.size(), 2 * state.paint_images.size()));
     state.paint_images.for_each_change(seen_, [&](size_t begin, size_t end) {
         for (size_t key = 2 * begin; key < 2 * end; ++key) {
             if (entries_[key].image && entries_[key].image != state.paint_images[key / 2]) {
                 table_.remove(std::exchange(entries_[key], {}).slot);
+                if (state.paint_images[key / 2]) {
+                    replaced.push_back(key / 2);
+                }
             }
         }
     });
     seen_ = state.paint_images.version();
+    return replaced;
 }
 
 void PaintImages::use(const scene::DrawState& state, uint32_t image, Use use) {

@@ -13,7 +13,8 @@ public:
 
     explicit PaintImages(gpu::ResourceTable& table) : table_(table) {}
 
-    void drop_unused(const scene::DrawState& state);
+    /// Removes those that the scene has let go of. Returns, in order, the indices that another image now has.
+    std::vector<uint32_t> drop_unused(const scene::DrawState& state);
     /// Notes an image for the next `upload`. It may be `none`.
     void use(const scene::DrawState& state, uint32_t image, Use use);
     void upload();

@@ -7,6 +7,9 @@ using Use = PaintImages::Use;
 
 static_assert(sizeof(wgsl::DecalRecord) == wgsl::decal_rows * sizeof(glm::uvec4));
 
+// Changes closer than this go in one write, as a write costs about as much as packing these.
+constexpr size_t decals_worth_a_write = 64;
+
 Vec3 rest_of(const DVec3& position) {
     return position - DVec3(Vec3(position));
 }
@@ -41,6 +44,32 @@ Bounds bounds_of(const scene::PlacedDecal& decal) {
     return {glm::min(decal.position, end) - radius, glm::max(decal.position, end) + radius};
 }
 
+using Run = std::pair<size_t, size_t>;
+
+// Those that have changed, or whose images have.
+std::vector<Run> stale_decals(const scene::DrawState& state, uint64_t seen, const std::vector<uint32_t>& images) {
+    std::vector<Run> runs;
+    const auto add = [&](size_t begin, size_t end) {
+        if (runs.empty() || begin > runs.back().second + decals_worth_a_write) {
+            runs.emplace_back(begin, end);
+        }
+        runs.back().second = end;
+    };
+    if (images.empty()) {
+        state.decals.for_each_change(seen, add);
+        return runs;
+    }
+    const auto is_new = [&](uint32_t image) { return std::ranges::binary_search(images, image); };
+    for (size_t i = 0; i < state.decals.size(); ++i) {
+        const scene::PlacedDecal& decal = state.decals[i];
+        if (state.decals.changed(i, seen) || is_new(decal.image) || is_new(decal.normal_map) ||
+            is_new(decal.roughness_map)) {
+            add(i, i + 1);
+        }
+    }
+    return runs;
+}
+
 wgsl::EmitterRecord record_of(const scene::PlacedEmitter& placed, uint32_t first, const PaintImages& images) {
     const Emitter& emitter = placed.emitter;
     return {.position = Vec3(emitter.position),
@@ -70,13 +99,11 @@ PaintStore::PaintStore(const Context& context, gpu::ResourceTable& table)
       emitters_(context.device, "scene's emitters") {}
 
 void PaintStore::upload(const scene::DrawState& state) {
-    images_.drop_unused(state);
-    use_images(state);
-    images_.upload();
-    if (decals_seen_ != state.decals.version()) {
-        upload_decals(state);
+    const std::vector<uint32_t> replaced = images_.drop_unused(state);
+    if (decals_seen_ != state.decals.version() || !replaced.empty()) {
+        upload_decals(state, replaced);
     }
-    if (emitters_seen_ != state.emitters.version()) {
+    if (emitters_seen_ != state.emitters.version() || !replaced.empty()) {
         upload_emitters(state);
     }
     if (state.occluders != nullptr) {
@@ -85,8 +112,14 @@ void PaintStore::upload(const scene::DrawState& state) {
     particle_step_.time = in_two_floats(state.particle_time);
 }
 
-void PaintStore::use_images(const scene::DrawState& state) {
-    state.decals.for_each_change(decals_seen_, [&](size_t begin, size_t end) {
+void PaintStore::upload_decals(const scene::DrawState& state, const std::vector<uint32_t>& replaced_images) {
+    decal_count_ = state.decals.size();
+    if (decals_.reserve(uint64_t{decal_count_} * wgsl::decal_rows) || decal_count_ == 0) {
+        decals_seen_ = 0;
+        decal_bounds_ = {};
+    }
+    const std::vector<Run> runs = stale_decals(state, decals_seen_, replaced_images);
+    for (const auto& [begin, end] : runs) {
         for (const scene::PlacedDecal& decal : state.decals.items().subspan(begin, end - begin)) {
             if (decal.image != scene::none) {
                 images_.use(state, decal.image, Use::Color);
@@ -95,36 +128,26 @@ void PaintStore::use_images(const scene::DrawState& state) {
                 decal_bounds_.add(bounds_of(decal));
             }
         }
-    });
-    state.emitters.for_each_change(emitters_seen_, [&](size_t begin, size_t end) {
-        for (const scene::PlacedEmitter& placed : state.emitters.items().subspan(begin, end - begin)) {
-            if (placed.emitter.count > 0) {
-                images_.use(state, placed.image, Use::Color);
-            }
-        }
-    });
-}
-
-void PaintStore::upload_decals(const scene::DrawState& state) {
-    decal_count_ = state.decals.size();
-    const bool replaced = decals_.reserve(uint64_t{decal_count_} * wgsl::decal_rows);
+    }
+    images_.upload();
     std::vector<wgsl::DecalRecord> records;
-    state.decals.for_each_change(replaced ? 0 : decals_seen_, [&](size_t begin, size_t end) {
+    for (const auto& [begin, end] : runs) {
         records.clear();
         for (const scene::PlacedDecal& decal : state.decals.items().subspan(begin, end - begin)) {
             records.push_back(record_of(decal, images_));
         }
         decals_.write(begin * wgsl::decal_rows,
                       {reinterpret_cast<const glm::uvec4*>(records.data()), records.size() * wgsl::decal_rows});
-    });
-    decals_seen_ = state.decals.version();
-    if (decal_count_ == 0) {
-        decal_bounds_ = {};
     }
+    decals_seen_ = state.decals.version();
 }
 
 // A change of count moves the particles of all later emitters, so all are sent.
 void PaintStore::upload_emitters(const scene::DrawState& state) {
+    for (const scene::PlacedEmitter& placed : state.emitters.items()) {
+        images_.use(state, placed.emitter.count > 0 ? placed.image : scene::none, Use::Color);
+    }
+    images_.upload();
     std::vector<wgsl::EmitterRecord> records;
     uint64_t particles = 0;
     for (const scene::PlacedEmitter& placed : state.emitters.items()) {

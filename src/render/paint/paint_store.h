@@ -27,8 +27,7 @@ public:
     const gpu::Buffer& emitters() const { return emitters_.get(); }
 
 private:
-    void use_images(const scene::DrawState& state);
-    void upload_decals(const scene::DrawState& state);
+    void upload_decals(const scene::DrawState& state, const std::vector<uint32_t>& replaced_images);
     void upload_emitters(const scene::DrawState& state);
 
     PaintImages images_;

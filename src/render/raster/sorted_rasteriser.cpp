@@ -65,7 +65,8 @@ uint32_t SortedRasteriser::pipeline_for(GpuScene& scene, const PipelineKey& key)
         pipelines_.push_back(
             request(scene, phase, file, (key.traits & wgsl::trait_masked) != 0,
                     {.groups = {nullptr, material_layout_, object_layout_},
-                     .constants = {{"OPAQUE_COLORS", key.format[wgsl::attribute_color].components == 3}},
+                     .constants = {{"OPAQUE_COLORS", key.format[wgsl::attribute_color].components == 3},
+                                   {"TAKES_TAPS", kit().context.device.adapter().is_cpu}},
                      .buffers = layouts_of(key.format),
                      .topology = topologies[static_cast<size_t>(key.topology)],
                      .cull = (key.traits & wgsl::trait_double_sided) != 0 ? WGPUCullMode_None : WGPUCullMode_Back,
@@ -108,7 +109,11 @@ std::vector<gpu::Binding> SortedRasteriser::bindings_of(GpuScene& scene, const s
         const auto texture = std::ranges::find(source.textures, static_cast<TextureRole>(role), &MaterialTexture::role);
         if (texture != source.textures.end()) {
             bindings.emplace_back(scene.materials().images().bound_view(source, *texture));
-            bindings.emplace_back(device.sampler(sampler_desc(texture->sampler)));
+            gpu::SamplerDesc sampler = sampler_desc(texture->sampler);
+            if (device.adapter().is_cpu) {
+                sampler.anisotropy = 1;  // shaders/material/bound_textures.wgsl takes the taps
+            }
+            bindings.emplace_back(device.sampler(sampler));
         } else {
             bindings.emplace_back(device.default_texture(role == wgsl::role_normal ? gpu::DefaultTexture::FlatNormal
                                                                                    : gpu::DefaultTexture::White));

@@ -47,6 +47,17 @@ VertexBuffers::VertexBuffers(const Shape& shape) {
         format[index] = {static_cast<uint8_t>(count - 1), static_cast<uint8_t>(within), stream.stride, stream.component,
                          stream.components};
     }
+    // Slots follow the attributes' order and not their addresses, so that like meshes share a pipeline.
+    const auto by_address = starts;
+    std::array<std::optional<uint8_t>, wgsl::attribute_count> renumbered;
+    uint8_t next = 0;
+    for (Attribute& attribute : format) {
+        if (!renumbered[attribute.slot]) {
+            starts[next] = by_address[attribute.slot];
+            renumbered[attribute.slot] = next++;
+        }
+        attribute.slot = *renumbered[attribute.slot];
+    }
 }
 
 std::vector<gpu::VertexLayout> layouts_of(const VertexBuffers::Format& format) {

@@ -75,7 +75,7 @@ void ImageStore::upload(const scene::DrawState& state) {
 
 uint32_t ImageStore::slots(const Material& material, const MaterialTexture& texture) {
     if (is_bound(texture)) {
-        return 0;
+        return sampler_desc(texture.sampler).anisotropy;
     }
     auto known = std::ranges::find(samplers_, texture.sampler, &std::pair<Sampler, gpu::Slot>::first);
     if (known == samplers_.end()) {
