@@ -29,14 +29,14 @@ fn sampleBound(texture: texture_2d<f32>, filtering: sampler, anisotropy: u32, uv
     return sum / f32(footprint.taps);
 }
 
-// For a bound texture, `slots` is its sampler's anisotropy.
-fn sampleRole(role: u32, slots: u32, uv: Uv) -> vec4f {
+fn sampleRole(role: u32, texture: MaterialTexture, uv: Uv) -> vec4f {
+    let anisotropy = texture.anisotropyAndUvSet >> 16u;
     switch role {
-        case ROLE_BASE_COLOR: { return sampleBound(baseColorTexture, baseColorSampler, slots, uv); }
-        case ROLE_METALLIC_ROUGHNESS: { return sampleBound(metallicRoughnessTexture, metallicRoughnessSampler, slots, uv); }
-        case ROLE_NORMAL: { return sampleBound(normalTexture, normalSampler, slots, uv); }
-        case ROLE_OCCLUSION: { return sampleBound(occlusionTexture, occlusionSampler, slots, uv); }
-        case ROLE_EMISSIVE: { return sampleBound(emissiveTexture, emissiveSampler, slots, uv); }
-        default: { return sampleSlots(slots, uv); }
+        case ROLE_BASE_COLOR: { return sampleBound(baseColorTexture, baseColorSampler, anisotropy, uv); }
+        case ROLE_METALLIC_ROUGHNESS: { return sampleBound(metallicRoughnessTexture, metallicRoughnessSampler, anisotropy, uv); }
+        case ROLE_NORMAL: { return sampleBound(normalTexture, normalSampler, anisotropy, uv); }
+        case ROLE_OCCLUSION: { return sampleBound(occlusionTexture, occlusionSampler, anisotropy, uv); }
+        case ROLE_EMISSIVE: { return sampleBound(emissiveTexture, emissiveSampler, anisotropy, uv); }
+        default: { return sampleSlots(texture.slots, uv); }
     }
 }

@@ -58,9 +58,10 @@ fn pickUv(pair: UvPair, second: bool) -> Uv {
 }
 
 fn transformedUv(texture: MaterialTexture, surface: Surface) -> Uv {
-    let isOdd = UV_SETS > 1u && (texture.uvSet & 1u) != 0u;
+    let uvSet = texture.anisotropyAndUvSet & 0xffffu;
+    let isOdd = UV_SETS > 1u && (uvSet & 1u) != 0u;
     var uv = pickUv(surface.uv01, isOdd);
-    if (UV_SETS > 2u && texture.uvSet > 1u) {
+    if (UV_SETS > 2u && uvSet > 1u) {
         uv = pickUv(surface.uv23, isOdd);
     }
     let matrix = mat2x2f(texture.uvMatrix.xy, texture.uvMatrix.zw);
@@ -78,7 +79,7 @@ fn texel(material: Material, surface: Surface, role: u32) -> vec4f {
     }
     let texture = loadTexture(material, role);
     let uv = transformedUv(texture, surface);
-    return sampleRole(role, texture.slots, Uv(uv.value, uv.ddx * FOOTPRINT, uv.ddy * FOOTPRINT));
+    return sampleRole(role, texture, Uv(uv.value, uv.ddx * FOOTPRINT, uv.ddy * FOOTPRINT));
 }
 
 fn sampleSlots(slots: u32, uv: Uv) -> vec4f {

@@ -2,6 +2,6 @@
 
 #include "material/records.wgsl"
 
-fn sampleRole(role: u32, slots: u32, uv: Uv) -> vec4f {
-    return sampleSlots(slots, uv);
+fn sampleRole(role: u32, texture: MaterialTexture, uv: Uv) -> vec4f {
+    return sampleSlots(texture.slots, uv);
 }

@@ -42,7 +42,8 @@ struct MaterialTexture {
     uvOffset: vec2f,
     // The sampler's slot in the resource table, above 16 bits of the texture's.
     slots: u32,
-    uvSet: u32,
+    // The sampler's anisotropy, above 16 bits of the UV set.
+    anisotropyAndUvSet: u32,
 }
 
 const CORE_ROWS = 4u;

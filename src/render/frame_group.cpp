@@ -1,5 +1,7 @@
 #include "render/frame_group.h"
 
+#include "render/row_texture.h"
+
 namespace bindery::render {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr size_t shading_entries = 13;
 constexpr size_t blending_entries = 15;
 
 WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
-    const gpu::LayoutEntry words = entry::texture(shading, {.sample_type = WGPUTextureSampleType_Uint});
+    const gpu::LayoutEntry words = RowTexture::entry(shading);
     std::vector<gpu::LayoutEntry> entries{
         entry::dynamic_uniform(gpu::stage::all),
         entry::dynamic_uniform(gpu::stage::all),

@@ -106,6 +106,22 @@ TEST_P(Shadows, AreKeptUntilSomethingMoves) {
     EXPECT_EQ(draws_from(1, plain_look()), kept);
 }
 
+TEST(MaskedShadows, LetLightThroughTheirHoles) {
+    Scene scene;
+    add(scene, floor_of(5), chalk);
+    Material roof = chalk;
+    roof.alpha_mode = AlphaMode::Mask;
+    roof.textures = {{.image = scene.add_image(checkerboard(32, 16))}};
+    add(scene, floor_of(5), roof, {.translation = {0, 3, 0}});
+    const Camera down = Camera::look_at({0, 2, 0}, {0, 0, 0});
+    scene.add_node({.transform = {.rotation = down.rotation}, .light = Light{.type = LightType::Directional}});
+    for (const Path& path : {compute, instanced}) {
+        const Image image = renderer_for(path).render(scene, down, {16, 16}, with_shadows());
+        EXPECT_EQ(pixel(image, 3, 3).r, 0) << path;
+        EXPECT_NEAR(pixel(image, 12, 3).r, encode_srgb(1 / std::numbers::pi), 1) << path;
+    }
+}
+
 TEST_P(Shadows, ALightInsideItsBulbStillShines) {
     Scene scene;
     add(scene, floor_of(5), chalk);

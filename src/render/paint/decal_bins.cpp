@@ -19,10 +19,8 @@ constexpr uint32_t first_blocks_per_decal = 4;
 DecalBins::DecalBins(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      layout_(context.device.layout(
-          "bin decals",
-          {kernel::uniform, gpu::entry::texture(gpu::stage::compute, {.sample_type = WGPUTextureSampleType_Uint}),
-           kernel::writes, kernel::writes, kernel::paints(bins_format)})),
+      layout_(context.device.layout("bin decals", {kernel::uniform, RowTexture::entry(gpu::stage::compute),
+                                                   kernel::writes, kernel::writes, kernel::paints(bins_format)})),
       block_marks_(context.device, "decals' marks"),
       chunks_(context.device, "chunks of decals", wgsl::listed_chunk_words) {
     fit_bins();

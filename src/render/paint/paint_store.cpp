@@ -136,8 +136,7 @@ void PaintStore::upload_decals(const scene::DrawState& state, const std::vector<
         for (const scene::PlacedDecal& decal : state.decals.items().subspan(begin, end - begin)) {
             records.push_back(record_of(decal, images_));
         }
-        decals_.write(begin * wgsl::decal_rows,
-                      {reinterpret_cast<const glm::uvec4*>(records.data()), records.size() * wgsl::decal_rows});
+        decals_.write(begin * wgsl::decal_rows, std::span(records));
     }
     decals_seen_ = state.decals.version();
 }

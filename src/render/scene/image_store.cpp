@@ -50,11 +50,17 @@ bool ImageStore::is_bound(const MaterialTexture& texture) const {
     return binds_core_textures_ && static_cast<uint32_t>(texture.role) < wgsl::core_roles;
 }
 
+// Shadows and picks are drawn bindless in every mode, and they test alpha.
+bool ImageStore::is_in_table(const Material& material, const MaterialTexture& texture) const {
+    return !is_bound(texture) || (texture.role == TextureRole::BaseColor && material.alpha_mode != AlphaMode::Opaque);
+}
+
 void ImageStore::use(const Material& material) {
     for (const MaterialTexture& texture : material.textures) {
         if (is_bound(texture)) {
             bound_.use(key_of(material, texture));
-        } else {
+        }
+        if (is_in_table(material, texture)) {
             in_table_.use(key_of(material, texture));
         }
     }
@@ -74,8 +80,8 @@ void ImageStore::upload(const scene::DrawState& state) {
 }
 
 uint32_t ImageStore::slots(const Material& material, const MaterialTexture& texture) {
-    if (is_bound(texture)) {
-        return sampler_desc(texture.sampler).anisotropy;
+    if (!is_in_table(material, texture)) {
+        return 0;
     }
     auto known = std::ranges::find(samplers_, texture.sampler, &std::pair<Sampler, gpu::Slot>::first);
     if (known == samplers_.end()) {

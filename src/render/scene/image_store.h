@@ -14,7 +14,7 @@ public:
     void use(const Material& material);
     void upload(const scene::DrawState& state);
 
-    /// MaterialTexture::slots for an uploaded texture; the anisotropy for one that is bound instead.
+    /// MaterialTexture::slots for an uploaded texture; 0 for one that is only bound.
     uint32_t slots(const Material& material, const MaterialTexture& texture);
     /// For a core texture in a mode that binds them.
     WGPUTextureView bound_view(const Material& material, const MaterialTexture& texture) const;
@@ -34,6 +34,7 @@ private:
     };
 
     bool is_bound(const MaterialTexture& texture) const;
+    bool is_in_table(const Material& material, const MaterialTexture& texture) const;
 
     gpu::Device device_;
     bool binds_core_textures_;

@@ -95,7 +95,7 @@ wgsl::MaterialTexture record_of(const MaterialTexture& texture, uint32_t slots) 
     return {.uv_matrix = {Vec2(cosine, -sine) * texture.scale.x, Vec2(sine, cosine) * texture.scale.y},
             .uv_offset = texture.offset,
             .slots = slots,
-            .uv_set = texture.uv_set};
+            .anisotropy_and_uv_set = uint32_t{sampler_desc(texture.sampler).anisotropy} << 16 | texture.uv_set};
 }
 
 template <class Record>
