@@ -35,8 +35,10 @@ struct DecalFile {
     std::string model;          ///< Optional: what was painted, in the words of the program that saved it.
 
     /// Image paths in the file are relative to it, and may not leave `asset_root`, by default the file's own folder.
+    /// They come back as absolute paths.
     static DecalFile load(const std::filesystem::path& path, const std::filesystem::path& asset_root = {});
-    /// The file appears whole or not at all. Images from outside its folder are copied beside it, so that it opens.
+    /// The file appears whole or not at all, and is on the disk when this returns. Images from outside its folder are
+    /// copied beside it, so that it opens. Names given to `Scene::define_image` cannot be saved.
     void save(const std::filesystem::path& path) const;
 };
 

@@ -15,19 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// An absolute path without links, or an empty one for an empty one.
-fs::path real_folder(const fs::path& folder) {
-    if (folder.empty()) {
-        return {};
-    }
-    std::error_code error;
-    fs::path real = fs::canonical(folder, error);
-    if (error) {
-        fail(ErrorCode::Io, "cannot use {} as the asset root: {}", quote(folder.string()), error.message());
-    }
-    return real;
-}
-
 void count_lists(const Lists& lists, AssetInfo& info) {
     info.nodes = lists.nodes.size();
     info.meshes = lists.meshes.size();

@@ -26,8 +26,12 @@ struct Bytes {
 /// the system's reason; a folder, pipe or device is refused at once.
 Bytes map_file(const std::filesystem::path& path);
 
+/// `OnDisk` waits until the file would outlast a power cut, which takes milliseconds.
+enum class Durability { Cached, OnDisk };
+
 /// Replaces the file in one step, or throws ErrorCode::Io and leaves everything as it was. A link is followed, and
 /// the file keeps its permissions. A device, a pipe or /dev/stdout cannot be replaced, and is written to instead.
-void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
+void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> content,
+                           Durability durability = Durability::Cached);
 
 }  // namespace bindery

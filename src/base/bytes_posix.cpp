@@ -94,7 +94,16 @@ fs::path follow_links(fs::path path) {
     return path;
 }
 
-void replace(const fs::path& path, const fs::file_status& old, std::span<const std::byte> content) {
+/// The file is in place by now, so a folder that cannot be read or flushed is no failure.
+void flush_folder(const fs::path& folder) {
+    if (const int number = ::open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC); number >= 0) {
+        ::fsync(number);
+        ::close(number);
+    }
+}
+
+void replace(const fs::path& path, const fs::file_status& old, std::span<const std::byte> content,
+             Durability durability) {
     if (fs::exists(old)) {
         checked(::access(path.c_str(), W_OK));  // renaming would ignore that the file is read-only
     }
@@ -106,11 +115,17 @@ void replace(const fs::path& path, const fs::file_status& old, std::span<const s
             ::fchmod(file.number(), static_cast<mode_t>(old.permissions() & fs::perms::all));
         }
         write_all(file.number(), content);
+        if (durability == Durability::OnDisk) {
+            checked(::fsync(file.number()));
+        }
         file.close();
         fs::rename(draft, path);
     } catch (...) {
         ::unlink(draft.c_str());
         throw;
+    }
+    if (durability == Durability::OnDisk) {
+        flush_folder(path.parent_path());
     }
 }
 
@@ -135,7 +150,7 @@ Bytes map_file(const fs::path& path) {
     }
 }
 
-void write_file_atomically(const fs::path& path, std::span<const std::byte> content) {
+void write_file_atomically(const fs::path& path, std::span<const std::byte> content, Durability durability) {
     try {
         const fs::path target = follow_links(path);
         const fs::file_status status = fs::status(target);
@@ -144,7 +159,7 @@ void write_file_atomically(const fs::path& path, std::span<const std::byte> cont
         } else if (fs::exists(status) && !fs::is_regular_file(status)) {
             write_all(Descriptor(target, O_WRONLY).number(), content);
         } else {
-            replace(target, status, content);
+            replace(target, status, content, durability);
         }
     } catch (const std::system_error& error) {
         throw Error(ErrorCode::Io, "cannot write the file: " + error.code().message(), {}, path.string());

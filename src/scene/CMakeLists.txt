@@ -1,9 +1,12 @@
 find_package(glm REQUIRED)
+find_package(RapidJSON REQUIRED)
 
 bindery_library(scene
     bounds_cache.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp names.cpp object_list.cpp pose.cpp sampling.cpp scene.cpp
     bvh/bottom_level.cpp bvh/build.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
+    decal_file/load.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp)
+target_include_directories(bindery_scene SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::emoji glm::glm-header-only)
 
 # These run for every moving node of every frame. GCC vectorises them only when it need not keep errno and traps.

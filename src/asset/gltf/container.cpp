@@ -123,11 +123,15 @@ Container open_container(const Bytes& file) {
     if (as_text(file.span).starts_with("glTF")) {
         return open_glb(file);
     }
+    return {.json = open_json(file, ErrorCode::NotGltf, "glTF 2.0 as UTF-8 JSON or GLB")};
+}
+
+std::string_view open_json(const Bytes& file, ErrorCode code, std::string_view expected) {
     const std::string_view json = trim_json(as_text(file.span));
     if (!skip_space(json).starts_with('{')) {
-        fail(ErrorCode::NotGltf, "found {}, expected glTF 2.0 as UTF-8 JSON or GLB", describe_other_file(file.span));
+        fail(code, "found {}, expected {}", describe_other_file(file.span), expected);
     }
-    return {.json = json};
+    return json;
 }
 
 }  // namespace bindery::asset

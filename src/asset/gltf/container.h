@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bindery/error.h>
+
 #include <optional>
 #include <string_view>
 
@@ -15,6 +17,9 @@ struct Container {
 
 /// Tells the two forms apart by content. Throws ErrorCode::NotGltf, saying what the file is where that can be told.
 Container open_container(const Bytes& file);
+
+/// The text of a file that is to be one JSON object. Of any other, says what it is and what was `expected`.
+std::string_view open_json(const Bytes& file, ErrorCode code, std::string_view expected);
 
 /// Names what a failed download or checkout leaves in a file's place: a Git LFS pointer or an HTML page. Else empty.
 std::string_view describe_stand_in(std::span<const std::byte> content);

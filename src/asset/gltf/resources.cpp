@@ -105,11 +105,23 @@ Bytes decode_data_uri(std::string_view uri, const Place& place) {
     return Bytes::own(std::vector<char>(data.begin(), data.end()));
 }
 
+}  // namespace
+
+fs::path real_folder(const fs::path& folder) {
+    if (folder.empty()) {
+        return {};
+    }
+    std::error_code error;
+    fs::path real = fs::canonical(folder, error);
+    if (error) {
+        fail(ErrorCode::Io, "cannot use {} as the asset root: {}", quote(folder.string()), error.message());
+    }
+    return real;
+}
+
 bool is_within(const fs::path& path, const fs::path& root) {
     return std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first == root.end();
 }
-
-}  // namespace
 
 Bytes Resources::read(std::string_view uri, const Place& place) {
     if (scheme_of(uri) == "data") {

@@ -10,6 +10,11 @@
 
 namespace bindery::asset {
 
+/// An absolute path without links, or an empty one for an empty one. Throws ErrorCode::Io.
+std::filesystem::path real_folder(const std::filesystem::path& folder);
+/// Both are absolute and free of links.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& root);
+
 /// Reads what a file's URIs name, and keeps them within the asset root. Thread-safe.
 class Resources {
 public:
@@ -20,12 +25,14 @@ public:
     /// A file that is named several times, in whatever way, is mapped once.
     Bytes read(std::string_view uri, const Place& place);
 
+    /// Where a plain path leads, if that is within the root. Errors quote `uri`.
+    std::filesystem::path confine(std::string name, std::string_view uri, const Place& place) const;
+
     /// The size of the different files that have been read.
     uint64_t file_bytes() const;
 
 private:
     std::filesystem::path locate(std::string_view uri, const Place& place) const;
-    std::filesystem::path confine(std::string name, std::string_view uri, const Place& place) const;
     Bytes map_once(const std::filesystem::path& path);
 
     std::filesystem::path folder_;  ///< Both are absolute and free of links.

@@ -5,6 +5,8 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <charconv>
+#include <limits>
 
 #include "asset/limits.h"
 #include "base/parallel.h"
@@ -39,7 +41,11 @@ public:
     bool Uint(unsigned value) { return Double(value); }
     bool Int64(int64_t value) { return Double(static_cast<double>(value)); }
     bool Uint64(uint64_t value) { return Double(static_cast<double>(value)); }
-    static bool RawNumber(const char*, SizeType, bool) { return false; }
+    bool RawNumber(const char* characters, SizeType size, bool) {
+        double value = std::numeric_limits<double>::quiet_NaN();  // stays, if no double holds the number
+        std::from_chars(characters, characters + size, value);
+        return Double(value);
+    }
     bool String(const char* characters, SizeType size, bool) {
         Token& token = add(Kind::String);
         token.characters = characters;
@@ -104,14 +110,18 @@ private:
 }
 
 /// Fills the tape's tokens from its characters, which are a piece of `json`.
-void parse(Tape& tape, std::string_view json) {
+void parse(Tape& tape, std::string_view json, Numbers numbers) {
     tape.tokens.clear();
     // A token to six characters is as dense as glTF gets. The cap is for data URIs, which are one token each.
     tape.tokens.reserve(std::min(tape.characters.size() / 6, size_t{1} << 21));
     Recorder recorder(tape.tokens);
     rapidjson::InsituStringStream stream(tape.characters.data());
-    if (rapidjson::Reader().Parse<parse_flags | rapidjson::kParseInsituFlag>(stream, recorder).IsError() ||
-        stream.Tell() != tape.characters.size()) {
+    constexpr unsigned quick = parse_flags | rapidjson::kParseInsituFlag;
+    constexpr unsigned exact = quick | rapidjson::kParseNumbersAsStringsFlag;
+    rapidjson::Reader reader;
+    const rapidjson::ParseResult result =
+        numbers == Numbers::Exact ? reader.Parse<exact>(stream, recorder) : reader.Parse<quick>(stream, recorder);
+    if (result.IsError() || stream.Tell() != tape.characters.size()) {
         fail_syntax(json);
     }
 }
@@ -126,7 +136,7 @@ void List::for_each(const std::function<void(Json, uint32_t, size_t)>& visit) co
             tape.first = chunk.first;
             tape.characters.reserve(chunk.text.size() + 2);
             tape.characters.assign(1, '[').append(chunk.text).push_back(']');
-            parse(tape, json_);
+            parse(tape, json_, numbers_);
             const Json::Children elements = Json(tape, tape.tokens.front()).elements();
             if (elements.size() != chunk.count) {
                 fail_syntax(json_);
@@ -139,7 +149,7 @@ void List::for_each(const std::function<void(Json, uint32_t, size_t)>& visit) co
     });
 }
 
-Document::Document(std::string_view json) : json_(json) {
+Document::Document(std::string_view json, Numbers numbers) : json_(json), numbers_(numbers) {
     if (json.size() > limits::json_bytes) {
         fail(ErrorCode::LimitExceeded, "found {} bytes of JSON, expected at most {}", json.size(), limits::json_bytes);
     }
@@ -150,7 +160,7 @@ Document::Document(std::string_view json) : json_(json) {
         rest = array.interior.data() + array.interior.size();
     }
     root_.characters.append(rest, json.data() + json.size());
-    parse(root_, json);
+    parse(root_, json, numbers);
 }
 
 List Document::list(std::string_view name) const {
@@ -168,7 +178,7 @@ List Document::list(std::string_view name) const {
         }
         ++array;
     }
-    const List list(name, chunks, json_);
+    const List list(name, chunks, json_, numbers_);
     if (list.size() > limits::list_entries) {
         throw Error(ErrorCode::LimitExceeded,
                     text("found {} entries, expected at most {}", list.size(), limits::list_entries),

@@ -10,11 +10,14 @@
 
 namespace bindery::asset {
 
+/// A quick number may be off in its last bits, which a float does not keep.
+enum class Numbers { Quick, Exact };
+
 /// An array in the root object, not yet parsed.
 class List {
 public:
-    List(std::string_view name, std::span<const Chunk> chunks, std::string_view json)
-        : name_(name), chunks_(chunks), json_(json) {}
+    List(std::string_view name, std::span<const Chunk> chunks, std::string_view json, Numbers numbers = Numbers::Quick)
+        : name_(name), chunks_(chunks), json_(json), numbers_(numbers) {}
 
     size_t size() const { return chunks_.empty() ? 0 : chunks_.back().first + chunks_.back().count; }
 
@@ -61,12 +64,13 @@ private:
     std::string_view name_;
     std::span<const Chunk> chunks_;
     std::string_view json_;
+    Numbers numbers_;
 };
 
 /// A JSON text whose root is an object. The text must outlive it, and it its lists.
 class Document {
 public:
-    explicit Document(std::string_view json);
+    explicit Document(std::string_view json, Numbers numbers = Numbers::Quick);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 
@@ -77,6 +81,7 @@ public:
 
 private:
     std::string_view json_;
+    Numbers numbers_;
     std::vector<ArrayOutline> arrays_;
     Tape root_;
 };

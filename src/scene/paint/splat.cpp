@@ -16,6 +16,7 @@ namespace bindery::scene {
 namespace {
 
 constexpr float turn = 2.0F * std::numbers::pi_v<float>;
+constexpr float pixel = 2.0F / splat_side;
 constexpr float edge = 0.97F;
 
 /// A disc swept from one point to another, while its radius changes.
@@ -29,7 +30,7 @@ struct Stroke {
     float distance(const Vec2& point) const {
         const Vec2 along = to - from;
         const float t = std::clamp(glm::dot(point - from, along) / (glm::dot(along, along) + 1e-9F), 0.0F, 1.0F);
-        return glm::length(point - from - along * t) - std::lerp(first_radius, last_radius, t);
+        return glm::length(point - from - along * t) - glm::mix(first_radius, last_radius, t);
     }
 };
 
@@ -53,16 +54,7 @@ public:
         }
     }
 
-    /// Negative inside. Strokes are joined by a quadratic smooth minimum.
-    float distance(const Vec2& point) const {
-        float nearest = 2.0F;
-        for (const Stroke& stroke : strokes_) {
-            const float own = stroke.distance(point);
-            const float overlap = std::max(stroke.melt - std::abs(nearest - own), 0.0F);
-            nearest = std::min(nearest, own) - overlap * overlap / (4.0F * stroke.melt);
-        }
-        return nearest;
-    }
+    const std::vector<Stroke>& strokes() const { return strokes_; }
 
 private:
     static Vec2 heading(float angle) { return {std::cos(angle), std::sin(angle)}; }
@@ -97,18 +89,35 @@ private:
     std::vector<Stroke> strokes_;
 };
 
+/// Joins a stroke to a field of distances, which are negative inside, by a quadratic smooth minimum.
+void melt_into(std::span<float> field, const Stroke& stroke) {
+    const float reach = std::max(stroke.first_radius, stroke.last_radius) + 2.0F * (stroke.melt + pixel);
+    const auto to_pixel = [](const Vec2& point) {
+        return glm::ivec2(glm::clamp((point + 1.0F) / pixel, 0.0F, splat_side - 1.0F));
+    };
+    const glm::ivec2 low = to_pixel(glm::min(stroke.from, stroke.to) - reach);
+    const glm::ivec2 high = to_pixel(glm::max(stroke.from, stroke.to) + reach);
+    for (int y = low.y; y <= high.y; ++y) {
+        for (int x = low.x; x <= high.x; ++x) {
+            float& nearest = field[y * splat_side + x];
+            const float own = stroke.distance((Vec2(x, y) + 0.5F) * pixel - 1.0F);
+            const float overlap = std::max(stroke.melt - std::abs(nearest - own), 0.0F);
+            nearest = std::min(nearest, own) - overlap * overlap / (4.0F * stroke.melt);
+        }
+    }
+}
+
 }  // namespace
 
 void draw_splat(uint32_t shape, std::span<uint8_t> rgba) {
     const Splash splash(shape);
-    constexpr float pixel = 2.0F / splat_side;
+    std::vector<float> field(size_t{splat_side} * splat_side, 2.0F);
+    for (const Stroke& stroke : splash.strokes()) {
+        melt_into(field, stroke);
+    }
     std::ranges::fill(rgba, 255);
-    for (uint32_t y = 0; y < splat_side; ++y) {
-        for (uint32_t x = 0; x < splat_side; ++x) {
-            const float distance = splash.distance((Vec2(x, y) + 0.5F) * pixel - 1.0F);
-            const float coverage = std::clamp(0.5F - distance / pixel, 0.0F, 1.0F);
-            rgba[4 * (y * splat_side + x) + 3] = static_cast<uint8_t>(std::lround(255.0F * coverage));
-        }
+    for (size_t i = 0; i < field.size(); ++i) {
+        rgba[4 * i + 3] = static_cast<uint8_t>(255.0F * std::clamp(0.5F - field[i] / pixel, 0.0F, 1.0F));
     }
 }
 

@@ -1,0 +1,33 @@
+#pragma once
+
+// What reading and writing a decal file share. docs/decals.md describes the format.
+
+#include <bindery/decal.h>
+
+#include <array>
+#include <numbers>
+
+namespace bindery::scene::decal_file {
+
+inline constexpr int version = 1;
+
+struct ImageKey {
+    std::string_view key;
+    std::string Decal::* name;
+};
+
+inline constexpr std::array image_keys{ImageKey{"image", &Decal::image}, ImageKey{"normalMap", &Decal::normal_map},
+                                       ImageKey{"roughnessMap", &Decal::roughness_map}};
+
+inline constexpr double degrees_a_radian = 180.0 / std::numbers::pi;
+
+inline float to_radians(double degrees) {
+    return static_cast<float>(degrees / degrees_a_radian);
+}
+
+/// What the file's paths are relative to.
+inline std::filesystem::path folder_of(const std::filesystem::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+}  // namespace bindery::scene::decal_file
