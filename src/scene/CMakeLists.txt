@@ -12,3 +12,13 @@ target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::emoji glm::gl
 # These run for every moving node of every frame. GCC vectorises them only when it need not keep errno and traps.
 set_source_files_properties(bounds_cache.cpp clip.cpp hierarchy.cpp sampling.cpp bvh/build.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;-fno-math-errno;-fno-trapping-math>")
+
+# Most of the time for each of these small files would go into parsing the same headers.
+set_target_properties(bindery_scene PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(
+    pose.cpp bvh/bottom_level.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
+    PROPERTIES UNITY_GROUP bvh)
+set_source_files_properties(
+    decal_file/load.cpp decal_file/save.cpp
+    paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp
+    PROPERTIES UNITY_GROUP paint)

@@ -9,9 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const Image red{1, 1, {255, 0, 0, 255}};
-const Image blue{1, 1, {0, 0, 255, 255}};
-
 /// As version 1 of the format has it. Every later release must read this text, so it is never to be edited.
 constexpr std::string_view version_1 = R"({"version": 1, "model": "../hall.glb", "decals": [
   {"image": "emoji:🎨", "position": [0, 1.5, 2], "direction": [0, 0, -1], "up": [0, 1, 0], "size": [0.5, 0.5], "depth": 3, "color": [1, 1, 1, 1]},
@@ -44,6 +41,8 @@ protected:
         return fails_with(code, message, [&] { load(json); });
     }
 
+    const Image red{1, 1, {255, 0, 0, 255}};
+    const Image blue{1, 1, {0, 0, 255, 255}};
     TempDir temp;
     fs::path folder = fs::canonical(temp.path()) / "work";
 };

@@ -7,7 +7,9 @@
 namespace bindery::test {
 namespace {
 
-const DVec3 far_away(6.4e6, -3.1e6, 1.0e7);
+DVec3 far_away() {
+    return {6.4e6, -3.1e6, 1.0e7};
+}
 
 double distance_to(const WorldTriangle& triangle, const DVec3& point) {
     const Crossing face = first_crossing({triangle}, {point, glm::normalize(triangle.normal())}, -INFINITY);
@@ -30,11 +32,21 @@ uint32_t depth_of(const scene::Row* node) {
     return below + 1;
 }
 
-const Decal wide_decal{.image = "splat:0", .position = {0, 0, 1}, .size = {3, 3}, .depth = 2};
+/// Node 0's morph weight follows the time.
+void animate_weight(GltfBuilder& gltf) {
+    const int ramp = gltf.accessor<float>("SCALAR", {0, 1});
+    gltf.add("animations", json(R"({"samplers": [{"input": $, "output": $}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]})",
+                                ramp, ramp));
+}
+
+Decal wide_decal() {
+    return {.image = "splat:0", .position = {0, 0, 1}, .size = {3, 3}, .depth = 2};
+}
 
 TEST(Rays, EqualBruteForceAsTheSceneChanges) {
-    for (const DVec3& centre : {DVec3(0.0), far_away}) {
-        TriangleWorld world(centre == far_away ? 1 : 2, centre);
+    for (const DVec3& centre : {DVec3(0.0), far_away()}) {
+        TriangleWorld world(centre == far_away() ? 1 : 2, centre);
         int hits = 0;
         for (int round = 0; round < 24; ++round) {
             const std::vector<WorldTriangle> triangles = world.triangles();
@@ -60,7 +72,7 @@ TEST(Rays, EqualBruteForceAsTheSceneChanges) {
 }
 
 TEST(Nearest, EqualsBruteForceAsTheSceneChanges) {
-    TriangleWorld world(3, far_away);
+    TriangleWorld world(3, far_away());
     for (int round = 0; round < 8; ++round) {
         const std::vector<WorldTriangle> triangles = world.triangles();
         for (int i = 0; i < 10; ++i) {
@@ -113,10 +125,7 @@ TEST(Rays, FollowSkinsMorphsAndInstances) {
              json(R"({"mesh": 1, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": $}}}})",
                   gltf.accessor<float>("VEC3", {0, 0, 0, 0, 9, 1})));
     gltf.add("skins", R"({"joints": [1, 2]})");
-    const int ramp = gltf.accessor<float>("SCALAR", {0, 1});
-    gltf.add("animations", json(R"({"samplers": [{"input": $, "output": $}],
-        "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]})",
-                                ramp, ramp));
+    animate_weight(gltf);
     Scene scene(gltf.load());
     const auto hit_at = [&](double x, double y) { return scene.raycast({.origin = {x, y, 50}}).value_or(Hit{}); };
 
@@ -150,7 +159,7 @@ TEST(Rays, SurviveDegenerateScenes) {
     }
     EXPECT_EQ(scene.raycast({.origin = {4.5, 1, 0}}).value().distance, 1.0);
     EXPECT_FALSE(scene.nearest({1, 2, 3}, 0.5));
-    scene.add_decal(wide_decal);
+    scene.add_decal(wide_decal());
     const scene::Bvh& bvh = *scene.draw_state()->occluders;
     EXPECT_LT(depth_of(&bvh.top[0]), 15U);
     EXPECT_LT(depth_of(&bvh.bottoms[0]), 72U);
@@ -173,7 +182,7 @@ TEST(Bvh, IsBuiltOnlyWhereDecalsReachAndOnceForInstances) {
     scene.add_node({.transform = {{0, 70, 0}}, .mesh = scene.add_mesh({terrain(8, 0.1F)})});
     EXPECT_EQ(scene.draw_state()->occluders, nullptr);
 
-    scene.add_decal(wide_decal);
+    scene.add_decal(wide_decal());
     const auto rows = [&] { return scene.draw_state()->occluders->bottoms.size(); };
     const size_t one = scene::bvh::length_of(&scene.draw_state()->occluders->bottoms[0]);
     EXPECT_EQ(rows(), one);
@@ -185,6 +194,28 @@ TEST(Bvh, IsBuiltOnlyWhereDecalsReachAndOnceForInstances) {
     EXPECT_EQ(rows(), 3 * one);
 }
 
+TEST(Bvh, FollowsAPoseIntoADecalWithoutAQuery) {
+    GltfBuilder gltf;
+    const int corners = gltf.accessor<float>("VEC3", {-1, -1, -40, 1, -1, -40, 0, 1, -40});
+    const int lift = gltf.accessor<float>("VEC3", {0, 0, 40, 0, 0, 40, 0, 0, 40});
+    gltf.mesh(json(R"("attributes": {"POSITION": $}, "targets": [{"POSITION": $}])", corners, lift));
+    gltf.add("nodes", R"({"mesh": 0})");
+    animate_weight(gltf);
+    Scene scene(gltf.load());
+    scene.add_decal(wide_decal());
+    const scene::Bvh& bvh = *scene.draw_state()->occluders;
+    for (const double time : {0.5, 1.0, 0.99, 0.2, 0.98}) {
+        scene.animate(0, time);
+        scene.draw_state();
+        const uint32_t root = bvh.top[bvh.top.size() - 1].w;
+        ASSERT_EQ(root != scene::none, time > 0.9);
+        if (root != scene::none) {
+            EXPECT_NEAR(bvh.bottoms[root + scene::bvh::node_rows].xyz.z, 40 * time - 40, 1e-4);
+        }
+    }
+    EXPECT_EQ(bvh.bottoms.size(), scene::bvh::node_rows + scene::bvh::triangle_rows);
+}
+
 TEST(Bvh, OneMoveOrAdditionChangesLittle) {
     Scene scene;
     Random random(5);
@@ -192,7 +223,7 @@ TEST(Bvh, OneMoveOrAdditionChangesLittle) {
     for (int i = 0; i < 10'000; ++i) {
         scene.add_node({.transform = {random.vector() * 100.0F}, .mesh = mesh});
     }
-    scene.add_decal(wide_decal);
+    scene.add_decal(wide_decal());
     const auto& top = scene.draw_state()->occluders->top;
     const uint64_t seen = top.version();
     scene.set_transform({77}, {{5, 5, 5}});

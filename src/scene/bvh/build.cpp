@@ -159,7 +159,7 @@ public:
         const Extent extent = gather(items, Extent{});
         const size_t middle = divide(items, extent, above.depth);
         const double area = extent.boxes.area();
-        if (middle > 0 && area > 0.5 * above.kept_area && 2 * above.siblings <= most_children) {
+        if (middle > 0 && area > 0.5 * above.kept_area && above.siblings <= most_children / 2) {
             add_children(items, middle, {above.depth + 1, above.kept_area, 2 * above.siblings}, rows);
             return;
         }
