@@ -64,9 +64,9 @@ Decal read_decal(Json json, uint32_t /*index*/) {
 }
 
 /// Turns the file's paths into absolute ones, and makes sure that a scene will accept each image.
-class ImageNames {
+class ImageResolver {
 public:
-    explicit ImageNames(const asset::Resources& resources) : resources_(resources) {}
+    explicit ImageResolver(const asset::Resources& resources) : resources_(resources) {}
 
     void resolve(std::string& name, size_t decal, std::string_view key) {
         const auto [entry, is_new] = resolved_.try_emplace(name, name);
@@ -115,7 +115,7 @@ DecalFile read_file(const Bytes& bytes, const asset::Resources& resources) {
     }
     DecalFile file{.decals = list.map(read_decal)};
     read_if_there(root["model"], file.model);
-    ImageNames names(resources);
+    ImageResolver names(resources);
     for (size_t i = 0; i < file.decals.size(); ++i) {
         for (const auto& [key, name] : image_keys) {
             names.resolve(file.decals[i].*name, i, key);
