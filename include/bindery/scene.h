@@ -87,6 +87,8 @@ public:
 
     /// Holds all that is visible, as posed.
     Bounds bounds() const;
+    /// The same for the node and all below it.
+    Bounds bounds(NodeId node) const;
 
     /// The first visible triangle along the ray, as posed, from either side and whatever its alpha.
     std::optional<Hit> raycast(const Ray& ray) const;

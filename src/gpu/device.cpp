@@ -47,6 +47,8 @@ void Device::request(const DeviceOptions& options, const RequestCallback& done) 
     }
     const auto state = std::make_shared<DeviceState>();
     state->adapter = adapter.info;
+    state->instance = adapter.instance;
+    state->raw_adapter = adapter.handle;
     WGPUDeviceDescriptor desc{.label = to_wgpu("Bindery")};
     state->errors.listen(desc);
 

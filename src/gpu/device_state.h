@@ -19,7 +19,9 @@ namespace bindery::gpu {
 
 /// All that the copies of a Device share.
 struct DeviceState {
-    ErrorLog errors;  // first, as the device reports to it until the end
+    ErrorLog errors;                    // first, as the device reports to it until the end
+    BINDERY_HANDLE(Instance) instance;  ///< This and the adapter are null for a wrapped device.
+    BINDERY_HANDLE(Adapter) raw_adapter;
     OwnedDevice device;
     BINDERY_HANDLE(Queue) queue;
     AdapterInfo adapter;

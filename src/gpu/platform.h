@@ -14,6 +14,7 @@ namespace bindery::gpu::platform {
 struct Adapter {
     BINDERY_HANDLE(Adapter) handle;
     AdapterInfo info;
+    BINDERY_HANDLE(Instance) instance;
 };
 
 /// Best first.

@@ -44,6 +44,11 @@ public:
     }
     /// The node whose mesh is drawn at a skinned mesh's own placement; `none` for any other placement.
     uint32_t skinned_node(uint32_t placement) const;
+    /// The other way round.
+    uint32_t skinned_placement(uint32_t node) const {
+        const auto found = anchor_of_.find(node);
+        return found == anchor_of_.end() ? none : found->second;
+    }
     Weights weights(uint32_t node) const;
     /// Those of the file's nodes. The others never change their pose.
     std::span<const Bent> bent() const { return bent_; }

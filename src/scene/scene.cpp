@@ -441,6 +441,23 @@ Bounds Scene::bounds() const {
     return impl_->bounds.update();
 }
 
+Bounds Scene::bounds(NodeId node) const {
+    const uint32_t top = impl_->slot(node);
+    impl_->publish();
+    impl_->bounds.prepare();
+    Bounds whole;
+    for (const uint32_t slot : impl_->hierarchy.subtrees({&top, 1})) {
+        for (const uint32_t placement : {slot, impl_->objects.skinned_placement(slot)}) {
+            for (const scene::Object& object : impl_->objects.objects_at(placement)) {
+                if ((impl_->state->placements[placement].flags & scene::Placement::hidden) == 0) {
+                    whole.add(impl_->bounds.measure(object));
+                }
+            }
+        }
+    }
+    return whole;
+}
+
 std::optional<Hit> Scene::raycast(const Ray& ray) const {
     scene::check_ray(ray);
     impl_->publish();

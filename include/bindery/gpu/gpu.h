@@ -7,4 +7,5 @@
 #include <bindery/gpu/image_upload.h>
 #include <bindery/gpu/readback.h>
 #include <bindery/gpu/resource_table.h>
+#include <bindery/gpu/surface.h>
 #include <bindery/gpu/uniform_arena.h>

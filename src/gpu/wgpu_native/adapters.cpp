@@ -52,7 +52,8 @@ std::vector<Adapter> enumerate() {
                                 .driver = text("{} {}", from_wgpu(info.vendor), from_wgpu(info.description)),
                                 .backend = std::string(name_of(info.backendType)),
                                 .is_cpu = info.adapterType == WGPUAdapterType_CPU,
-                                .capabilities = capabilities_of(raw)}});
+                                .capabilities = capabilities_of(raw)},
+                               instance});
         wgpuAdapterInfoFreeMembers(info);
     }
     std::vector<Adapter> adapters;
