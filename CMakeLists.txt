@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(bindery VERSION 0.1.0 LANGUAGES CXX)
 
+option(BINDERY_BUILD_WINDOWS "Build the viewer and Graffiti; needs GLFW and Dear ImGui" ON)
 option(BINDERY_BUILD_TESTS "Build the tests" OFF)
 option(BINDERY_BUILD_FUZZER "Build the libFuzzer target; needs Clang" OFF)
 option(BINDERY_KIT_ONLY "Build only the binding kit, which needs no image or mesh codec" OFF)
@@ -31,7 +32,7 @@ if(NOT BINDERY_LOADER_ONLY)
     target_link_libraries(bindery_bindery INTERFACE bindery::render)
     include(BinderyInstall)
 
-    add_subdirectory(apps/cli)
+    add_subdirectory(apps)
     add_subdirectory(bench)
     add_subdirectory(examples)
     foreach(name bindless heterogeneous particles)

@@ -40,13 +40,13 @@ public:
     /// The first choice is the default.
     template <class Target, class T, size_t Count>
     void choice(const std::string& name, const std::string& help, Target& target,
-                const std::array<Choice<T>, Count>& choices) {
+                const std::array<app::Choice<T>, Count>& choices) {
         std::string words;
-        for (const Choice<T>& choice : choices) {
+        for (const app::Choice<T>& choice : choices) {
             words += (words.empty() ? "" : "|") + std::string(choice.word);
         }
         value({name, words, help, words}, target, [&choices](const std::string& text) {
-            const auto found = std::ranges::find(choices, text, &Choice<T>::word);
+            const auto found = std::ranges::find(choices, text, &app::Choice<T>::word);
             return found == choices.end() ? std::nullopt : std::optional(found->value);
         });
     }
@@ -74,14 +74,20 @@ private:
 CLI::Option* add_model(CLI::App& command, Options& options, const std::string& help) {
     Section section(command, "Model");
     CLI::Option* model = section.text({"MODEL", " ", help, "a .gltf or .glb file"}, options.model);
-    section
-        .text({"--asset-root", "DIR", "The folder that URIs may not leave (the model's own)"}, options.load.asset_root)
-        ->needs(model);
-    section
-        .value({"--scene", "N", "Which of the file's scenes (its default)", "an index, from 0"}, options.scene,
-               parse_index)
-        ->needs(model);
+    section.text({"--asset-root", "DIR", "The folder that URIs may not leave (the model's own)"},
+                 options.load.asset_root);
     return model;
+}
+
+void add_scene(CLI::App& command, Options& options) {
+    Section(command, "Model")
+        .value({"--scene", "N", "Which of the file's scenes (its default)", "an index, from 0"}, options.scene,
+               parse_index);
+}
+
+void add_decals(CLI::App& command, Options& options,
+                const std::string& help = "Paint to show; without MODEL, on the model that it names") {
+    Section(command, "Model").text({"--decals", "FILE.json", help}, options.decals);
 }
 
 void add_pose(CLI::App& command, Options& options, const std::string& animation_help, const std::string& time_help) {
@@ -91,46 +97,53 @@ void add_pose(CLI::App& command, Options& options, const std::string& animation_
     section.text({"--variant", "NAME", "A material variant"}, options.variant);
 }
 
-void add_camera(CLI::App& command, Options& options, const std::string& heading) {
+void add_camera(CLI::App& command, Options& options, const std::string& heading, bool is_upright = false) {
     Section section(command, heading);
     const std::string point = "three numbers, such as 0,1.5,-4";
     CLI::Option* camera = section.text({"--camera", "N|NAME", "One of the file's cameras"}, options.camera);
     section.value({"--eye", "X,Y,Z", "Where the camera is", point}, options.eye, parse_point)->excludes(camera);
     section.value({"--target", "X,Y,Z", "What it looks at (the model's centre)", point}, options.target, parse_point)
         ->excludes(camera);
-    section
-        .value({"--up", "X,Y,Z", "Which way is up (0,1,0)", "a direction, such as 0,0,1"}, options.up, parse_direction)
-        ->excludes(camera);
-    section.value({"--fov", "DEGREES", "The vertical field of view (40)", "degrees above 0 and below 180"},
-                  options.yfov, parse_fov);
+    if (!is_upright) {
+        section
+            .value({"--up", "X,Y,Z", "Which way is up (0,1,0)", "a direction, such as 0,0,1"}, options.up,
+                   parse_direction)
+            ->excludes(camera);
+    }
+    section.value(
+        {"--fov", "DEGREES", is_upright ? "The vertical field of view (57)" : "The vertical field of view (40)",
+         "degrees above 0 and below 180"},
+        options.yfov, parse_fov);
 }
 
-CLI::Option* add_picture(CLI::App& command, Options& options, const std::string& output_help, const std::string& size) {
+CLI::Option* add_output(CLI::App& command, Options& options, const std::string& help) {
+    return Section(command, "Picture")
+        .value({"-o,--output", "OUT.png", help, "a name that ends in .png"}, options.output, parse_png_path);
+}
+
+void add_picture(CLI::App& command, Options& options, const std::string& size) {
     Section section(command, "Picture");
-    CLI::Option* output = section.value({"-o,--output", "OUT.png", output_help, "a name that ends in .png"},
-                                        options.output, parse_png_path);
     section.value({"--size", "WxH", "In pixels (" + size + ")", "WxH, each from 1 to " + std::to_string(max_side)},
                   options.size, parse_size);
-    section.choice("--msaa", "Samples a pixel", options.renderer.samples, sample_counts);
+    section.choice("--msaa", "Samples a pixel", options.renderer.samples, app::sample_counts);
     section.text({"--env", "studio|none|FILE", "Image-based light; FILE is an equirectangular .hdr or .exr"},
                  options.environment);
     section.value({"--background", "transparent|sky|#rrggbb", "What lies behind; put a colour in quotes",
                    "transparent, sky or '#rrggbb'"},
                   options.backdrop, parse_backdrop);
-    section.choice("--tonemap", "How light becomes colour", options.tone_map, tone_maps);
+    section.choice("--tonemap", "How light becomes colour", options.tone_map, app::tone_maps);
     section.value({"--exposure", "FACTOR", "A linear factor (1)", "a number above 0"}, options.exposure,
                   parse_exposure);
-    section.choice("--shadows", "From the file's punctual lights", options.shadows, on_or_off);
-    return output;
+    section.choice("--shadows", "From the file's punctual lights", options.shadows, app::on_or_off);
 }
 
 void add_paths(CLI::App& command, Options& options) {
     Section section(command, "Device (a forced path never falls back)");
-    section.choice("--binding", "How draws reach their data", options.renderer.binding, bindings);
-    section.choice("--table", "What stands behind the resource table", options.renderer.table, tables);
-    section.choice("--raster", "The rasteriser", options.renderer.raster, rasters);
+    section.choice("--binding", "How draws reach their data", options.renderer.binding, app::bindings);
+    section.choice("--table", "What stands behind the resource table", options.renderer.table, app::tables);
+    section.choice("--raster", "The rasteriser", options.renderer.raster, app::rasters);
     section.choice("--limits", "core is WebGPU's defaults, with no optional feature", options.device.limits,
-                   limit_sets);
+                   app::limit_sets);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const char* name, const char* help,
@@ -148,8 +161,11 @@ void add_render(CLI::App& app, Options& options) {
                         "  bindery render -o showcase.png\n"
                         "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
                         "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120");
-    add_model(command, options, "A .gltf or .glb file (the built-in showcase)");
-    add_picture(command, options, "The file to write; required", "1024x1024")->required();
+    add_model(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
+    add_scene(command, options);
+    add_decals(command, options);
+    add_output(command, options, "The file to write; required")->required();
+    add_picture(command, options, "1024x1024");
     add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
     add_camera(command, options, "Camera (without these, the model is framed)");
     add_paths(command, options);
@@ -159,14 +175,43 @@ void add_bench(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, Command::Bench, "bench", "Time a model's frames, and print medians as JSON",
                     std::string(defaults_note) + "Example:\n  bindery bench plant.glb --binding instanced");
-    add_model(command, options, "A .gltf or .glb file")->required();
+    add_model(command, options, "A .gltf or .glb file, builtin:gallery or builtin:showcase");
+    add_scene(command, options);
+    add_decals(command, options);
     Section(command, "Picture")
         .value({"--frames", "N", "How many to time, after a warm-up (100)",
                 "a count from 1 to " + std::to_string(max_frames)},
                options.frames, parse_frames);
-    add_picture(command, options, "Also save the frame at 0.7 s", "1920x1080");
+    add_output(command, options, "Also save the frame at 0.7 s");
+    add_picture(command, options, "1920x1080");
     add_pose(command, options, "The animation to play (0, if there is one)", "Where it starts (0)");
     add_camera(command, options, "Camera (without these, the file's first, or else the model is framed)");
+    add_paths(command, options);
+}
+
+void add_view(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(
+        app, options, Command::View, "view", "Show a model in a window",
+        std::string(defaults_note) + "F1 lists the controls.\n\nExample:\n  bindery view plant.glb --up 0,0,1");
+    add_model(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
+    add_scene(command, options);
+    add_decals(command, options);
+    add_picture(command, options, "1280x800, times the display's scale");
+    add_pose(command, options, "The animation to play (the stored pose)", "Stop it at this time");
+    add_camera(command, options, "Camera (without these, the model is framed)");
+    add_paths(command, options);
+}
+
+void add_graffiti(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, Command::Graffiti, "graffiti",
+                                    "Spray emoji and shoot paintballs in a gallery, or on any model",
+                                    std::string(defaults_note) +
+                                        "F1 lists the controls.\n\nExamples:\n  bindery graffiti\n  bindery graffiti "
+                                        "station.glb --decals mural.json");
+    add_model(command, options, "A .gltf or .glb file (builtin:gallery)");
+    add_decals(command, options, "The painting to open, or the name for a new one");
+    add_picture(command, options, "1280x800, times the display's scale");
+    add_camera(command, options, "Camera (where to start)", true);
     add_paths(command, options);
 }
 
@@ -174,6 +219,7 @@ void add_info(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, Command::Info, "info", "Describe a model; needs no GPU",
                                     "Example:\n  bindery info helmet.glb --json");
     add_model(command, options, "A .gltf or .glb file")->required();
+    add_scene(command, options);
     command.add_flag("--json", options.json, "Print one JSON object");
 }
 
@@ -199,6 +245,8 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
     add_render(app, options);
     add_bench(app, options);
+    add_view(app, options);
+    add_graffiti(app, options);
     add_info(app, options);
     add_doctor(app, options);
     try {
@@ -212,7 +260,10 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
     }
     if (app.get_subcommands().empty()) {
         throw Error(ErrorCode::InvalidArgument,
-                    "expected a command: render, bench, info or doctor; see `bindery --help`");
+                    "expected a command: render, bench, view, graffiti, info or doctor; see `bindery --help`");
+    }
+    if (options.command == Command::Bench && !options.model && !options.decals) {
+        throw Error(ErrorCode::InvalidArgument, "expected a MODEL or --decals; see `bindery bench --help`");
     }
     if (options.renderer.raster == Raster::Compute && options.renderer.binding != Binding::Gpu) {
         throw Error(ErrorCode::InvalidArgument, "--raster compute goes only with --binding gpu");

@@ -212,9 +212,9 @@ void run_bench(const Options& options) {
     print_object([&](JsonWriter& json) {
         const RendererOptions& used = player.renderer().options();
         write_member(json, "adapter", device.adapter().name);
-        write_member(json, "binding", word_for(used.binding, bindings));
-        write_member(json, "table", word_for(used.table, tables));
-        write_member(json, "raster", word_for(used.raster, rasters));
+        write_member(json, "binding", app::word_for(used.binding, app::bindings));
+        write_member(json, "table", app::word_for(used.table, app::tables));
+        write_member(json, "raster", app::word_for(used.raster, app::rasters));
         write_member(json, "size", std::to_string(player.size().width) + "x" + std::to_string(player.size().height));
         write_measure(json, "startupMs", startup_ms);
         write_measure(json, "parseMs", parse_ms);

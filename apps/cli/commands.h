@@ -10,5 +10,7 @@ void run_render(const Options& options);
 void run_bench(const Options& options);
 void run_info(const Options& options);
 void run_doctor(const Options& options);
+/// `view` and `graffiti`.
+void run_in_window(const Options& options);
 
 }  // namespace bindery::cli

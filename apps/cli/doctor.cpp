@@ -83,9 +83,9 @@ void run_doctor(const Options& options) {
                               " MB a storage binding, " + std::to_string(device.limits().maxTextureDimension2D) +
                               " pixels a side of a texture"));
     Renderer renderer(device, options.renderer);
-    print(row("  binding", word_for(renderer.options().binding, bindings)));
-    print(row("  table", word_for(renderer.options().table, tables)));
-    print(row("  raster", word_for(renderer.options().raster, rasters)));
+    print(row("  binding", app::word_for(renderer.options().binding, app::bindings)));
+    print(row("  table", app::word_for(renderer.options().table, app::tables)));
+    print(row("  raster", app::word_for(renderer.options().raster, app::rasters)));
     try_drawing(renderer);
     print(row("test picture", "correct"));
 }

@@ -42,6 +42,9 @@ void run(const Options& options) {
             return run_info(options);
         case Command::Doctor:
             return run_doctor(options);
+        case Command::View:
+        case Command::Graffiti:
+            return run_in_window(options);
     }
 }
 

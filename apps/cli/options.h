@@ -8,7 +8,7 @@
 
 namespace bindery::cli {
 
-enum class Command { Render, Bench, Info, Doctor };
+enum class Command { Render, Bench, Info, Doctor, View, Graffiti };
 
 struct Backdrop {
     Background kind = Background::Transparent;
@@ -20,6 +20,7 @@ struct Options {
     Command command = Command::Render;
     std::optional<std::filesystem::path> model;
     std::optional<std::filesystem::path> output;
+    std::optional<std::filesystem::path> decals;
     LoadOptions load;
 
     std::optional<uint32_t> scene;

@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
+#include "common/text.h"
+
 namespace bindery::cli {
 
-/// Escapes control characters, so that text from a file cannot steer a terminal or forge a line.
-std::string printable(std::string_view text);
-/// The same, but keeps line breaks.
-std::string printable_lines(std::string_view text);
+using app::printable;
+using app::printable_lines;
 
 /// A line of a table, with the value made printable.
 std::string row(std::string_view label, std::string_view value);

@@ -5,7 +5,6 @@
 #include <glm/geometric.hpp>
 
 #include "output.h"
-#include "showcase/showcase.h"
 #include "values.h"
 
 namespace bindery::cli {
@@ -18,18 +17,40 @@ Environment load_environment(const std::string& name) {
     return Environment::panorama(HdrImage::load(name));
 }
 
+app::StageSource source_of(const Options& options) {
+    const bool paints = options.command == Command::Graffiti;
+    std::error_code unknown;
+    // Graffiti takes a name that is free as the place to save a new painting.
+    const bool is_new = paints && options.decals && !exists(*options.decals, unknown) && !unknown;
+    return {.model = options.model.value_or("").string(),
+            .default_model = std::string(paints ? app::gallery_model : app::showcase_model),
+            .load = options.load,
+            .scene = options.scene,
+            .decals = is_new ? "" : options.decals.value_or(""),
+            .decal_root = options.load.asset_root};
+}
+
+Size default_size(Command command) {
+    if (command == Command::Render) {
+        return {1024, 1024};
+    }
+    return command == Command::Bench ? Size{1920, 1080} : Size{1280, 800};
+}
+
 /// A number is an index; anything else goes to `find`.
 uint32_t choose(const std::string& wanted, const Scene& scene, uint32_t (Scene::*find)(std::string_view) const) {
     const std::optional<uint32_t> index = parse_index(wanted);
     return index ? *index : (scene.*find)(wanted);
 }
 
-void pose(Shot& shot, const AssetInfo& info, const Options& options) {
+void pose(Shot& shot, const Options& options) {
+    const AssetInfo& info = shot.info;
     if (options.variant) {
         // Variants are often named by a number, such as a product code.
         const bool is_name = std::ranges::count(info.variants, *options.variant) > 0;
-        shot.scene.set_variant(is_name ? shot.scene.find_variant(*options.variant)
-                                       : choose(*options.variant, shot.scene, &Scene::find_variant));
+        shot.variant = is_name ? shot.scene.find_variant(*options.variant)
+                               : choose(*options.variant, shot.scene, &Scene::find_variant);
+        shot.scene.set_variant(shot.variant);
     }
     if (options.animation) {
         shot.animation = choose(*options.animation, shot.scene, &Scene::find_animation);
@@ -65,11 +86,12 @@ Camera aim(const Shot& shot, const Options& options) {
                            up);
 }
 
-/// `own` is the camera to take if the options place none.
-Camera choose_camera(const Shot& shot, std::optional<Camera> own, const Options& options) {
-    if (options.camera) {
-        own = shot.scene.camera(choose(*options.camera, shot.scene, &Scene::find_camera));
-    } else if (!own || options.eye || options.target || options.up) {
+Camera choose_camera(const Shot& shot, const Options& options) {
+    std::optional<Camera> own = shot.own_camera;
+    if (shot.file_camera || (options.command == Command::Bench && !shot.info.cameras.empty())) {
+        own = shot.scene.camera(shot.file_camera.value_or(0));
+    }
+    if (!own || options.eye || options.target || options.up) {
         return aim(shot, options);
     }
     if (options.yfov) {
@@ -96,23 +118,13 @@ Shot set_up(const Options& options) {
     if (options.environment) {
         environment = std::async(std::launch::async, load_environment, *options.environment);
     }
-    const bool is_bench = options.command == Command::Bench;
-    Shot shot{.size = options.size.value_or(is_bench ? Size{1920, 1080} : Size{1024, 1024})};
-    std::optional<Camera> own_camera;
-    if (options.model) {
-        const Asset asset = load(*options.model, options.load);
-        shot.scene = Scene(asset, options.scene);
-        pose(shot, asset.info(), options);
-        if (is_bench && !asset.info().cameras.empty()) {
-            own_camera = shot.scene.camera(0);
-        }
-    } else {
-        shot.scene = showcase::make_scene();
-        pose(shot, {}, options);
-        own_camera = showcase::camera();
-        shot.look = showcase::look();
+    Shot shot{app::open_stage(source_of(options))};
+    shot.size = options.size.value_or(default_size(options.command));
+    pose(shot, options);
+    if (options.camera) {
+        shot.file_camera = choose(*options.camera, shot.scene, &Scene::find_camera);
     }
-    shot.camera = choose_camera(shot, own_camera, options);
+    shot.camera = choose_camera(shot, options);
     apply_look(shot.look, options);
     if (options.environment) {
         shot.look.environment = environment.get();

@@ -1,19 +1,20 @@
 #pragma once
 
-// What `render` and `bench` share.
+// What the commands that draw share.
 
+#include "common/stage.h"
 #include "options.h"
 
 namespace bindery::cli {
 
 /// All that a frame needs but the renderer.
-struct Shot {
-    Scene scene;
+struct Shot : app::Stage {
     Camera camera;
     Size size;
-    Look look;
     std::optional<uint32_t> animation;  ///< The one that has posed the scene.
     double duration = 0.0;              ///< Of that animation.
+    std::optional<uint32_t> variant;
+    std::optional<uint32_t> file_camera;  ///< The one that `--camera` chose.
 };
 
 /// Loads the model and its environment, poses the scene and aims the camera. Needs no device.

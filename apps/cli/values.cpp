@@ -1,10 +1,10 @@
 #include "values.h"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <glm/trigonometric.hpp>
+
+#include "common/text.h"
 
 namespace bindery::cli {
 namespace {
@@ -94,9 +94,7 @@ std::optional<Backdrop> parse_backdrop(std::string_view text) {
 // Insisting on the extension also keeps a slip of the hand from replacing the model with its picture.
 std::optional<std::filesystem::path> parse_png_path(std::string_view text) {
     const std::filesystem::path path(text);
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    return extension == ".png" ? std::optional(path) : std::nullopt;
+    return app::extension_of(path) == ".png" ? std::optional(path) : std::nullopt;
 }
 
 }  // namespace bindery::cli

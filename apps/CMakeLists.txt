@@ -1,0 +1,62 @@
+find_package(CLI11 REQUIRED)
+find_package(RapidJSON REQUIRED)
+find_package(Threads REQUIRED)
+
+# The programs see the public API alone. Their files are short and share heavy headers, so each target compiles as one.
+function(bindery_app_target target)
+    bindery_configure(${target})
+    target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+add_library(bindery_app_common STATIC
+    common/stage.cpp common/text.cpp common/view.cpp
+    scenes/daylight.cpp scenes/gallery.cpp scenes/patterns.cpp scenes/shapes.cpp scenes/showcase.cpp scenes/surface.cpp)
+bindery_app_target(bindery_app_common)
+target_link_libraries(bindery_app_common PUBLIC bindery::render Threads::Threads)
+
+# The viewer and Graffiti without a window or a widget.
+add_library(bindery_app_logic STATIC
+    graffiti/brush.cpp graffiti/document.cpp graffiti/game.cpp graffiti/graffiti.cpp graffiti/paintballs.cpp
+    graffiti/painting.cpp graffiti/recovery.cpp graffiti/walker.cpp
+    viewer/exhibit.cpp viewer/navigator.cpp viewer/outline.cpp viewer/viewer.cpp)
+bindery_app_target(bindery_app_logic)
+target_link_libraries(bindery_app_logic PUBLIC bindery_app_common)
+
+add_library(bindery_app_options STATIC cli/output.cpp cli/shot.cpp cli/values.cpp)
+bindery_app_target(bindery_app_options)
+target_link_libraries(bindery_app_options PUBLIC bindery_app_common)
+
+add_executable(bindery
+    cli/arguments.cpp cli/bench.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/render.cpp)
+bindery_app_target(bindery)
+target_include_directories(bindery SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
+target_compile_definitions(bindery PRIVATE BINDERY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bindery PRIVATE bindery_app_options CLI11::CLI11 ${CMAKE_DL_LIBS})
+# Optimising CLI11 triples the time to compile it, to save a millisecond a run.
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+if(NOT BINDERY_BUILD_WINDOWS)
+    return()
+endif()
+
+find_package(glfw3 3.4 REQUIRED)
+# Dear ImGui's own package file asks for the headers of every back end that it was built with.
+find_path(ImGui_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_library(ImGui_LIBRARY imgui REQUIRED)
+find_file(BINDERY_UI_FONT IBMPlexSans-Text.ttf PATH_SUFFIXES fonts)
+
+# Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
+add_library(bindery_windows MODULE
+    cli/windows.cpp graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp
+    shell/file_dialog.cpp shell/gui.cpp shell/overlays.cpp shell/painter.cpp shell/shell.cpp shell/stats_panel.cpp
+    shell/viewport.cpp shell/widgets.cpp shell/window.cpp)
+bindery_app_target(bindery_windows)
+set_target_properties(bindery_windows PROPERTIES
+    PREFIX "" OUTPUT_NAME bindery-windows LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(bindery_windows SYSTEM PRIVATE ${ImGui_INCLUDE_DIR})
+target_compile_definitions(bindery_windows PRIVATE BINDERY_UI_FONT="${BINDERY_UI_FONT}" IMGUI_DEFINE_MATH_OPERATORS)
+target_link_libraries(bindery_windows PRIVATE bindery_app_logic bindery_app_options glfw ${ImGui_LIBRARY})
+target_link_options(bindery_windows PRIVATE LINKER:--no-undefined)
+bindery_embed_shaders(bindery_windows FUNCTION bindery::app::shell_shaders DIRECTORY shell)
+add_dependencies(bindery bindery_windows)

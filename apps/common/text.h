@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bindery::app {
+
+/// Escapes control characters, so that text from a file cannot steer a terminal or forge a line.
+std::string printable(std::string_view text);
+/// The same, but keeps line breaks.
+std::string printable_lines(std::string_view text);
+
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Such as "1 decal" and "100,000 decals".
+std::string counted(uint64_t count, std::string_view noun);
+std::string with_commas(uint64_t count);
+
+/// A search for names that hold each of some words, in any order. ASCII letters match in either case.
+class Query {
+public:
+    explicit Query(std::string_view words);
+
+    bool empty() const { return words_.empty(); }
+    bool matches(std::string_view name) const;
+    /// Lower for a better match: the name itself, then one that has the words whole, then any other.
+    int rank(std::string_view name) const;
+
+private:
+    std::vector<std::string> words_;
+};
+
+}  // namespace bindery::app

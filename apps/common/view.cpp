@@ -1,0 +1,77 @@
+#include "common/view.h"
+
+#include <atomic>
+#include <cmath>
+#include <glm/ext/quaternion_double.hpp>
+#include <glm/ext/quaternion_geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <tuple>
+
+namespace bindery::app {
+namespace {
+
+Vec2 middle_of(Size size) {
+    return 0.5F * Vec2(size.width, size.height);
+}
+
+auto fields_of(const View& view) {
+    const auto& [position, rotation, lens] = view.sight.camera;
+    const auto& [orthographic, yfov, ymag, znear, zfar] = lens;
+    const Look& look = view.look;
+    return std::tie(view.revision, view.sight.size, position, rotation, orthographic, yfov, ymag, znear, zfar,
+                    look.environment, look.background, look.background_color, look.tone_map, look.exposure,
+                    look.shadows);
+}
+
+}  // namespace
+
+bool Sight::holds(Vec2 pixel) const {
+    return glm::all(glm::greaterThanEqual(pixel, Vec2(0.0F))) && glm::all(glm::lessThan(pixel, 2.0F * middle_of(size)));
+}
+
+double Sight::pixel_span(double depth) const {
+    const Lens& lens = camera.lens;
+    return 2.0 * (lens.orthographic ? std::abs(lens.ymag) : depth * std::tan(0.5 * lens.yfov)) / size.height;
+}
+
+Ray Sight::ray(Vec2 pixel) const {
+    const Vec2 offset = pixel - middle_of(size);
+    const DVec3 across = to_world(camera, {offset.x, -offset.y, 0.0}) * pixel_span(1.0);
+    const DVec3 ahead = to_world(camera, {0, 0, -1});
+    return camera.lens.orthographic ? Ray{camera.position + across, ahead} : Ray{camera.position, ahead + across};
+}
+
+std::optional<Segment> Sight::project(const DVec3& from, const DVec3& to) const {
+    const glm::dquat inverse = glm::conjugate(glm::normalize(glm::dquat(camera.rotation)));
+    DVec3 deep = inverse * (from - camera.position);
+    DVec3 shallow = inverse * (to - camera.position);
+    if (deep.z > shallow.z) {
+        std::swap(deep, shallow);
+    }
+    if (deep.z >= 0.0) {
+        return {};
+    }
+    // Ends that are cut here fall far outside the picture, but not so far that a float loses the line.
+    if (const double cut = 1e-2 * deep.z; shallow.z > cut) {
+        shallow = glm::mix(deep, shallow, (cut - deep.z) / (shallow.z - deep.z));
+    }
+    const auto pixel = [&](const DVec3& point) {
+        return middle_of(size) + Vec2(glm::dvec2(point.x, -point.y) / pixel_span(-point.z));
+    };
+    return Segment{pixel(deep), pixel(shallow)};
+}
+
+bool View::operator==(const View& other) const {
+    return fields_of(*this) == fields_of(other);
+}
+
+uint64_t next_revision() {
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
+
+DVec3 to_world(const Camera& camera, const DVec3& direction) {
+    return glm::normalize(glm::dquat(camera.rotation)) * direction;
+}
+
+}  // namespace bindery::app

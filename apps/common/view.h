@@ -1,0 +1,46 @@
+#pragma once
+
+#include <bindery/renderer.h>
+
+#include <optional>
+
+namespace bindery::app {
+
+/// A line on the picture, in pixels.
+struct Segment {
+    Vec2 from;
+    Vec2 to;
+};
+
+/// A camera and the picture that it takes.
+struct Sight {
+    Camera camera;
+    Size size{1, 1};
+
+    float aspect() const { return static_cast<float>(size.width) / static_cast<float>(size.height); }
+    bool holds(Vec2 pixel) const;
+    /// The length that a pixel covers at this distance along the view's axis.
+    double pixel_span(double depth) const;
+    /// Its direction advances by 1 along the view's axis.
+    Ray ray(Vec2 pixel) const;
+    /// The part of a line in the world that is in front of the camera.
+    std::optional<Segment> project(const DVec3& from, const DVec3& to) const;
+};
+
+/// All that decides a picture. Equal views give equal pictures, so the second need not be drawn.
+struct View {
+    const Scene* scene = nullptr;
+    uint64_t revision = 0;  ///< From `next_revision`, at the scene's latest edit.
+    Sight sight;
+    Look look;
+
+    bool operator==(const View& other) const;
+};
+
+/// A number that no scene has had. Any thread may call it.
+uint64_t next_revision();
+
+/// A direction of the camera's own, in the world.
+DVec3 to_world(const Camera& camera, const DVec3& direction);
+
+}  // namespace bindery::app

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/notices.h"
+#include "shell/viewport.h"
+
+namespace bindery::app {
+
+/// Shows what frames cost, and switches how they are drawn. `continuous` asks for frames even if nothing changes.
+void draw_stats(Viewport& viewport, bool& continuous, Notices& notices);
+
+}  // namespace bindery::app

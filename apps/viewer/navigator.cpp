@@ -1,0 +1,107 @@
+#include "viewer/navigator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+
+namespace bindery::app {
+namespace {
+
+double radius_of(const Bounds& bounds) {
+    const double radius = bounds.empty() ? 0.0 : 0.5 * glm::length(bounds.size());
+    return std::isnormal(radius) ? radius : 1.0;
+}
+
+}  // namespace
+
+Navigator::Navigator(const DVec3& up, const Lens& lens) : up_(glm::normalize(up)), lens_(lens) {}
+
+DVec3 Navigator::pivot() const {
+    return sight_.camera.position + to_world(sight_.camera, {0, 0, -distance_});
+}
+
+void Navigator::resize(Size size) {
+    if (std::exchange(sight_.size, size) != size && framed_) {
+        reset(Bounds(*framed_));
+    }
+}
+
+void Navigator::reset(const Bounds& bounds) {
+    place(Camera::framing(bounds, sight_.aspect(), lens_, up_), bounds);
+    framed_ = bounds;
+}
+
+void Navigator::frame(const Bounds& bounds) {
+    if (bounds.empty()) {
+        return;
+    }
+    set_free();
+    Camera& camera = sight_.camera;
+    scale_ = radius_of(bounds);
+    const double reach = scale_ / std::min(sight_.aspect(), 1.0F);
+    distance_ = camera.lens.orthographic ? 2.0 * scale_ : reach / std::sin(0.5 * camera.lens.yfov);
+    camera.lens.ymag = static_cast<float>(reach);
+    camera.position = bounds.center() + to_world(camera, {0, 0, distance_});
+}
+
+void Navigator::place(const Camera& camera, const Bounds& bounds) {
+    framed_.reset();
+    sight_.camera = camera;
+    scale_ = radius_of(bounds);
+    const DVec3 center = bounds.empty() ? DVec3(0.0) : bounds.center();
+    distance_ = std::max(glm::dot(center - camera.position, to_world(camera, {0, 0, -1})), 0.25 * scale_);
+}
+
+void Navigator::orbit(Vec2 angles) {
+    const DVec3 center = pivot();
+    turn(angles);
+    sight_.camera.position = center + to_world(sight_.camera, {0, 0, distance_});
+}
+
+void Navigator::look(Vec2 angles) {
+    turn(angles);
+}
+
+void Navigator::pan(Vec2 motion) {
+    set_free();
+    sight_.camera.position += to_world(sight_.camera, {-motion.x, motion.y, 0}) * sight_.pixel_span(distance_);
+}
+
+void Navigator::zoom(double factor, Vec2 pixel) {
+    set_free();
+    Camera& camera = sight_.camera;
+    const double extent = camera.lens.orthographic ? std::abs(camera.lens.ymag) : distance_;
+    factor = std::clamp(extent * factor, std::min(1e-5 * scale_, extent), std::max(1e3 * scale_, extent)) / extent;
+    const Ray ray = sight_.ray(pixel);
+    if (camera.lens.orthographic) {
+        camera.position = glm::mix(ray.origin, camera.position, factor);
+        camera.lens.ymag *= static_cast<float>(factor);
+    } else {
+        camera.position += ray.direction * distance_ * (1.0 - factor);
+        distance_ *= factor;
+    }
+}
+
+void Navigator::fly(const DVec3& step) {
+    set_free();
+    sight_.camera.position += (to_world(sight_.camera, {step.x, 0, step.z}) + up_ * step.y) * distance_;
+}
+
+void Navigator::turn(Vec2 angles) {
+    constexpr double steepest = std::numbers::pi / 2 - 0.01;
+    set_free();
+    Camera& camera = sight_.camera;
+    const double pitch = std::asin(std::clamp(glm::dot(to_world(camera, {0, 0, -1}), up_), -1.0, 1.0));
+    const double rise = std::clamp(pitch - angles.y, std::min(-steepest, pitch), std::max(steepest, pitch)) - pitch;
+    camera.rotation = Quat(glm::normalize(glm::angleAxis(-static_cast<double>(angles.x), up_) *
+                                          glm::dquat(camera.rotation) * glm::angleAxis(rise, DVec3(1, 0, 0))));
+}
+
+void Navigator::set_free() {
+    framed_.reset();
+    sight_.camera.lens.znear.reset();
+    sight_.camera.lens.zfar.reset();
+}
+
+}  // namespace bindery::app
