@@ -1,0 +1,10 @@
+bindery_test(apps SOURCES files_test.cpp game_test.cpp viewer_test.cpp LIBRARIES bindery_app_logic)
+set_target_properties(apps_tests PROPERTIES UNITY_BUILD ON)
+
+# Python and Xvfb come from the PATH when these run; `./run test` puts .env/bin there.
+if(BINDERY_BUILD_WINDOWS)
+    foreach(program viewer graffiti)
+        add_test(NAME ${program}_window COMMAND python -B ${CMAKE_CURRENT_SOURCE_DIR}/${program}_window_test.py)
+        set_tests_properties(${program}_window PROPERTIES ENVIRONMENT BINDERY_PROGRAM=$<TARGET_FILE:bindery>)
+    endforeach()
+endif()

@@ -1,0 +1,187 @@
+"""`bindery view`, in a real window."""
+
+import base64
+import json
+import struct
+import unittest
+
+import numpy as np
+from desktop import DANGER, MARKER, Desktop, Program, changed, count, middle_of, read_png, where
+
+RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
+SIZE = (800, 560)
+SIDEBAR = 224
+OPTIONS = ("--tonemap", "none", "--env", "none", "--msaa", "1")
+AWKWARD_NAME = "%s%n ## red"
+
+
+def squares(**changes):
+    """Three unlit squares in a row. An animation lifts the green one, and a variant makes the blue one white."""
+    data = struct.pack("20f", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0.2, 0, 0, 0, 0, 0.6, 0)
+    unlit = {"KHR_materials_unlit": {}}
+    variant = {"KHR_materials_variants": {"mappings": [{"material": 3, "variants": [0]}]}}
+    square = {"mode": 5, "attributes": {"POSITION": 0}}
+    floats = {"bufferView": 0, "componentType": 5126}
+    model = {
+        "asset": {"version": "2.0"},
+        "extensionsUsed": [*unlit, *variant],
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "%n##"}]}},
+        "scenes": [{"nodes": [0, 1, 2]}],
+        "nodes": [
+            {"name": name, "mesh": i, "translation": [1.2 * (i - 1), 0, 0]}
+            for i, name in enumerate([AWKWARD_NAME, "green", "blue"])
+        ],
+        "meshes": [
+            {"primitives": [square | {"material": i, "extensions": variant if i == 2 else {}}]} for i in range(3)
+        ],
+        "materials": [
+            {"pbrMetallicRoughness": {"baseColorFactor": [c // 255 for c in (*color, 255)]}, "extensions": unlit}
+            for color in (RED, GREEN, BLUE, WHITE)
+        ],
+        "animations": [
+            {
+                "samplers": [{"input": 1, "output": 2}],
+                "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}],
+            }
+        ],
+        "accessors": [
+            floats | {"count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]},
+            floats | {"byteOffset": 48, "count": 2, "type": "SCALAR", "min": [0], "max": [0.2]},
+            floats | {"byteOffset": 56, "count": 2, "type": "VEC3"},
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"uri": "data:;base64," + base64.b64encode(data).decode(), "byteLength": len(data)}],
+    }
+    return model | changes
+
+
+def shown(picture):
+    return {color for color in (RED, GREEN, BLUE, WHITE) if count(picture, color, 2) > 1000}
+
+
+def start(desktop, size):
+    (desktop.folder / "squares.gltf").write_text(json.dumps(squares()))
+    return Program(desktop, "view", "squares.gltf", "--size", "{}x{}".format(*size), *OPTIONS)
+
+
+class Viewer(unittest.TestCase):
+    def setUp(self):
+        self.desktop = Desktop(self.addCleanup)
+        self.viewer = start(self.desktop, SIZE)
+        self.first = self.expect(RED, GREEN, BLUE)
+
+    def expect(self, *colors):
+        return self.viewer.until_picture(f"only {colors}", lambda picture: shown(picture) == set(colors))
+
+    def test_moves_the_camera_and_picks_hides_and_searches(self):
+        viewer, first = self.viewer, self.first
+        green = middle_of(first, GREEN)
+        viewer.drag(green, green + (20, 50), button=3)
+        viewer.until_picture("a pan", lambda now: np.allclose(middle_of(now, GREEN), green + (20, 50), atol=2))
+        viewer.press("Home")
+        viewer.drag(green, green - (110, 0))
+        viewer.until_picture("an orbit", lambda now: 0 < count(now, GREEN) < 0.6 * count(first, GREEN))
+        viewer.press("Home")
+        viewer.click(green, button=4)
+        viewer.until_picture("a zoom", lambda now: count(now, GREEN) > 1.2 * count(first, GREEN))
+
+        viewer.press("Home")
+        viewer.click(green)
+        marked = viewer.until_picture("a selection", lambda now: count(now, MARKER) > 50)
+        np.testing.assert_allclose(middle_of(marked, MARKER), green, atol=15)
+        viewer.press("h")
+        self.expect(RED, BLUE)
+        viewer.press("i")
+        self.expect(GREEN)
+        viewer.press("u", "ctrl+f")
+        viewer.type("%n ##")
+        viewer.press("Return", "h")
+        self.expect(GREEN, BLUE)
+        viewer.close()
+        self.assertEqual(viewer.until_exit(), 0)
+
+    def test_panels_seek_and_switch_the_variant_the_binding_and_the_table(self):
+        viewer = self.viewer
+        green = middle_of(self.first, GREEN)
+        viewer.click((545, 527))
+        viewer.until_picture("the end of the timeline", lambda now: middle_of(now, GREEN)[1] < green[1] - 30)
+        viewer.click((740, 251))
+        viewer.click((740, 308))
+        self.expect(RED, GREEN, WHITE)
+
+        viewer.press("F3")
+        viewer.move(green)
+        before = viewer.until_picture("statistics", lambda now: changed(now[370:, 580:], self.first[370:, 580:]) > 2000)
+        for menu, entry in ((371, 497), (404, 484)):  # "rebuild" and "arrays"
+            viewer.click((740, menu))
+            viewer.click((740, entry))
+            viewer.press("p")
+            viewer.move(green)
+            label = np.s_[menu - 10 : menu + 10, 680:760]
+            viewer.until_picture("another word", lambda now, at=label: 30 < changed(now[at], before[at], 60) < 600)
+        photos = [self.desktop.folder / f"bindery-{number}.png" for number in (1, 2)]
+        viewer.until("screenshots", photos[1].exists)
+        for photo in map(read_png, photos):
+            self.assertEqual(photo.shape, (SIZE[1], SIZE[0] - 2 * SIDEBAR, 3))
+            np.testing.assert_allclose(middle_of(photo, GREEN) + (SIDEBAR, 0), middle_of(before, GREEN), atol=0.1)
+
+    def test_opens_files_and_shows_their_errors(self):
+        viewer, folder = self.viewer, self.desktop.folder
+        (folder / "page.glb").write_text("<html>")
+        # This one fails only when its image is decoded, as it is first drawn.
+        broken = squares(images=[{"uri": "cut.png"}], textures=[{"source": 0}])
+        broken["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = {"index": 0}
+        (folder / "cut.gltf").write_text(json.dumps(broken))
+        viewer.press("p")
+        viewer.until("a screenshot", (folder / "bindery-1.png").exists)
+        (folder / "cut.png").write_bytes((folder / "bindery-1.png").read_bytes()[:100])
+        for name in ("page.glb", "cut.gltf"):
+            viewer.drop(folder / name)
+            viewer.until_picture("an error", lambda now: count(now, DANGER, 25) > 20 and RED in shown(now))
+            viewer.press("Escape")
+            viewer.until_picture("no error", lambda now: count(now, DANGER, 25) == 0)
+        self.assertEqual(viewer.title(), "squares.gltf - Bindery")
+
+        (folder / "just blue.gltf").write_text(json.dumps(squares(scenes=[{"nodes": [2]}])))
+        viewer.drop(folder / "just blue.gltf")
+        self.expect(BLUE)
+        viewer.until_title("just blue.gltf")
+        viewer.press("ctrl+o")
+        viewer.type("squares.gltf")
+        viewer.press("Return")
+        self.expect(RED, GREEN, BLUE)
+
+    def test_draws_only_when_something_changes(self):
+        viewer = self.viewer
+        viewer.move((400, 100))
+        pen = viewer.window.create_gc(foreground=0xFF00FF)
+
+        def scribble_stays():
+            viewer.window.fill_rectangle(pen, 300, 100, 10, 10)
+            for step in range(40):
+                viewer.move((400 + step, 100))
+                if tuple(viewer.picture()[105, 305]) != (255, 0, 255):
+                    return False
+            return True
+
+        viewer.until("a window that is not drawn over", scribble_stays)
+        viewer.resize(1100, 700)
+        wide = viewer.until_picture("a larger model", lambda now: count(now, GREEN) > 2 * count(self.first, GREEN))
+        self.assertEqual(count(wide, (255, 0, 255)), 0)
+        np.testing.assert_allclose(middle_of(wide, GREEN), (550, 350), atol=10)
+
+
+class DenseDisplay(unittest.TestCase):
+    def test_everything_is_twice_the_size_and_picks_still_land(self):
+        viewer = start(Desktop(self.addCleanup, dpi=192), (640, 400))
+        picture = viewer.until_picture("the model", lambda now: BLUE in shown(now))
+        self.assertEqual(picture.shape, (800, 1280, 3))
+        sidebar = where(picture[400:401, :640], picture[400, 2], 0)
+        self.assertEqual(sidebar[:, 0].max() + 1, 2 * int(0.28 * 640))
+        viewer.click(middle_of(picture, BLUE))
+        viewer.press("h")
+        viewer.until_picture("no blue", lambda now: shown(now) == {RED, GREEN})
+
+
+if __name__ == "__main__":
+    unittest.main()
