@@ -9,7 +9,8 @@
 namespace bindery::app {
 namespace {
 
-constexpr double shot_interval = 0.14;
+constexpr double first_shot_interval = 0.3;
+constexpr double shot_interval = 0.12;
 constexpr float size_notch = 1.12F;
 constexpr float angle_notch = glm::radians(15.0F);
 
@@ -33,6 +34,7 @@ void Game::advance(double now) {
     walker_.turn(Vec2(2.0 * seconds * keys_.axis(Key::Left, Key::Right), 0.0));
     walker_.advance(seconds, intent());
     balls_.advance(now);
+    reload_ -= std::min(seconds, 0.05);  // A click that spans a slow frame is still one shot.
     use_tool();
     show_preview();
     if (brush_.tool != Tool::Eraser || !aim()) {
@@ -132,11 +134,12 @@ std::optional<Hit> Game::aimed_hit() const {
 void Game::pull_trigger() {
     triggered_ = true;
     last_used_at_.reset();
-    last_shot_ = -std::numeric_limits<double>::infinity();
+    reload_ = 0.0;
     erase_next_ = brush_.tool == Tool::Eraser && aim();
     last_request_.reset();
     painting_.end_step();
     use_tool();
+    reload_ = first_shot_interval;
 }
 
 void Game::release_trigger() {
@@ -148,7 +151,7 @@ void Game::use_tool() {
     if (!triggered_ || !aim()) {
         return;
     }
-    if (brush_.tool == Tool::Paintball && now_ - last_shot_ >= shot_interval) {
+    if (brush_.tool == Tool::Paintball && reload_ <= 0.0) {
         shoot(*aim());
     }
     const std::optional<Hit> hit = brush_.tool == Tool::Spray ? aimed_hit() : std::nullopt;
@@ -160,7 +163,7 @@ void Game::use_tool() {
 }
 
 void Game::shoot(Vec2 pixel) {
-    last_shot_ = now_;
+    reload_ = shot_interval;
     const Ray ray = sight().ray(pixel);
     const std::optional<Hit> hit = aimed_hit();
     // Within the walker's girth, so that it is never beyond a wall.

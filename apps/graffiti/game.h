@@ -64,7 +64,7 @@ private:
     bool turning_ = false;
     bool triggered_ = false;
     std::optional<DVec3> last_used_at_;  ///< Since the trigger was pulled.
-    double last_shot_ = 0.0;
+    double reload_ = 0.0;                ///< Seconds until a held trigger shoots again.
 
     bool erase_next_ = false;  ///< The next pick's decal goes, even if the trigger has been let go by then.
     std::optional<std::pair<View, Vec2>> last_request_;

@@ -1,5 +1,7 @@
 #include "graffiti/painting.h"
 
+#include <algorithm>
+
 #include "common/view.h"
 
 namespace bindery::app {
@@ -35,9 +37,7 @@ void Painting::undo() {
     highlight({});
     if (can_undo()) {
         const std::vector<Change>& changes = done_.back().changes;
-        for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-            show(*change, !change->added);
-        }
+        std::for_each(changes.rbegin(), changes.rend(), [&](const Change& change) { show(change, !change.added); });
         undone_.push_back(std::move(done_.back()));
         done_.pop_back();
     }

@@ -32,7 +32,7 @@ Walker::Walker(const Scene& scene, const std::optional<Camera>& start) : scene_(
         bounds.add(Bounds{DVec3(-1.0), DVec3(1.0)});
     }
     const DVec3 size = bounds.size();
-    metre_ = is_place(bounds) ? 1.0 : std::max({size.x, size.y, size.z}) / 3.0;
+    metre_ = is_place(bounds) ? 1.0 : std::max({size.x, size.y, size.z}) / 5.0;
     lowest_ = bounds.min.y;
     eye_ = {bounds.center().x, lowest_ + eye_height * metre_, bounds.center().z};
     DVec3 ahead(0, 0, -1);
@@ -43,7 +43,7 @@ Walker::Walker(const Scene& scene, const std::optional<Camera>& start) : scene_(
         eye_.y = ground() + eye_height;
         ahead = size.x > size.z ? DVec3(1, 0, 0) : ahead;
     } else {
-        eye_.z = bounds.max.z + 3.5 * metre_;
+        eye_.z = bounds.max.z + 2.5 * metre_ + 0.6 * size.y;
         ahead = glm::normalize(bounds.center() - eye_);
     }
     turn(Vec2(std::atan2(ahead.x, -ahead.z), -std::asin(std::clamp(ahead.y, -1.0, 1.0))));

@@ -25,7 +25,7 @@ public:
     Walker(const Scene& scene, const std::optional<Camera>& start);
 
     Camera camera() const;
-    /// A metre, in the scene's units. A lone object is taken to be a statue three metres across, whatever its size.
+    /// A metre, in the scene's units. A lone object is taken to be a statue five metres across, whatever its size.
     double metre() const { return metre_; }
     bool resting() const { return flies || grounded_; }
 

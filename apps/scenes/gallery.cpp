@@ -172,19 +172,24 @@ Box between(Vec3 a, Vec3 b) {
     return {glm::min(a, b), glm::max(a, b)};
 }
 
-const Finish plaster = matte({0.86F, 0.85F, 0.82F});
-const Finish steel = matte({0.03F, 0.032F, 0.036F}, 0.5F);
+Finish plaster() {
+    return matte({0.86F, 0.85F, 0.82F});
+}
+
+Finish steel() {
+    return matte({0.03F, 0.032F, 0.036F}, 0.5F);
+}
 
 void add_hall(Builder& builder) {
     const Group group(builder.scene(), "Hall");
     builder.side(group, "Floor", {0, 1, 0}, tiled(builder.scene(), oak_boards, 2.6F));
-    builder.side(group, "Ceiling", {0, -1, 0}, plaster);
-    builder.side(group, "West wall", {1, 0, 0}, plaster);
-    builder.side(group, "East wall", {-1, 0, 0}, plaster);
+    builder.side(group, "Ceiling", {0, -1, 0}, plaster());
+    builder.side(group, "West wall", {1, 0, 0}, plaster());
+    builder.side(group, "East wall", {-1, 0, 0}, plaster());
     builder.side(group, "North wall", {0, 0, 1}, tiled(builder.scene(), brickwork, 2.2F));
     builder.side(group, "South wall", {0, 0, -1}, matte({0.035F, 0.13F, 0.15F}));
     for (const float sign : {-1.0F, 1.0F}) {
-        builder.block(group, "Skirting", between({sign * 6, 0, -8}, {sign * 5.985F, 0.1F, 8}), steel);
+        builder.block(group, "Skirting", between({sign * 6, 0, -8}, {sign * 5.985F, 0.1F, 8}), steel());
     }
 }
 
@@ -196,14 +201,14 @@ void add_roof(Builder& builder) {
     builder.block(roof, "Sky", {{-skylight.x, top - 0.004F, -skylight.y}, {skylight.x, top, skylight.y}}, sky);
     for (int bar = -2; bar <= 2; ++bar) {
         const float x = pane.x * static_cast<float>(bar);
-        builder.block(roof, "Bar", {{x - 0.03F, top - 0.07F, -skylight.y}, {x + 0.03F, top, skylight.y}}, steel);
+        builder.block(roof, "Bar", {{x - 0.03F, top - 0.07F, -skylight.y}, {x + 0.03F, top, skylight.y}}, steel());
     }
     for (int bar = -4; bar <= 4; ++bar) {
         const float z = pane.y * static_cast<float>(bar);
         if (bar % 2 == 0) {
-            builder.block(roof, "Beam", {{-6, top - 0.28F, z - 0.09F}, {6, top, z + 0.09F}}, plaster);
+            builder.block(roof, "Beam", {{-6, top - 0.28F, z - 0.09F}, {6, top, z + 0.09F}}, plaster());
         } else {
-            builder.block(roof, "Bar", {{-skylight.x, top - 0.06F, z - 0.03F}, {skylight.x, top, z + 0.03F}}, steel);
+            builder.block(roof, "Bar", {{-skylight.x, top - 0.06F, z - 0.03F}, {skylight.x, top, z + 0.03F}}, steel());
         }
     }
 
@@ -213,12 +218,12 @@ void add_roof(Builder& builder) {
     const MaterialId bulb = scene.add_material({.emissive = {1.0F, 0.85F, 0.6F}, .emissive_strength = 4.0F});
     for (const float sign : {-1.0F, 1.0F}) {
         const float z = sign * 6.9F;
-        builder.block(lamps, "Track", {{-5, top - 0.06F, z - 0.025F}, {5, top, z + 0.025F}}, steel);
+        builder.block(lamps, "Track", {{-5, top - 0.06F, z - 0.025F}, {5, top, z + 0.025F}}, steel());
         for (const float x : {-4.4F, -2.2F, 0.0F, 2.2F, 4.4F}) {
             builder.spot(lamps, {x, top - 0.16F, z}, {0, -1, sign * 0.55F}, can, bulb);
         }
     }
-    builder.block(lamps, "Track", {{4.775F, top - 0.32F, -6}, {4.825F, top - 0.28F, 6}}, steel);
+    builder.block(lamps, "Track", {{4.775F, top - 0.32F, -6}, {4.825F, top - 0.28F, 6}}, steel());
     for (const float z : {-4.5F, 0.0F, 4.5F}) {
         builder.spot(lamps, {4.8F, top - 0.42F, z}, {0.55F, -1, 0}, can, bulb);
     }
@@ -257,7 +262,7 @@ std::vector<Vec2> ring_profile(float radius, float thickness) {
 void add_furniture(Builder& builder) {
     const Group group(builder.scene(), "Furniture");
     const auto plinth = [&](Vec3 top, float half) {
-        builder.block(group, "Plinth", {{top.x - half, 0, top.z - half}, top + Vec3(half, 0, half)}, plaster);
+        builder.block(group, "Plinth", {{top.x - half, 0, top.z - half}, top + Vec3(half, 0, half)}, plaster());
         return top;
     };
     builder.sculpture(group, "Sphere", sphere_profile(24), matte({0.85F, 0.84F, 0.82F}, 0.35F).material,
@@ -270,7 +275,7 @@ void add_furniture(Builder& builder) {
         builder.block(group, "Bench", {{-1.2F, 0.36F, z - 0.28F}, {1.2F, 0.45F, z + 0.28F}},
                       matte({0.16F, 0.055F, 0.025F}, 0.45F));
         for (const float x : {-0.95F, 0.95F}) {
-            builder.block(group, "Leg", {{x - 0.03F, 0, z - 0.24F}, {x + 0.03F, 0.36F, z + 0.24F}}, steel);
+            builder.block(group, "Leg", {{x - 0.03F, 0, z - 0.24F}, {x + 0.03F, 0.36F, z + 0.24F}}, steel());
         }
     }
 }

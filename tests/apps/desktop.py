@@ -157,7 +157,7 @@ class Program:
     def click(self, place, button=1):
         """Buttons 4 and 5 are the wheel."""
         self.move(place)
-        self.fake(X.ButtonPress, button)
+        xtest.fake_input(self.display, X.ButtonPress, button)  # Sent with the release, however busy the machine.
         self.fake(X.ButtonRelease, button)
 
     def key(self, name, down):

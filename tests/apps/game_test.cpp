@@ -3,6 +3,7 @@
 #include "apps/room.h"
 #include "graffiti/emoji_search.h"
 #include "graffiti/graffiti.h"
+#include "scene/draw_state.h"
 #include "support/files.h"
 
 namespace bindery::test {
@@ -13,6 +14,14 @@ protected:
     std::vector<Decal> work() { return graffiti.game().painting().decals(); }
     const Scene& scene() { return graffiti.game().stage().scene; }
     DVec3 eye() { return graffiti.game().walker().camera().position; }
+
+    uint32_t particles() {
+        uint32_t count = 0;
+        for (const scene::PlacedEmitter& placed : scene().draw_state()->emitters.items()) {
+            count += placed.emitter.count;
+        }
+        return count;
+    }
 
     /// Answers as a renderer would that saw this decal.
     void answer_pick(DecalId decal) {
@@ -65,15 +74,29 @@ TEST_F(GraffitiGame, APaintballFliesThenLeavesATintedSplatWhereItWasAimed) {
     player.click(Player::middle);
     player.wait(0.1);
     EXPECT_TRUE(work().empty());
+    EXPECT_EQ(particles(), 1U);
     player.wait(0.2);
     ASSERT_EQ(work().size(), 1U);
     const Decal splat = work()[0];
     EXPECT_TRUE(splat.image.starts_with("splat:"));
     EXPECT_EQ(splat.color, Vec4(0, 1, 0, 1));
     EXPECT_LT(glm::distance(glm::dvec2(splat.position), glm::dvec2(0, 1.7)), 0.01);
-    EXPECT_TRUE(graffiti.game().moving()) << "the burst";
+    EXPECT_GT(particles(), 50U);
     player.wait(1.0);
+    EXPECT_EQ(particles(), 0U);
     EXPECT_FALSE(graffiti.game().moving());
+}
+
+TEST_F(GraffitiGame, AHeldTriggerKeepsShootingButAStallDoesNotCount) {
+    player.type('2');
+    player.move(Player::middle);
+    player.press();
+    player.stall(5.0);
+    player.release();
+    EXPECT_EQ(graffiti.game().settle().size(), 1U);
+    player.press();
+    player.wait(1.0);
+    EXPECT_GT(graffiti.game().settle().size(), 5U);
 }
 
 TEST_F(GraffitiGame, APaintballThatHitsNothingIsForgotten) {
@@ -136,7 +159,7 @@ TEST(GraffitiWalker, MeetsATinyObjectAsAStatue) {
     Scene scene;
     add_panel(scene, "stamp", {0, 0, 0}, {0.03F, 0, 0}, {0, 0.03F, 0});
     const app::Walker walker(scene, {});
-    EXPECT_NEAR(walker.metre(), 0.01, 1e-6);
+    EXPECT_NEAR(walker.metre(), 0.006, 1e-6);
     EXPECT_TRUE(scene.raycast(app::Sight{walker.camera(), {2, 2}}.ray({1, 1})));
 }
 

@@ -33,6 +33,9 @@ public:
         }
     }
 
+    /// One long frame.
+    void stall(double seconds) { program_.advance(now_ += seconds); }
+
     void finish_reading() {
         while (program_.progress() && program_.progress()->step == app::Progress::Step::Reading) {
             std::this_thread::yield();
