@@ -133,7 +133,7 @@ void Device::wait() const {
     // A thread that sleeps in the driver wakes late, by a good part of a short frame. So watch for a while first,
     // unless the driver needs this core to do the work.
     using Clock = std::chrono::steady_clock;
-    const auto give_up = Clock::now() + std::chrono::milliseconds(adapter().is_cpu ? 0 : 3);
+    const auto give_up = Clock::now() + std::chrono::milliseconds(adapter().is_cpu ? 0 : 8);
     const Submission last = submitted();
     while (!finished(last)) {
         if (Clock::now() >= give_up) {
