@@ -100,7 +100,8 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     light_buffer_.prepare(lights_);
     picture_.prepare(output);
     if (context_.programs.has_work()) {
-        parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); }});
+        // A driver takes about as long to allocate the targets as to fetch the pipelines from its cache.
+        parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); }, [&] { reserve_tiles(camera.size); }});
     } else {
         scene_->upload(*state);
     }
