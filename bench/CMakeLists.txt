@@ -1,3 +1,10 @@
 add_executable(kit_benchmark kit_benchmark.cpp)
 bindery_configure(kit_benchmark)
 target_link_libraries(kit_benchmark PRIVATE bindery::gpu)
+
+# It times the brute-force twin that the tests keep.
+if(BINDERY_BUILD_TESTS)
+    add_executable(paint_benchmark paint_benchmark.cpp)
+    bindery_configure(paint_benchmark)
+    target_link_libraries(paint_benchmark PRIVATE bindery_app_common bindery_every_decal)
+endif()

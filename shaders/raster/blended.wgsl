@@ -3,14 +3,15 @@
 #include "picture/append_fragment.wgsl"
 #include "raster/raster.wgsl"
 #include "raster/visibility.wgsl"
+#include "raster/whole.wgsl"
 
 @group(2) @binding(5) var<storage, read> visibility: array<vec2u>;
 @group(2) @binding(6) var<storage, read_write> fragments: array<atomic<u32>>;
 
-fn emit(triangle: Triangle, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
+fn emit(stencil: Stencil, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
     let shown = covered & isInFrontOf(opaqueDepths(pixel), depths, depthSlope);
     if (any(shown)) {
-        appendFragment(pixel, shown, depths, triangle.id, vec2u(pixel));
+        appendFragment(pixel, shown, depths, stencil.id, vec2u(pixel));
     }
 }
 

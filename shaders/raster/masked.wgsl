@@ -3,17 +3,30 @@
 #include "raster/opaque.wgsl"
 #include "shade/interpolate.wgsl"
 
+struct Stencil {
+    id: u32,
+    screen: mat3x4f,
+    corners: CornerColors,
+    material: Material,
+    cutoff: f32,
+}
+
+fn stencilOf(triangle: Triangle) -> Stencil {
+    let material = loadMaterial(clusterMaterial(triangle.cluster));
+    let isBlended = (clusterTraits(triangle.cluster) & TRAIT_BLENDED) != 0u;
+    let cutoff = select(material.core.alphaCutoff, view.blendedCutoff, isBlended);
+    return Stencil(triangle.id, triangle.screen, cornerColors(triangle), material, cutoff);
+}
+
 fn isBehind(pixel: vec2i, sampleNumber: u32, depth: f32) -> bool {
     return depth < 0.0 || depth < visibleDepth(sampleIndex(pixel, sampleNumber));
 }
 
 // Alpha is tested once a pixel, at its centre, as a fragment shader does it. `depths` are negative where not covered.
-fn isCutAway(triangle: Triangle, pixel: vec2i, depths: vec4f) -> bool {
+fn isCutAway(stencil: Stencil, pixel: vec2i, depths: vec4f) -> bool {
     // Most of a thicket is hidden, and a depth is far cheaper to read than an alpha.
     if (isBehind(pixel, 0u, depths.x) && isBehind(pixel, 1u, depths.y) && isBehind(pixel, 2u, depths.z) && isBehind(pixel, 3u, depths.w)) {
         return true;
     }
-    let material = loadMaterial(clusterMaterial(triangle.cluster));
-    let isBlended = (clusterTraits(triangle.cluster) & TRAIT_BLENDED) != 0u;
-    return baseColor(material, surfaceAt(triangle, pixel)).a < select(material.core.alphaCutoff, view.blendedCutoff, isBlended);
+    return baseColor(stencil.material, coloredSurface(stencil.corners, barycentrics(stencil.screen, pixel))).a < stencil.cutoff;
 }

@@ -74,9 +74,10 @@ fn drawTriangles(
     }
     // One loop rather than two, so that threads with rectangles of different shapes stay together.
     let walk = startWalk(setup, rect.low);
+    let stencil = stencilOf(triangle);
     var pixel = rect.low;
     while (pixel.y <= rect.high.y) {
-        visitPixel(triangle, setup, walk, pixel);
+        visitPixel(stencil, setup, walk, pixel);
         pixel = select(vec2i(pixel.x + 1, pixel.y), vec2i(rect.low.x, pixel.y + 1), pixel.x == rect.high.x);
     }
 }
@@ -98,11 +99,12 @@ fn drawPatches(
     let low = vec2i(vec2u(item.y & 0xffffu, item.y >> 16u));
     let high = min(low + shape.size - 1, setup.rect.high);
     let walk = startWalk(setup, low);
+    let stencil = stencilOf(triangle);
     let member = i32(lane.x);
     for (var y = low.y + member / shape.teamColumns; y <= high.y; y += i32(PATCH_TEAM) / shape.teamColumns) {
         let columns = columnsTouched(setup, vec2i(low.x, high.x), vec2i(y));
         for (var x = columns.x + member % shape.teamColumns; x <= columns.y; x += shape.teamColumns) {
-            visitPixel(triangle, setup, walk, vec2i(x, y));
+            visitPixel(stencil, setup, walk, vec2i(x, y));
         }
     }
 }

@@ -1,4 +1,5 @@
-// Walks a triangle's pixels and hands each covered one to `emit`, which the module provides.
+// Walks a triangle's pixels and hands each covered one to `emit`, which the module provides. So does it `Stencil`,
+// all that `emit` needs of a triangle, and `stencilOf`.
 
 #include "raster/setup.wgsl"
 
@@ -33,7 +34,7 @@ fn sampleDepths(setup: Setup, pixel: vec2i) -> vec4f {
     return fma(x, vec4f(setup.depthSlope.x), fma(y, vec4f(setup.depthSlope.y), vec4f(setup.depth)));
 }
 
-fn visitPixel(triangle: Triangle, setup: Setup, walk: Walk, pixel: vec2i) {
+fn visitPixel(stencil: Stencil, setup: Setup, walk: Walk, pixel: vec2i) {
     let step = pixel - walk.origin;
     let signs = (walk.values[0] + dot(setup.edges[0].normal, step))
         | (walk.values[1] + dot(setup.edges[1].normal, step))
@@ -41,7 +42,7 @@ fn visitPixel(triangle: Triangle, setup: Setup, walk: Walk, pixel: vec2i) {
     let inside = (signs >= vec4i(0)) & samplesInUse();
     if (any(inside)) {
         let depths = sampleDepths(setup, pixel);
-        emit(triangle, pixel, inside & (depths > vec4f(0.0)) & (depths <= vec4f(1.0)), depths, setup.depthSlope);
+        emit(stencil, pixel, inside & (depths > vec4f(0.0)) & (depths <= vec4f(1.0)), depths, setup.depthSlope);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "raster/opaque.wgsl"
+#include "raster/whole.wgsl"
 
-fn isCutAway(triangle: Triangle, pixel: vec2i, depths: vec4f) -> bool {
+fn isCutAway(stencil: Stencil, pixel: vec2i, depths: vec4f) -> bool {
     return false;
 }

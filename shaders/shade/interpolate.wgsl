@@ -50,7 +50,7 @@ fn gradient(values: mat3x4f, weights: vec3f) -> vec4f {
     return (values[1] - values[0]) * weights.y + (values[2] - values[0]) * weights.z;
 }
 
-fn interpolateUvPair(triangle: Triangle, firstSet: u32, weights: Barycentrics) -> UvPair {
+fn cornerUvPairs(triangle: Triangle, firstSet: u32) -> mat3x4f {
     var first = mat3x4f();
     var second = mat3x4f();
     if (UV_SETS > firstSet) {
@@ -59,8 +59,31 @@ fn interpolateUvPair(triangle: Triangle, firstSet: u32, weights: Barycentrics) -
     if (UV_SETS > firstSet + 1u) {
         second = cornerValues(triangle, ATTRIBUTE_UV + firstSet + 1u, vec4f(0.0));
     }
-    let values = mat3x4f(vec4f(first[0].xy, second[0].xy), vec4f(first[1].xy, second[1].xy), vec4f(first[2].xy, second[2].xy));
+    return mat3x4f(vec4f(first[0].xy, second[0].xy), vec4f(first[1].xy, second[1].xy), vec4f(first[2].xy, second[2].xy));
+}
+
+fn interpolateUvPair(values: mat3x4f, weights: Barycentrics) -> UvPair {
     return UvPair(values[0] + gradient(values, weights.value), gradient(values, weights.ddx), gradient(values, weights.ddy));
+}
+
+// The attributes that colour a surface, which the alpha test reads once for many pixels.
+struct CornerColors {
+    color: mat3x4f,
+    uv01: mat3x4f,
+    uv23: mat3x4f,
+}
+
+fn cornerColors(triangle: Triangle) -> CornerColors {
+    return CornerColors(cornerValues(triangle, ATTRIBUTE_COLOR, vec4f(1.0)), cornerUvPairs(triangle, 0u), cornerUvPairs(triangle, 2u));
+}
+
+// A surface with nothing but those attributes.
+fn coloredSurface(corners: CornerColors, weights: Barycentrics) -> Surface {
+    var surface: Surface;
+    surface.color = corners.color * weights.value;
+    surface.uv01 = interpolateUvPair(corners.uv01, weights);
+    surface.uv23 = interpolateUvPair(corners.uv23, weights);
+    return surface;
 }
 
 fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
@@ -68,15 +91,12 @@ fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
     let world = mat3x4f(vec4f(triangle.world[0], 0.0), vec4f(triangle.world[1], 0.0), vec4f(triangle.world[2], 0.0));
     let linear = linearPart(triangle.placement);
     let isMirrored = (triangle.placement.flags & PLACEMENT_MIRRORED) != 0u;
-    var surface: Surface;
+    var surface = coloredSurface(cornerColors(triangle), weights);
     surface.position = triangle.world * weights.value;
     surface.positionDdx = gradient(world, weights.ddx).xyz;
     surface.positionDdy = gradient(world, weights.ddy).xyz;
     surface.normal = normalMatrix(linear) * (cornerValues(triangle, ATTRIBUTE_NORMAL, vec4f(0.0)) * weights.value).xyz;
     surface.tangent = worldTangent(linear, isMirrored, cornerValues(triangle, ATTRIBUTE_TANGENT, vec4f(0.0)) * weights.value);
-    surface.color = cornerValues(triangle, ATTRIBUTE_COLOR, vec4f(1.0)) * weights.value;
-    surface.uv01 = interpolateUvPair(triangle, 0u, weights);
-    surface.uv23 = interpolateUvPair(triangle, 2u, weights);
     surface.scale = axisLengths(linear);
     surface.isStroke = shapeArity(triangle.cluster.shape) < 3u;
     surface.isFront = surface.isStroke || (weights.orientation < 0.0) != isMirrored;

@@ -100,7 +100,7 @@ struct DrawState {
     std::vector<const asset::ImageSource*> images;  ///< By ImageId::index.
     std::vector<Deformer> deformers;
 
-    Tracked<Placement, 32> placements;  ///< By NodeId::index, and more for instances and skinned meshes.
+    Tracked<Placement, 16> placements;  ///< By NodeId::index, and more for instances and skinned meshes.
     Tracked<Material, 1> materials;     ///< By MaterialId::index.
     Tracked<float, 256> morph_weights;
     Tracked<PlacedLight, 16> lights;  ///< Those of hidden or removed nodes may be among them.

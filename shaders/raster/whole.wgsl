@@ -1,0 +1,11 @@
+// The stencil of a triangle that has no holes.
+
+#include "scene/objects.wgsl"
+
+struct Stencil {
+    id: u32,
+}
+
+fn stencilOf(triangle: Triangle) -> Stencil {
+    return Stencil(triangle.id);
+}
