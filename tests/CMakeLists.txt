@@ -6,6 +6,7 @@ function(bindery_test name)
     add_executable(${name}_tests ${arg_SOURCES})
     bindery_configure(${name}_tests)
     target_compile_options(${name}_tests PRIVATE -O0) # compiles three times faster; the libraries stay optimised
+    set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON) # GoogleTest's headers are most of the work
     target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(${name}_tests PRIVATE bindery_test_support GTest::gtest_main ${arg_LIBRARIES})
     add_test(NAME ${name} COMMAND ${name}_tests)

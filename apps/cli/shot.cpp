@@ -27,7 +27,8 @@ app::StageSource source_of(const Options& options) {
             .load = options.load,
             .scene = options.scene,
             .decals = is_new ? "" : options.decals.value_or(""),
-            .decal_root = options.load.asset_root};
+            .decal_root = options.load.asset_root,
+            .confines_model = options.command == Command::Render || options.command == Command::Bench};
 }
 
 Size default_size(Command command) {

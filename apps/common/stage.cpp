@@ -53,6 +53,12 @@ void add_decals(Scene& scene, const std::vector<Decal>& decals, const std::files
 /// Opens the model that a decal file names.
 Stage open_painted(const std::string& model, const StageSource& source) {
     try {
+        const std::filesystem::path root =
+            source.decal_root.empty() ? resolved(source.decals).parent_path() : resolved(source.decal_root);
+        if (source.confines_model && !is_builtin(model) && *resolved(model).lexically_proximate(root).begin() == "..") {
+            throw Error(ErrorCode::ForbiddenUri, "the model lies outside " + root.string() +
+                                                     "; give it as MODEL, or name another folder with --asset-root");
+        }
         return open_model(model, source);
     } catch (const Error& error) {
         throw Error(error.code(), error.what(), "/model", source.decals.string());

@@ -22,6 +22,8 @@ struct StageSource {
     std::optional<uint32_t> scene;
     std::filesystem::path decals;      ///< Optional.
     std::filesystem::path decal_root;  ///< The folder that its images may not leave; by default, its own.
+    /// Whether the model that it names must lie there too. A picture may go back to whoever sent the file.
+    bool confines_model = false;
 };
 
 /// A model with its paint, ready to draw.

@@ -93,17 +93,11 @@ fn paintAt(surface: Surface, toViewer: vec3f) -> Paint {
     let pixel = min(length(surface.positionDdx), length(surface.positionDdy));
     let start = surface.position + face * (0.25 * pixel + 2e-6 * length(surface.position));
     var cursor = startDecals(surface.position);
-    while (paint.color.a < 1.0 - FAINTEST) {
-        // Threads find their next decal apart, and then cast their rays together.
-        var landing = Landing();
-        var decal = 0u;
-        while (landing.color.a <= 0.0 && nextDecal(&cursor, &decal)) {
-            landing = land(decal, surface, face, normal);
-        }
-        if (landing.color.a <= 0.0) {
-            break;
-        }
-        if (!isOccluded(start, landing.toProjector, 2.0 * pixel, landing.distance - 2.0 * pixel)) {
+    // Neighbours try the same decal at the same time, so they read the same rows and cast like rays.
+    var decal = 0u;
+    while (paint.color.a < 1.0 - FAINTEST && nextDecal(&cursor, &decal)) {
+        let landing = land(decal, surface, face, normal);
+        if (landing.color.a > 0.0 && !isOccluded(start, landing.toProjector, 2.0 * pixel, landing.distance - 2.0 * pixel)) {
             addUnder(&paint, landing, normal);
         }
     }

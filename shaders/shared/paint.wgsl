@@ -27,8 +27,8 @@ const NO_IMAGE = 65535u;
 // The frustum is cut into blocks, and each block into cells.
 const BLOCK_COLUMNS = 8u;
 const BLOCK_ROWS = 4u;
-const BLOCK_SLICES = 8u;
-const BLOCK_COUNT = 256u;
+const BLOCK_SLICES = 16u;
+const BLOCK_COUNT = 512u;
 const CELL_COLUMNS = 8u;
 const CELL_ROWS = 8u;
 const CELL_SLICES = 4u;
@@ -37,7 +37,7 @@ const CELL_COUNT = 256u;
 // A block lists its decals in chunks, bottom first. The bins start with each block's first chunk and count of chunks.
 // Then come the chunks: the decals' indices, and for each cell a word with a bit for each of them.
 const CHUNK_DECALS = 32u;
-const BIN_HEADER_WORDS = 512u;
+const BIN_HEADER_WORDS = 1024u;
 const BIN_CHUNK_WORDS = 288u;
 const BINS_WIDTH = 8192u;
 // While it waits for its cells, a chunk is its block, its count of decals and their indices.

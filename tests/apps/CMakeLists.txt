@@ -1,5 +1,4 @@
 bindery_test(apps SOURCES files_test.cpp game_test.cpp viewer_test.cpp LIBRARIES bindery_app_logic)
-set_target_properties(apps_tests PROPERTIES UNITY_BUILD ON)
 
 # Python and Xvfb come from the PATH when these run; `./run test` puts .env/bin there.
 if(BINDERY_BUILD_WINDOWS)

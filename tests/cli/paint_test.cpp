@@ -11,7 +11,7 @@ protected:
 
     /// A file with one decal that covers the middle of the square.
     void write_paint(const std::string& name, const std::string& image,
-                     const std::string& model = "../square.gltf") const {
+                     const std::string& model = "builtin:gallery") const {
         folder.write(name, R"({"version": 1, "model": ")" + model + R"(", "decals": [{"image": ")" + image +
                                R"(", "position": [0, 0, 1], "direction": [0, 0, -1], "size": [1, 1], "depth": 2}]})");
     }
@@ -22,8 +22,9 @@ TEST_F(CliPaint, RenderAndBenchPaintTheModelThatTheFileNames) {
     write_paint("art/paint.json", "blue.png", "../still.gltf");
     Image{1, 1, {0, 0, 255, 255}}.save(folder.path() / "art/blue.png");
     for (const std::string command : {"render", "bench --frames 1"}) {
-        const Outcome outcome =
-            run(command + " --decals art/paint.json -o out.png --camera 0 --size 32x32 --env none --tonemap none");
+        const std::string paint = command + " --decals art/paint.json -o out.png --camera 0 --size 32x32";
+        EXPECT_TRUE(failed(run(paint), 1, {"/model", "outside", "--asset-root"}));
+        const Outcome outcome = run(paint + " --asset-root . --env none --tonemap none");
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_EQ(pixel(picture("out.png"), 16, 16), (Pixel{0, 0, 255, 255})) << command;
         EXPECT_EQ(pixel(picture("out.png"), 22, 22), (Pixel{255, 0, 0, 255})) << command;

@@ -4,7 +4,6 @@ bindery_test(gpu
         table_sampling_test.cpp table_test.cpp upload_test.cpp
     LIBRARIES bindery::gpu)
 bindery_embed_shaders(gpu_tests FUNCTION bindery::test::test_shader_files DIRECTORY shaders)
-set_target_properties(gpu_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # GoogleTest is parsed once
 
 add_test(NAME examples COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py $<TARGET_FILE_DIR:example_bindless>)
 

@@ -73,14 +73,14 @@ TEST_F(Hdr, RadianceErrors) {
 
 // OpenEXR, written with its C++ interface
 
-constexpr int width = 21;
-constexpr int height = 70;
+constexpr int exr_width = 21;
+constexpr int exr_height = 70;
 
 /// Exact in half floats.
 std::vector<float> gradients() {
     std::vector<float> values;
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
+    for (int y = 0; y < exr_height; ++y) {
+        for (int x = 0; x < exr_width; ++x) {
             values.insert(values.end(), {1 + x / 16.0F, 2 + y / 32.0F, 3 + (x + y) / 64.0F});
         }
     }
@@ -93,17 +93,17 @@ std::string write_halves(Imf::Compression compression, Imf::RgbaChannels channel
     for (size_t at = 0; at < values.size(); at += 3) {
         pixels.emplace_back(values[at], values[at + 1], values[at + 2], 0.5F);
     }
-    Imf::Header header(width, height);
+    Imf::Header header(exr_width, exr_height);
     header.compression() = compression;
     Imf::StdOSStream stream;
     if (is_tiled) {
         Imf::TiledRgbaOutputFile file(stream, header, channels, 16, 16, Imf::ONE_LEVEL);
-        file.setFrameBuffer(pixels.data(), 1, width);
+        file.setFrameBuffer(pixels.data(), 1, exr_width);
         file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
     } else {
         Imf::RgbaOutputFile file(stream, header, channels);
-        file.setFrameBuffer(pixels.data(), 1, width);
-        file.writePixels(height);
+        file.setFrameBuffer(pixels.data(), 1, exr_width);
+        file.writePixels(exr_height);
     }
     return stream.str();
 }
@@ -130,7 +130,7 @@ TEST_F(Hdr, ExrLosslessRowsAndTiles) {
         for (const auto channels : {Imf::WRITE_RGB, Imf::WRITE_RGBA}) {
             for (const bool is_tiled : {false, true}) {
                 const HdrImage image = load(write_halves(compression, channels, is_tiled));
-                EXPECT_EQ(image.width, width);
+                EXPECT_EQ(image.width, exr_width);
                 EXPECT_TRUE(image.pixels == gradients()) << compression << " " << channels << " " << is_tiled;
             }
         }

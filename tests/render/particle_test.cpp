@@ -6,11 +6,11 @@ namespace {
 using Particles = OnEveryPath;
 BINDERY_ON_PATHS(Particles, compute, core_compute, hardware);
 
-constexpr Size size{64, 64};
+constexpr Size frame_size{64, 64};
 
 Image draw(Renderer& renderer, Scene& scene, double seconds) {
     scene.set_particle_time(seconds);
-    return renderer.render(scene, pixel_camera(size), size, plain_look());
+    return renderer.render(scene, pixel_camera(frame_size), frame_size, plain_look());
 }
 
 // In the world's coordinates.

@@ -12,7 +12,7 @@ static_assert(wgsl::bin_chunk_words == wgsl::chunk_decals + wgsl::cell_count);
 
 constexpr WGPUTextureFormat bins_format = WGPUTextureFormat_R32Uint;
 // Enough for most views to need no second try.
-constexpr uint32_t first_blocks_per_decal = 4;
+constexpr uint32_t first_blocks_per_decal = 6;
 
 }  // namespace
 
