@@ -10,7 +10,7 @@
 namespace bindery::scene {
 namespace {
 
-constexpr uint32_t block_size = 32;
+constexpr uint32_t block_size = decltype(DrawState::placements)::block_size;
 constexpr uint32_t group_size = 128;
 
 /// A transform so large that it overflowed draws nothing, and adds nothing.

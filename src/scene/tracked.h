@@ -12,6 +12,8 @@ namespace bindery::scene {
 template <class T, size_t BlockSize>
 class Tracked {
 public:
+    static constexpr size_t block_size = BlockSize;
+
     size_t size() const { return items_.size(); }
     const T& operator[](size_t index) const { return items_[index]; }
     std::span<const T> items() const { return items_; }

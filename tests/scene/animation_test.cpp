@@ -98,7 +98,7 @@ TEST(Animation, WhatStandsStillIsNotMarked) {
     scene.animate(0, 0);
     const uint64_t seen = scene.draw_state()->placements.version();
     scene.animate(0, 0.3);
-    EXPECT_EQ(changed_items(scene.draw_state()->placements, seen), 32U);
+    EXPECT_EQ(changed_items(scene.draw_state()->placements, seen), 16U);
 }
 
 TEST(Animation, AnotherAnimationRestoresWhatItDoesNotMove) {

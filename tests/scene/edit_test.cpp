@@ -211,7 +211,7 @@ TEST(SceneEdits, OnlyRealChangesAreMarked) {
     scene.set_transform({5000}, {.translation = {1, 2, 3}});
     scene.set_material(material, {.roughness = 0.5F});
     scene.draw_state();
-    EXPECT_EQ(changed_items(state->placements, placements), 32U);
+    EXPECT_EQ(changed_items(state->placements, placements), 16U);
     EXPECT_EQ(changed_items(state->materials, materials), 1U);
     EXPECT_EQ(state->objects.version(), objects);
 }

@@ -5,6 +5,6 @@ add_test(NAME shader_checker COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/che
 
 if(TARGET bindery)
     add_test(NAME fidelity COMMAND python ${PROJECT_SOURCE_DIR}/tools/fidelity.py --bindery $<TARGET_FILE:bindery>
-        --least-passes 31 --worst-median -30.3)
+        --least-passes 31 --worst-median -30)
     set_tests_properties(fidelity PROPERTIES SKIP_RETURN_CODE 77)
 endif()
