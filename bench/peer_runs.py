@@ -17,9 +17,9 @@ ENGINES = {"three": "three.js", "babylon": "Babylon.js", "playcanvas": "PlayCanv
 # The modes are described in peers/web/bench.mjs. What follows a "+" is one of Bevy's camera settings.
 WEB_MODES = ("default", "tuned", "merged", "culled")
 BEVY_MODES = ("default", "tuned", "merged", "tuned+prepass", "tuned+occlusion", "tuned+direct")
-# The fastest mode on an H100 where it is not "tuned", or those that are close.
+# The fastest mode on an H100 where it is not "tuned", or the modes that may be.
 BEST_WEB_MODES = {"instances": ["merged"], "city": ["culled"], "plant": ["merged"], "lights": ["tuned", "merged"]}
-BEST_BEVY_MODES = {"city": ["tuned+occlusion"], "foliage": ["tuned", "tuned+prepass"]}
+BEST_BEVY_MODES = {"city": ["tuned+occlusion"], "plant": ["merged"], "foliage": ["tuned", "tuned+prepass"]}
 # The share of a picture that may be wrong. The peers sort blended cards as wholes, which is wrong where cards cross;
 # their time counts all the same.
 WRONG_PERCENT = 1.0
@@ -120,8 +120,8 @@ class Peers:
         """Only Bevy loads fast enough for a cold shader cache to matter, so only it gets a warm-up run."""
         tuning, _, camera = trial.mode.partition("+")
         command: Arguments = [self.built.resolve() / "bevy-bench", trial.model, "--mode", tuning, "--with", camera]
-        if self.warm_up and trial.mode == "tuned":
-            run([*command, *self._options(1, 0)], self.timeout)
+        if self.warm_up and (first := run([*command, *self._options(1, 0)], self.timeout))["status"] != "ok":
+            return first
         return run([*command, "--png", trial.picture, *self._options(self.frames, self.seconds)], self.timeout)
 
 

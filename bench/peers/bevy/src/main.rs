@@ -309,7 +309,8 @@ fn main() {
     report("initMs", ms(start).round() as u64);
 
     // Bevy leaves out of a frame whatever is not ready. So hold still until the picture has stopped
-    // changing and nothing is compiling: loading ended with the first frame that showed that picture.
+    // filling and nothing is compiling: loading ended with the first frame that showed that picture.
+    // Only growth counts, so that a picture that flickers still settles.
     report("stage", "load");
     let start = Instant::now();
     let _gltf = bench.load(&o, tuned);
@@ -319,7 +320,7 @@ fn main() {
     while steady < 5 {
         bench.frame(true);
         let (now, coverage) = (ms(start), bench.read().1);
-        if (coverage - settled).abs() > 1e-5 {
+        if coverage > settled + 1e-4 {
             (loaded, settled, steady) = (now, coverage, 0);
         } else if !bench.compiling() {
             steady += 1;
