@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bindery/aov.h>
 #include <bindery/camera.h>
 #include <bindery/gpu/device.h>
 #include <bindery/gpu/resource_table.h>
@@ -40,6 +41,9 @@ struct Output {
     WGPUTextureView view = nullptr;  ///< A render attachment of the frame's size, such as a window's.
     WGPUTextureFormat format = WGPUTextureFormat_BGRA8Unorm;  ///< The view's; 8 bits a channel, sRGB or not.
     bool read_back = false;                                   ///< Makes the picture available to `take_image`.
+    /// Makes it available to `take_radiance`, in place of `view` and `read_back`.
+    bool linear = false;
+    AovSet aovs;  ///< For `take_aovs`. Normals and albedo need Binding::Gpu.
 };
 
 /// What the latest frame cost.
@@ -89,6 +93,11 @@ public:
     void wait();
     /// The finished frame, if it was drawn with Output::read_back.
     Image take_image();
+    /// The finished frame, if it was drawn with Output::linear: four floats a pixel, top row first. They are exposed
+    /// radiance without a tone map, premultiplied by alpha as OpenEXR has it, to the precision of half floats.
+    std::vector<float> take_radiance();
+    /// Those that Output::aovs asked for. `scene` is the one that was drawn.
+    Aovs take_aovs(const Scene& scene);
 
     /// Starts finding what the latest frame shows at a pixel, counted from the top left. It replaces an earlier
     /// request.
