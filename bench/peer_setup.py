@@ -31,6 +31,8 @@ def build_peers(engines: Sequence[str], folder: Path) -> Path:
         _build("web", folder / "web", [install, ["npm", "run", "--silent", "build"]])
         shutil.copytree(folder / "web" / "dist", built, dirs_exist_ok=True)
     if "bevy" in engines:
-        _build("bevy", folder / "bevy", [["cargo", "build", "--release", "--target-dir", "target"]])
+        # So that it finds the environment's Vulkan loader, as Bindery and Node do.
+        link = f"-Clink-arg=-Wl,-rpath,{Path(sys.prefix) / 'lib'}"
+        _build("bevy", folder / "bevy", [["cargo", "rustc", "--release", "--target-dir", "target", "--", link]])
         shutil.copy(folder / "bevy" / "target" / "release" / "bevy-bench", built)
     return built
