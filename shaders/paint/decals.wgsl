@@ -123,3 +123,16 @@ fn coverWithPaint(bsdf: ptr<function, Bsdf>, paint: Paint, isBlended: bool) {
     bsdf.iridescence *= bare;
     bsdf.anisotropy *= bare;
 }
+
+fn paintedMaterial(material: Material, surface: Surface, toViewer: vec3f, isBlended: bool) -> Bsdf {
+    // Paint goes first, while few registers are live.
+    var paint: Paint;
+    if (PAINTED) {
+        paint = paintAt(surface, toViewer);
+    }
+    var bsdf = evaluateMaterial(material, surface, toViewer);
+    if (PAINTED && paint.color.a > 0.0) {
+        coverWithPaint(&bsdf, paint, isBlended);
+    }
+    return bsdf;
+}

@@ -9,7 +9,7 @@
 @group(2) @binding(3) var<storage, read_write> visibility: array<vec2u>;
 @group(2) @binding(4) var<storage, read_write> fragments: array<u32>;
 @group(2) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
-@group(2) @binding(6) var backdropOut: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(6) var radianceOut: texture_storage_2d<rgba16float, write>;
 
 fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i, isBlended: bool) -> vec4f {
     return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), isBlended);

@@ -6,15 +6,7 @@
 // Exposed radiance towards the viewer, and the base colour's alpha.
 fn shadeSurface(material: Material, surface: Surface, isBlended: bool) -> vec4f {
     let toViewer = directionToViewer(surface.position);
-    // Paint goes first, while few registers are live.
-    var paint: Paint;
-    if (PAINTED) {
-        paint = paintAt(surface, toViewer);
-    }
-    var bsdf = evaluateMaterial(material, surface, toViewer);
-    if (PAINTED && paint.color.a > 0.0) {
-        coverWithPaint(&bsdf, paint, isBlended);
-    }
+    let bsdf = paintedMaterial(material, surface, toViewer, isBlended);
     var radiance = bsdf.baseColor.rgb;
     if (has(bsdf, FEATURE_UNLIT)) {
         // KHR_materials_unlit shows the base colour alone.

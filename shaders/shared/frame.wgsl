@@ -10,8 +10,7 @@ struct Frame {
     background: u32,
     // Linear.
     backgroundColor: vec3f,
-    // Whether the picture is the backdrop that transmissive surfaces show, which is not tone-mapped.
-    isBackdrop: u32,
+    product: u32,
     // Half the view's width and height at distance d are slope * d + offset.
     lensSlope: vec2f,
     lensOffset: vec2f,
@@ -32,6 +31,11 @@ struct Frame {
     // The slot of the sampler for decals and particles.
     paintSampler: u32,
 }
+
+// What a view makes: sRGB pixels; radiance; or the backdrop that transmissive surfaces show, which is radiance too.
+const PRODUCT_PICTURE = 0u;
+const PRODUCT_RADIANCE = 1u;
+const PRODUCT_BACKDROP = 2u;
 
 // These equal ToneMap and Background.
 const TONE_MAP_NEUTRAL = 0u;

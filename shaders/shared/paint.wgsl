@@ -1,4 +1,4 @@
-// Decals, particles and picks.
+// Decals and particles.
 
 // A decal is a run of 16-byte rows. paint/records.wgsl reads them.
 struct DecalRecord {
@@ -83,11 +83,3 @@ struct Particle {
 }
 
 const PARTICLES_PER_WORKGROUP = 64u;
-
-struct PickResult {
-    position: vec3f,
-    // These two are 0 for none, and otherwise one more than the index.
-    placement: u32,
-    normal: vec3f,
-    decal: u32,
-}

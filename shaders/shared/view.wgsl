@@ -64,3 +64,12 @@ const LIST_PEAK = 1u;
 const LIST_HEADER_WORDS = 4u;
 const PATCH_WORDS = 2u;
 const FRAGMENT_WORDS = 5u;
+
+// What shade/survey.wgsl finds at a pixel.
+struct SurveyedPoint {
+    position: vec3f,
+    // 0 for none, and otherwise one more than the index. So is a decal's id.
+    placement: u32,
+    normal: vec3f,
+    albedoOrDecal: u32,
+}

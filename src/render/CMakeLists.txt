@@ -4,11 +4,11 @@ bindery_library(render
     frame_graph.cpp
     frame_group.cpp
     growing_buffer.cpp
-    pick_pass.cpp
     picture.cpp
     programs.cpp
     renderer.cpp
     row_texture.cpp
+    survey_pass.cpp
     viewpoint.cpp
     light/environment_map.cpp
     light/light_buffer.cpp

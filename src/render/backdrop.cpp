@@ -17,8 +17,7 @@ uint32_t levels_of(Size size) {
 Backdrop::Backdrop(Context& context)
     : context_(context),
       layout_(context.device.layout(
-          "blur backdrop", {gpu::entry::texture(gpu::stage::compute), kernel::sampler, kernel::paints(hdr_format)})),
-      unused_(context.device.create_view(create({1, 1}))) {}
+          "blur backdrop", {gpu::entry::texture(gpu::stage::compute), kernel::sampler, kernel::paints(hdr_format)})) {}
 
 gpu::Texture Backdrop::create(Size size) const {
     return context_.device.create_texture({.label = "backdrop",

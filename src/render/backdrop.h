@@ -17,8 +17,6 @@ public:
 
     WGPUTextureView target() const { return levels_.front(); }
     WGPUTextureView view() const { return view_; }
-    /// Fills the binding of `target` in the views that do not write it.
-    WGPUTextureView unused_target() const { return unused_; }
 
 private:
     gpu::Texture create(Size size) const;
@@ -27,7 +25,6 @@ private:
     WGPUBindGroupLayout layout_;
     const gpu::ComputePipeline* blur_ = nullptr;
     Size size_;
-    gpu::TextureView unused_;
     gpu::TextureView view_;
     std::vector<gpu::TextureView> levels_;
 };

@@ -17,6 +17,7 @@ static_assert(static_cast<uint32_t>(Background::Color) == wgsl::background_color
 // A 4K picture is one tile. Larger ones take no more memory than that.
 constexpr uint64_t most_tile_pixels = 9'000'000;
 constexpr uint64_t first_fragments_per_pixel = 2;
+constexpr float least_visible_alpha = 0.02F;
 
 std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
     if (kit.context.options.raster == Raster::Compute) {
@@ -54,7 +55,8 @@ FrameGraph::FrameGraph(Context& context)
       backdrop_(context),
       decal_bins_(context, kit_.frame_group),
       picture_(context, kit_.frame_group),
-      pick_(kit_) {
+      pick_(kit_, least_visible_alpha),
+      aovs_(kit_, 0.5F) {
     rasteriser_->anticipate(*scene_);
     context.programs.compile();
 }
@@ -90,6 +92,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     }
     camera_ = camera;
     look_ = look;
+    output_ = output;
     lights_ = gather_lights(*state, look.exposure);
     shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
     paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
@@ -99,9 +102,13 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     environment_.prepare(look.environment);
     light_buffer_.prepare(lights_);
     picture_.prepare(output);
+    if (output.aovs.any()) {
+        aovs_.prepare(*scene_, output.aovs.normal || output.aovs.albedo);
+    }
     if (context_.programs.has_work()) {
         // A driver takes about as long to allocate the targets as to fetch the pipelines from its cache.
-        parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); }, [&] { reserve_tiles(camera.size); }});
+        parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); },
+                         [&] { reserve_tiles(camera.size); }});
     } else {
         scene_->upload(*state);
     }
@@ -126,7 +133,8 @@ std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
 }
 
 Lighting FrameGraph::lighting_for(const wgsl::Frame& frame) {
-    const bool reads_backdrop = frame.is_backdrop == 0 && scene_->profile().has(wgsl::trait_transmissive);
+    const bool reads_backdrop =
+        frame.product != wgsl::product_backdrop && scene_->profile().has(wgsl::trait_transmissive);
     return {.frame = context_.uniforms.push(frame),
             .lights = light_buffer_.buffer(),
             .albedo_table = environment_.albedo_table(),
@@ -140,12 +148,12 @@ Lighting FrameGraph::lighting_for(const wgsl::Frame& frame) {
 
 void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
                            const std::vector<Tile>& tiles) {
-    const bool is_backdrop = frame.is_backdrop != 0;
+    const bool is_backdrop = frame.product == wgsl::product_backdrop;
     TileView view{.no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
                   .culls_occluded = is_repeat_,
                   .lighting = lighting_for(frame),
                   .picture = picture_.target(),
-                  .backdrop_out = is_backdrop ? backdrop_.target() : backdrop_.unused_target(),
+                  .radiance_out = is_backdrop ? backdrop_.target() : picture_.radiance_target(),
                   .label = is_backdrop ? "backdrop" : ""};
     for (const Tile& tile : tiles) {
         wgsl::View uniform = viewpoint.view_of(tile);
@@ -166,6 +174,7 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
     const bool drew_shadows = shadows_.encode(recorder, *scene_, shadow_plan_, max_tile_pixels(1));
 
     frame_ = frame_of(camera_, look_);
+    frame_.product = output_.linear ? wgsl::product_radiance : wgsl::product_picture;
     frame_.paint_sampler = scene_->paint().sampler();
     environment_.describe(frame_);
     light_buffer_.upload(lights_, shadow_plan_, camera_, frame_);
@@ -180,14 +189,19 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
         Viewpoint behind_glass = camera_;
         behind_glass.size = backdrop_.fit(camera_.size);
         wgsl::Frame backdrop_frame = frame_;
-        backdrop_frame.is_backdrop = 1;
+        backdrop_frame.product = wgsl::product_backdrop;
         draw_view(recorder, behind_glass, backdrop_frame, reserve_tiles(behind_glass.size));
         backdrop_.blur(recorder);
         rasteriser_->reserve(tiles.front());
     }
     draw_view(recorder, camera_, frame_, tiles);
+    aovs_.reads().clear();
+    if (output_.aovs.any()) {
+        aovs_.encode(recorder, *scene_, camera_, lighting_for(frame_),
+                     cut_into_tiles(camera_.size, max_tile_pixels(4), camera_.size.width));
+    }
 
-    if (drew_shadows || context_.options.raster == Raster::Compute) {
+    if (drew_shadows || output_.aovs.any() || context_.options.raster == Raster::Compute) {
         kit_.visibility.patches().watch(recorder.encoder());
     }
     if (scene_->profile().lists_fragments()) {
@@ -202,17 +216,32 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
 }
 
 void FrameGraph::pick(const glm::ivec2& pixel) {
-    pick_.prepare(*scene_);
+    pick_.prepare(*scene_, false);
     context_.programs.compile();
     Recorder recorder(context_.device, nullptr);
-    pick_.encode(recorder, *scene_, camera_, lighting_for(frame_), pixel);
+    pick_.encode(recorder, *scene_, camera_, lighting_for(frame_), std::array{Tile{pixel, {1, 1}}});
     context_.uniforms.upload();
     recorder.encoder().submit();
 }
 
+std::optional<Pick> FrameGraph::take_pick(const Scene& scene) {
+    if (pick_.reads().empty() || pick_.reads().is_pending()) {
+        return std::nullopt;
+    }
+    return pick_.take_pick(scene);
+}
+
+Aovs FrameGraph::take_aovs(const Scene& scene) {
+    if (aovs_.reads().empty()) {
+        fail(ErrorCode::InvalidArgument, "there are no AOVs to take: draw a frame with Output::aovs first");
+    }
+    return aovs_.take_aovs(scene, output_.aovs);
+}
+
 bool FrameGraph::is_pending() {
     return !context_.device.finished(submission_) || kit_.visibility.patches().is_pending() ||
-           kit_.fragments.is_pending() || decal_bins_.chunks().is_pending() || picture_.is_pending();
+           kit_.fragments.is_pending() || decal_bins_.chunks().is_pending() || picture_.is_pending() ||
+           aovs_.reads().is_pending();
 }
 
 bool FrameGraph::make_room() {

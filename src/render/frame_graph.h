@@ -5,8 +5,8 @@
 #include "render/light/light_buffer.h"
 #include "render/light/shadow_pass.h"
 #include "render/paint/decal_bins.h"
-#include "render/pick_pass.h"
 #include "render/picture.h"
+#include "render/survey_pass.h"
 
 namespace bindery::render {
 
@@ -25,9 +25,10 @@ public:
 
     /// Asks about a pixel of the frame that was submitted last.
     void pick(const glm::ivec2& pixel);
-    std::optional<Pick> take_pick(const Scene& scene) { return pick_.take(scene); }
+    std::optional<Pick> take_pick(const Scene& scene);
 
-    Image take_image() { return picture_.take_image(); }
+    Picture& picture() { return picture_; }
+    Aovs take_aovs(const Scene& scene);
     uint64_t texture_bytes() { return scene_->materials().images().bytes(); }
 
 private:
@@ -48,7 +49,8 @@ private:
     Backdrop backdrop_;
     DecalBins decal_bins_;
     Picture picture_;
-    PickPass pick_;
+    SurveyPass pick_;
+    SurveyPass aovs_;
 
     /// What the passes were last prepared for: a profile, and whether there are shadows.
     std::optional<std::pair<SceneProfile, bool>> prepared_;
@@ -61,6 +63,7 @@ private:
 
     Viewpoint camera_;
     Look look_;
+    Output output_;
     std::vector<WorldLight> lights_;
     ShadowPlan shadow_plan_;
     Bounds paintable_;

@@ -25,9 +25,9 @@ struct TileView {
     uint32_t no_traits = 0;  ///< Clusters with any of these are left out.
     bool culls_occluded = false;
     Lighting lighting;  ///< Empty for a shadow map.
-    /// Where the finished pixels go; a backdrop uses the second, and any other view the first.
+    /// Where the finished pixels go; sRGB to the first, and radiance to the second.
     WGPUTextureView picture = nullptr;
-    WGPUTextureView backdrop_out = nullptr;
+    WGPUTextureView radiance_out = nullptr;
     std::string_view label;  ///< If not empty, all the view's stages are timed together under this name.
 
     std::string_view stage(std::string_view name) const { return label.empty() ? name : label; }

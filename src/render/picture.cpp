@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <glm/gtc/packing.hpp>
 
 #include "base/text.h"
 
@@ -27,7 +28,8 @@ bool encodes_srgb(WGPUTextureFormat format) {
 Picture::Picture(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      layout_(context.device.layout("present", {gpu::entry::texture(gpu::stage::fragment)})) {}
+      layout_(context.device.layout("present", {gpu::entry::texture(gpu::stage::fragment)})),
+      reads_(context.device) {}
 
 void Picture::prepare(const Output& output) {
     if (output.view != nullptr && (output_.view == nullptr || output.format != output_.format)) {
@@ -42,17 +44,24 @@ void Picture::prepare(const Output& output) {
     output_ = output;
 }
 
+void Picture::fit(Target& target, const glm::ivec2& size) const {
+    if (glm::any(glm::greaterThan(size, target.extent))) {
+        target.texture = context_.device.create_texture({.label = "picture",
+                                                         .width = static_cast<uint32_t>(size.x),
+                                                         .height = static_cast<uint32_t>(size.y),
+                                                         .format = target.format,
+                                                         .usage = painted_usage | WGPUTextureUsage_CopySrc});
+        target.view = context_.device.create_view(target.texture);
+        target.extent = size;
+    }
+}
+
+// Both targets are always bound.
 void Picture::begin(Size size, const Tile& tile) {
     size_ = size;
-    tiles_read_ = 0;
-    if (glm::any(glm::greaterThan(tile.size, extent_))) {
-        texture_ = context_.device.create_texture({.label = "picture",
-                                                   .width = static_cast<uint32_t>(tile.size.x),
-                                                   .height = static_cast<uint32_t>(tile.size.y),
-                                                   .usage = painted_usage | WGPUTextureUsage_CopySrc});
-        view_ = context_.device.create_view(texture_);
-        extent_ = tile.size;
-    }
+    reads_.clear();
+    fit(pixels_, output_.linear ? glm::ivec2(1) : tile.size);
+    fit(radiance_, output_.linear ? tile.size : glm::ivec2(1));
 }
 
 void Picture::present(Recorder& recorder, const TileView& view) const {
@@ -63,7 +72,7 @@ void Picture::present(Recorder& recorder, const TileView& view) const {
     pass.set_pipeline(*present_);
     pass.set_scissor(tile.origin.x, tile.origin.y, tile.size.x, tile.size.y);
     frame_group_.bind_view(pass, view, frame_group_.push({}));
-    pass.set_group(2, context_.device.group(layout_, {view_}));
+    pass.set_group(2, context_.device.group(layout_, {pixels_.view}));
     pass.draw(3);
 }
 
@@ -71,35 +80,36 @@ void Picture::deliver(Recorder& recorder, const TileView& view) {
     if (output_.view != nullptr) {
         present(recorder, view);
     }
-    if (output_.read_back) {
-        if (tiles_read_ == reads_.size()) {
-            reads_.push_back({view.tile, gpu::Readback(context_.device)});
-        }
-        ReadTile& read = reads_[tiles_read_++];
-        read.tile = view.tile;
+    if (output_.read_back || output_.linear) {
         const glm::uvec2 size(view.tile.size);
-        recorder.encoder().read({.texture = texture_, .width = size.x, .height = size.y}, read.pixels);
+        const Target& source = output_.linear ? radiance_ : pixels_;
+        recorder.encoder().read({.texture = source.texture, .width = size.x, .height = size.y}, reads_.add(view.tile));
     }
-}
-
-bool Picture::is_pending() const {
-    return std::ranges::any_of(std::span(reads_).first(tiles_read_),
-                               [](const ReadTile& read) { return !read.pixels.ready(); });
 }
 
 Image Picture::take_image() {
-    if (tiles_read_ == 0) {
+    if (reads_.empty() || !output_.read_back) {
         fail(ErrorCode::InvalidArgument, "there is no picture to take: draw a frame with Output::read_back first");
     }
     Image image{size_.width, size_.height, std::vector<uint8_t>(size_t{size_.width} * size_.height * 4)};
-    for (const auto& [tile, pixels] : std::span(reads_).first(std::exchange(tiles_read_, 0))) {
-        const std::span<const std::byte> bytes = pixels.bytes();
-        for (size_t row = 0; row < static_cast<size_t>(tile.size.y); ++row) {
-            std::memcpy(&image.pixels[((tile.origin.y + row) * size_.width + tile.origin.x) * 4],
-                        &bytes[row * pixels.row_pitch()], static_cast<size_t>(tile.size.x) * 4);
-        }
-    }
+    reads_.take<uint32_t>(size_.width, [&](size_t first, auto pixels) {
+        std::memcpy(&image.pixels[4 * first], pixels.data(), pixels.size_bytes());
+    });
     return image;
+}
+
+std::vector<float> Picture::take_radiance() {
+    if (reads_.empty() || !output_.linear) {
+        fail(ErrorCode::InvalidArgument, "there is no radiance to take: draw a frame with Output::linear first");
+    }
+    std::vector<float> radiance(size_t{size_.width} * size_.height * 4);
+    reads_.take<uint64_t>(size_.width, [&](size_t first, auto pixels) {
+        for (size_t i = 0; i < pixels.size(); ++i) {
+            const Vec4 color = glm::unpackHalf4x16(pixels[i]);
+            std::copy_n(&color.x, 4, &radiance[4 * (first + i)]);
+        }
+    });
+    return radiance;
 }
 
 }  // namespace bindery::render

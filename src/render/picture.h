@@ -2,6 +2,7 @@
 
 #include "render/frame_group.h"
 #include "render/recorder.h"
+#include "render/tile_reads.h"
 
 namespace bindery::render {
 
@@ -16,17 +17,22 @@ public:
     /// Hands on the tile that has just been drawn.
     void deliver(Recorder& recorder, const TileView& view);
 
-    bool is_pending() const;
+    bool is_pending() const { return reads_.is_pending(); }
     Image take_image();
+    std::vector<float> take_radiance();
 
-    WGPUTextureView target() const { return view_; }
+    WGPUTextureView target() const { return pixels_.view; }
+    WGPUTextureView radiance_target() const { return radiance_.view; }
 
 private:
-    struct ReadTile {
-        Tile tile;
-        gpu::Readback pixels;
+    struct Target {
+        WGPUTextureFormat format;
+        glm::ivec2 extent{0};
+        gpu::Texture texture;
+        gpu::TextureView view;
     };
 
+    void fit(Target& target, const glm::ivec2& size) const;
     void present(Recorder& recorder, const TileView& view) const;
 
     Context& context_;
@@ -35,11 +41,9 @@ private:
     const gpu::RenderPipeline* present_ = nullptr;
     Output output_;
     Size size_;
-    glm::ivec2 extent_{0};
-    gpu::Texture texture_;
-    gpu::TextureView view_;
-    std::vector<ReadTile> reads_;  ///< The first `tiles_read_` belong to this frame.
-    size_t tiles_read_ = 0;
+    Target pixels_{WGPUTextureFormat_RGBA8Unorm};
+    Target radiance_{hdr_format};
+    TileReads reads_;
 };
 
 }  // namespace bindery::render

@@ -38,6 +38,15 @@ void check(Size size, const Look& look) {
     }
 }
 
+void check(const Output& output, const RendererOptions& options) {
+    if (output.linear && (output.view != nullptr || output.read_back)) {
+        fail(ErrorCode::InvalidArgument, "a linear frame has no sRGB picture for Output::view or Output::read_back");
+    }
+    if ((output.aovs.normal || output.aovs.albedo) && options.binding != Binding::Gpu) {
+        fail(ErrorCode::InvalidArgument, "the normal and albedo AOVs need the gpu binding mode");
+    }
+}
+
 // Adds up the passes of each name.
 std::vector<FrameStats::Pass> by_name(const std::vector<gpu::PassTime>& times) {
     std::vector<FrameStats::Pass> passes;
@@ -100,6 +109,13 @@ struct Renderer::Impl {
         start_pick();
     }
 
+    render::FrameGraph& finished_frame() const {
+        if (in_flight || !graph) {
+            fail(ErrorCode::InvalidArgument, "there is no picture to take: the latest frame has not finished");
+        }
+        return *graph;
+    }
+
     /// A pick waits for its frame to finish, as it reads the frame's bins.
     void start_pick() {
         if (wanted_pixel && !in_flight) {
@@ -130,6 +146,7 @@ Image Renderer::render(const Scene& scene, const Camera& camera, Size size, cons
 
 void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const Look& look, const Output& output) {
     check(size, look);
+    check(output, options());
     const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene);
     impl_->stats = {};
     impl_->run([&] {
@@ -160,10 +177,18 @@ void Renderer::wait() {
 }
 
 Image Renderer::take_image() {
-    if (!poll() || !impl_->graph) {
-        fail(ErrorCode::InvalidArgument, "there is no picture to take: the latest frame has not finished");
-    }
-    return impl_->graph->take_image();
+    poll();
+    return impl_->finished_frame().picture().take_image();
+}
+
+std::vector<float> Renderer::take_radiance() {
+    poll();
+    return impl_->finished_frame().picture().take_radiance();
+}
+
+Aovs Renderer::take_aovs(const Scene& scene) {
+    poll();
+    return impl_->finished_frame().take_aovs(scene);
 }
 
 void Renderer::pick(uint32_t x, uint32_t y) {

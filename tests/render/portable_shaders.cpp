@@ -38,10 +38,7 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         render::Context context(device, options);
         render::FrameGraph graph(context);
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});
-        graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {});
-        render::RasterKit kit(context);
-        render::GpuScene unused(context);
-        render::PickPass(kit).prepare(unused);
+        graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {.aovs = {.depth = true}});
         modules.merge(context.programs.sources());
     }
     return modules;

@@ -84,7 +84,7 @@ gpu::ComputePass& ComputeRasteriser::begin_shading(Recorder& recorder, GpuScene&
     scene.materials().bind(pass);
     pass.set_group(2, kit_.context.device.group(layout_, {scene.clusters().buffer(), scene.placements(),
                                                           scene.page(batch.page), kit_.visibility.buffer(),
-                                                          kit_.fragments.buffer(), view.picture, view.backdrop_out}));
+                                                          kit_.fragments.buffer(), view.picture, view.radiance_out}));
     return pass;
 }
 

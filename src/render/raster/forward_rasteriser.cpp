@@ -103,7 +103,7 @@ void ForwardRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
     pass.set_pipeline(*resolve_);
     kit_.frame_group.bind_shading(pass, view, kit_.frame_group.push({}));
     pass.set_group(2, kit_.context.device.group(resolve_layout_,
-                                                {color_, kit_.fragments.buffer(), view.picture, view.backdrop_out}));
+                                                {color_, kit_.fragments.buffer(), view.picture, view.radiance_out}));
     pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
 }
 

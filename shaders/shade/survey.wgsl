@@ -1,0 +1,45 @@
+// Says what surface is at the centre of each pixel of a tile, for picks and AOVs. It runs once for each page, and the
+// last run clears the visibility buffer.
+
+#include "material/table_textures.wgsl"
+#include "paint/decals.wgsl"
+#include "picture/srgb.wgsl"
+#include "shade/interpolate.wgsl"
+
+@group(2) @binding(3) var<storage, read_write> visibility: array<vec2u>;
+@group(2) @binding(4) var<storage, read_write> points: array<SurveyedPoint>;
+
+// Whether to give the shading normal and the albedo, in place of the plane's normal and the decal.
+override SHADES: bool = false;
+
+fn surveyPoint(cluster: Cluster, id: u32, pixel: vec2i) -> SurveyedPoint {
+    let surface = surfaceAt(loadTriangle(cluster, id), pixel);
+    let toViewer = directionToViewer(surface.position);
+    var point = SurveyedPoint(surface.position, cluster.placement + 1u, faceNormal(surface, toViewer), 0u);
+    if (SHADES) {
+        let bsdf = paintedMaterial(loadMaterial(clusterMaterial(cluster)), surface, toViewer, false);
+        point.normal = bsdf.normal;
+        point.albedoOrDecal = pack4x8unorm(vec4f(encodeSrgb(bsdf.baseColor.rgb), 1.0));
+    } else if (PAINTED) {
+        point.albedoOrDecal = paintAt(surface, toViewer).top;
+    }
+    return point;
+}
+
+@compute @workgroup_size(8, 8)
+fn survey(@builtin(global_invocation_id) thread: vec3u) {
+    if (any(vec2i(thread.xy) >= view.tileSize)) {
+        return;
+    }
+    let pixel = view.tileOrigin + vec2i(thread.xy);
+    let index = pixelIndex(pixel);
+    let found = visibility[index];
+    if (found.y == 0u) {
+        points[index] = SurveyedPoint();
+    } else if (isInBatch(clusterOf(found.x))) {
+        points[index] = surveyPoint(clusterOf(found.x), found.x, pixel);
+    }
+    if (batch.step == STEP_FINISH) {
+        visibility[index] = vec2u();
+    }
+}

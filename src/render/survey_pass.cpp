@@ -1,0 +1,116 @@
+#include "render/survey_pass.h"
+
+#include <cstring>
+
+namespace bindery::render {
+
+SurveyPass::SurveyPass(RasterKit& kit, float blended_cutoff)
+    : kit_(kit),
+      blended_cutoff_(blended_cutoff),
+      layout_(kit.context.device.layout("survey",
+                                        {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes})),
+      points_(kit.context.device, "surveyed points", WGPUBufferUsage_CopySrc),
+      reads_(kit.context.device) {}
+
+void SurveyPass::prepare(GpuScene& scene, bool shades) {
+    const SceneProfile& profile = scene.profile();
+    ShaderOptions options{.samples = 1, .strokes = profile.has(wgsl::trait_stroke)};
+    solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
+    if (profile.has(VisibilityPass::cut_by_alpha)) {
+        options.needs = profile.alpha;
+        masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
+    }
+    options.painted = profile.has_decals;
+    // One pipeline for most scenes: it reads only what colour and normals need.
+    const MaterialNeeds all = profile.plain | profile.layered | profile.blended;
+    options.needs = {.roles = 1U << wgsl::role_base_color | 1U << wgsl::role_normal,
+                     .uv_sets = std::max(all.uv_sets, 1U)};
+    std::vector<gpu::Constant> constants = options.constants();
+    constants.push_back({"SHADES", shades});
+    const gpu::ResourceTable& table = scene.materials().images().table();
+    survey_ = kit_.context.programs.request(
+        {"shade/survey.wgsl", table.shader()},
+        {.entry = "survey",
+         .groups = {kit_.frame_group.shading_layout(), scene.materials().layout(), layout_, table.layout()},
+         .constants = constants});
+}
+
+void SurveyPass::encode(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const Lighting& lighting,
+                        std::span<const Tile> tiles) {
+    camera_ = camera;
+    reads_.clear();
+    for (const Tile& tile : tiles) {
+        wgsl::View uniform = camera.view_of(tile);
+        uniform.blended_cutoff = blended_cutoff_;
+        encode(recorder, scene,
+               {.tile = tile, .view = kit_.context.uniforms.push(uniform), .lighting = lighting, .label = "survey"});
+    }
+}
+
+void SurveyPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view) {
+    const uint64_t bytes = sizeof(wgsl::SurveyedPoint) * view.tile.size.x * view.tile.size.y;
+    points_.reserve(bytes);
+    kit_.visibility.reserve(view.tile, 1);
+    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, VisibilityPass::cut_by_alpha,
+                                VisibilityPass::Keep::DepthAndId);
+
+    gpu::ComputePass& pass = recorder.compute(view.label);
+    pass.set_pipeline(*survey_);
+    scene.materials().bind(pass);
+    for (uint32_t page = 0; page < scene.page_count(); ++page) {
+        const uint32_t step = page + 1 == scene.page_count() ? wgsl::step_finish : wgsl::step_keep;
+        kit_.frame_group.bind_shading(pass, view,
+                                      kit_.frame_group.push({.page = page, .any_traits = ~0U, .step = step}));
+        pass.set_group(
+            2, kit_.context.device.group(layout_, {scene.clusters().buffer(), scene.placements(), scene.page(page),
+                                                   kit_.visibility.buffer(), points_.get()}));
+        pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+    }
+    recorder.encoder().read({points_.get(), 0, bytes}, reads_.add(view.tile));
+}
+
+Pick SurveyPass::take_pick(const Scene& scene) {
+    wgsl::SurveyedPoint point;
+    reads_.take<wgsl::SurveyedPoint>(0, [&](size_t, auto points) { point = points.front(); });
+    if (point.placement == 0) {
+        return {};
+    }
+    const DecalId decal{point.albedo_or_decal - 1};
+    return {scene.node_at(point.placement - 1), scene.contains(decal) ? decal : DecalId{},
+            camera_.origin + DVec3(point.position), point.normal};
+}
+
+Aovs SurveyPass::take_aovs(const Scene& scene, const AovSet& wanted) {
+    const auto [width, height] = camera_.size;
+    const auto count_if = [&](bool is_wanted) { return is_wanted ? size_t{width} * height : 0; };
+    Aovs aovs{.width = width,
+              .height = height,
+              .depth = std::vector<float>(count_if(wanted.depth)),
+              .normal = std::vector<float>(3 * count_if(wanted.normal)),
+              .albedo = wanted.albedo ? Image{width, height, std::vector<uint8_t>(4 * count_if(true))} : Image{},
+              .id = std::vector<uint32_t>(count_if(wanted.id))};
+    const auto store = [&, forward = Vec3(-camera_.axes[2])](size_t pixel, const wgsl::SurveyedPoint& point) {
+        if (wanted.depth) {
+            aovs.depth[pixel] = glm::dot(point.position, forward);
+        }
+        if (wanted.normal) {
+            std::copy_n(&point.normal.x, 3, &aovs.normal[3 * pixel]);
+        }
+        if (wanted.albedo) {
+            std::memcpy(&aovs.albedo.pixels[4 * pixel], &point.albedo_or_decal, 4);
+        }
+        if (wanted.id) {
+            aovs.id[pixel] = scene.node_at(point.placement - 1).index + 1;
+        }
+    };
+    reads_.take<wgsl::SurveyedPoint>(width, [&](size_t first, auto points) {
+        for (size_t i = 0; i < points.size(); ++i) {
+            if (points[i].placement != 0) {
+                store(first + i, points[i]);
+            }
+        }
+    });
+    return aovs;
+}
+
+}  // namespace bindery::render
