@@ -3,6 +3,7 @@
 
 #include "paint/records.wgsl"
 #include "scene/dispatch.wgsl"
+#include "trace/bvh.wgsl"
 
 @group(2) @binding(0) var<uniform> frame: Frame;
 @group(2) @binding(1) var decalRows: texture_2d<u32>;
@@ -10,6 +11,7 @@
 @group(2) @binding(2) var<storage, read_write> blockMarks: array<atomic<u32>>;
 @group(2) @binding(3) var<storage, read_write> chunks: Chunks;
 @group(2) @binding(4) var bins: texture_storage_2d<r32uint, write>;
+@group(2) @binding(5) var bvhRows: texture_2d<u32>;
 
 struct Chunk {
     block: u32,
@@ -93,13 +95,10 @@ fn wordsPerBlock() -> u32 {
     return (frame.decals + 31u) / 32u;
 }
 
-// Sets bit `mark` of each block that the decal touches or, given one block, of each of its cells.
-fn markTouched(decal: u32, mark: u32, inBlock: bool, block: vec3u) {
-    let projector = loadProjector(decal);
-    if (projector.depth == 0.0) {
-        return;
-    }
-    let volume = volumeOf(projector);
+// Sets bit `mark` of each block that the decal touches or, given one block, of each of its cells. Returns
+// whether there were any.
+fn markTouched(volume: Volume, mark: u32, inBlock: bool, block: vec3u) -> bool {
+    var touchesAny = false;
     let span = select(CELLS, vec3u(1u), inBlock);
     let first = block * CELLS;
     let count = select(BLOCKS, CELLS, inBlock);
@@ -115,6 +114,7 @@ fn markTouched(decal: u32, mark: u32, inBlock: bool, block: vec3u) {
                 if (!touchesSquare(volume, depths, vec2i(first.xy) + vec2i(x, y), span.xy)) {
                     continue;
                 }
+                touchesAny = true;
                 let number = cellNumber(vec3u(u32(x), u32(y), z), count);
                 if (inBlock) {
                     atomicOr(&cellMarks[number], 1u << mark);
@@ -124,6 +124,45 @@ fn markTouched(decal: u32, mark: u32, inBlock: bool, block: vec3u) {
             }
         }
     }
+    return touchesAny;
+}
+
+// Corners are from the view's origin, along the world's axes.
+fn touchesBox(volume: Volume, low: vec3f, high: vec3f) -> bool {
+    let axes = mat3x3f(frame.right, frame.up, -frame.back);
+    var touches = all(low <= high);
+    for (var i = 0; i < 6; i++) {
+        let normal = axes * volume.planes[i].xyz;
+        touches &= dot(normal, select(low, high, normal > vec3f(0.0))) + volume.planes[i].w >= 0.0;
+    }
+    let center = axes * (0.5 * (volume.low + volume.high));
+    let extent = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (0.5 * (volume.high - volume.low));
+    return touches && all(low <= center + extent) && all(high >= center - extent);
+}
+
+// Most decals touch a wall and little else. Finding that once spares each of their rays the top of the BVH.
+fn listOccluders(decal: u32, volume: Volume) {
+    let anchor = bvhAnchor();
+    let rows = topLevelRows();
+    var count = 0u;
+    for (var node = rows.x; node < rows.y;) {
+        let low = bvhRow(node);
+        let high = bvhRow(node + 1u);
+        let touches = touchesBox(volume, anchor + bitcast<vec3f>(low.xyz), anchor + bitcast<vec3f>(high.xyz));
+        let isLeaf = high.w != BVH_NONE;
+        if (touches && isLeaf) {
+            if (count == DECAL_OCCLUDERS) {
+                textureStore(bins, binAddress(occludersWord(decal)), vec4u(BVH_NONE));
+                return;
+            }
+            textureStore(bins, binAddress(occludersWord(decal) + count), vec4u(node));
+            count++;
+        }
+        node += select(low.w, BVH_NODE_ROWS, touches && !isLeaf);
+    }
+    if (count < DECAL_OCCLUDERS) {
+        textureStore(bins, binAddress(occludersWord(decal) + count), vec4u(0u));
+    }
 }
 
 @compute @workgroup_size(64)
@@ -131,8 +170,13 @@ fn markBlocks(@builtin(global_invocation_id) thread: vec3u) {
     if (thread.x == 0u) {
         atomicStore(&chunks.count, 0u);
     }
-    if (thread.x < frame.decals) {
-        markTouched(thread.x, thread.x, false, vec3u());
+    if (thread.x >= frame.decals) {
+        return;
+    }
+    let projector = loadProjector(thread.x);
+    let volume = volumeOf(projector);
+    if (projector.depth > 0.0 && markTouched(volume, thread.x, false, vec3u())) {
+        listOccluders(thread.x, volume);
     }
 }
 
@@ -204,7 +248,7 @@ fn markCells(
         let decal = chunks.items[chunk].decals[lane];
         let block = vec3u(chunks.items[chunk].block) / vec3u(1u, BLOCKS.x, BLOCKS.x * BLOCKS.y) % BLOCKS;
         textureStore(bins, binAddress(chunkWord(chunk) + lane), vec4u(decal));
-        markTouched(decal, lane, true, block);
+        markTouched(volumeOf(loadProjector(decal)), lane, true, block);
     }
     workgroupBarrier();
     for (var cell = lane; exists && cell < CELL_COUNT; cell += CHUNK_DECALS) {

@@ -1,6 +1,7 @@
-// Walks the decals that touch a point's cell, from the top of the stack down.
+// Reads the bins: the decals that touch a point's cell, from the top of the stack down, and what may hide each.
 
 #include "paint/records.wgsl"
+#include "trace/bvh.wgsl"
 
 struct DecalCursor {
     firstChunk: u32,
@@ -34,4 +35,20 @@ fn nextDecal(cursor: ptr<function, DecalCursor>, decal: ptr<function, u32>) -> b
     cursor.marks ^= 1u << bit;
     *decal = binWord(chunkWord(cursor.chunk) + bit);
     return true;
+}
+
+// `isOccluded`, for a ray within the decal.
+fn isOccludedInDecal(decal: u32, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
+    for (var i = 0u; i < DECAL_OCCLUDERS; i++) {
+        let leaf = binWord(occludersWord(decal) + i);
+        if (leaf == 0u) {
+            break;
+        }
+        let rows = select(vec2u(leaf, leaf + BVH_NODE_ROWS + BVH_INSTANCE_ROWS), topLevelRows(), leaf == BVH_NONE);
+        let occluded = isOccludedAmong(rows, origin, direction, near, far);
+        if (occluded || leaf == BVH_NONE) {
+            return occluded;
+        }
+    }
+    return false;
 }

@@ -3,7 +3,6 @@
 #include "light/frame.wgsl"
 #include "material/evaluate.wgsl"
 #include "paint/cursor.wgsl"
-#include "trace/bvh.wgsl"
 
 // All but `top` are premultiplied by the share of the surface that they cover, which is the colour's alpha.
 struct Paint {
@@ -97,7 +96,7 @@ fn paintAt(surface: Surface, toViewer: vec3f) -> Paint {
     var decal = 0u;
     while (paint.color.a < 1.0 - FAINTEST && nextDecal(&cursor, &decal)) {
         let landing = land(decal, surface, face, normal);
-        if (landing.color.a > 0.0 && !isOccluded(start, landing.toProjector, 2.0 * pixel, landing.distance - 2.0 * pixel)) {
+        if (landing.color.a > 0.0 && !isOccludedInDecal(decal, start, landing.toProjector, 2.0 * pixel, landing.distance - 2.0 * pixel)) {
             addUnder(&paint, landing, normal);
         }
     }

@@ -36,6 +36,10 @@ fn binAddress(word: u32) -> vec2u {
     return vec2u(word % BINS_WIDTH, word / BINS_WIDTH);
 }
 
+fn occludersWord(decal: u32) -> u32 {
+    return BIN_HEADER_WORDS + decal * DECAL_OCCLUDERS;
+}
+
 fn chunkWord(chunk: u32) -> u32 {
-    return BIN_HEADER_WORDS + chunk * BIN_CHUNK_WORDS;
+    return occludersWord(frame.decals) + chunk * BIN_CHUNK_WORDS;
 }

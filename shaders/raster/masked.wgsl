@@ -19,13 +19,13 @@ fn stencilOf(triangle: Triangle) -> Stencil {
 }
 
 fn isBehind(pixel: vec2i, sampleNumber: u32, depth: f32) -> bool {
-    return depth < 0.0 || depth < visibleDepth(sampleIndex(pixel, sampleNumber));
+    return sampleNumber >= SAMPLES || depth < visibleDepth(sampleIndex(pixel, sampleNumber));
 }
 
 // Alpha is tested once a pixel, at its centre, as a fragment shader does it. `depths` are negative where not covered.
 fn isCutAway(stencil: Stencil, pixel: vec2i, depths: vec4f) -> bool {
     // Most of a thicket is hidden, and a depth is far cheaper to read than an alpha.
-    if (isBehind(pixel, 0u, depths.x) && isBehind(pixel, 1u, depths.y) && isBehind(pixel, 2u, depths.z) && isBehind(pixel, 3u, depths.w)) {
+    if (isBehind(pixel, 0u, depths.x) & isBehind(pixel, 1u, depths.y) & isBehind(pixel, 2u, depths.z) & isBehind(pixel, 3u, depths.w)) {
         return true;
     }
     return baseColor(stencil.material, coloredSurface(stencil.corners, barycentrics(stencil.screen, pixel))).a < stencil.cutoff;

@@ -8,8 +8,12 @@
 @group(2) @binding(3) var<storage, read> visible: VisibleClusters;
 @group(2) @binding(4) var<storage, read_write> patches: Patches;
 
-// Pixels in the largest rectangle that one thread walks.
-const SMALL_PIXELS = 128;
+// Pixels in the largest rectangle that one thread walks. Threads run in teams, so the fewer of its team that have a
+// triangle, as in a box or a card, the sooner it pays to give each triangle a team of its own.
+fn smallPixels(cluster: Cluster, id: u32) -> i32 {
+    let busy = page[cluster.shape + SHAPE_TRIANGLES] - triangleOf(cluster, id - id % PATCH_TEAM);
+    return 4 * i32(clamp(busy, 4u, PATCH_TEAM));
+}
 
 // Thin triangles leave most of a patch empty, so theirs are larger, and each thread of the team takes whole rows.
 // Wide ones are shared along the rows, which lets neighbouring threads' writes combine.
@@ -66,7 +70,7 @@ fn drawTriangles(
         return;
     }
     let size = rect.high - rect.low + 1;
-    if (size.x * size.y > SMALL_PIXELS) {
+    if (size.x * size.y > smallPixels(cluster, id)) {
         if (!revisitsPatches()) {
             cutIntoPatches(id, setup);
         }

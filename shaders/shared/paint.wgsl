@@ -35,9 +35,13 @@ const CELL_SLICES = 4u;
 const CELL_COUNT = 256u;
 
 // A block lists its decals in chunks, bottom first. The bins start with each block's first chunk and count of chunks.
-// Then come the chunks: the decals' indices, and for each cell a word with a bit for each of them.
+// Then come each decal's occluders, and then the chunks: the decals' indices, and for each cell a word with a bit for
+// each of them.
 const CHUNK_DECALS = 32u;
 const BIN_HEADER_WORDS = 1024u;
+// A decal's occluders are the rows of the BVH's leaves that it touches, with 0 after the last. If there are more than
+// this, the first is BVH_NONE.
+const DECAL_OCCLUDERS = 6u;
 const BIN_CHUNK_WORDS = 288u;
 const BINS_WIDTH = 8192u;
 // While it waits for its cells, a chunk is its block, its count of decals and their indices.

@@ -110,25 +110,36 @@ fn bvhInstance(row: u32) -> Placement {
     return Placement(rows, bitcast<vec3f>(last.xyz), last.w);
 }
 
-// Whether a triangle, from either side, lies on origin + t * direction for some t with 0 <= near < t < far. The origin
-// is relative to the view's, and the direction may have any length. Only what lies within a decal is sure to count.
-fn isOccluded(origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
-    let rounded = bvhRow(0u);
-    let rest = bvhRow(1u);
-    let anchor = (bitcast<vec3f>(rounded.xyz) - view.origin) + (bitcast<vec3f>(rest.xyz) - view.originRest);
-    let ray = makeBvhRay(origin - anchor, direction, near, far);
-    var leaf = vec2u(0u, BVH_HEADER_ROWS);
+// What the top level's boxes are relative to, from the view's origin.
+fn bvhAnchor() -> vec3f {
+    return fromViewOrigin(bvhPoint(0u), bvhPoint(1u));
+}
+
+fn topLevelRows() -> vec2u {
+    return vec2u(BVH_HEADER_ROWS, bvhRow(0u).w);
+}
+
+// As `isOccluded`, for those whole subtrees of the top level that lie in a range of rows.
+fn isOccludedAmong(rows: vec2u, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
+    let ray = makeBvhRay(origin - bvhAnchor(), direction, near, far);
+    var leaf = vec2u(0u, rows.x);
     loop {
-        leaf = nextLeaf(ray, leaf.y, rounded.w);
+        leaf = nextLeaf(ray, leaf.y, rows.y);
         if (leaf.y == 0u) {
             break;
         }
         let instance = bvhInstance(leaf.x);
         let toLocal = linearPart(instance);
         let local = makeBvhRay(toLocal * (origin - relativeTranslation(instance)), toLocal * direction, near, far);
-        if (instance.flags != BVH_NONE && isOccludedByTree(local, rest.w + instance.flags)) {
+        if (instance.flags != BVH_NONE && isOccludedByTree(local, bvhRow(1u).w + instance.flags)) {
             break;
         }
     }
     return leaf.y != 0u;
+}
+
+// Whether a triangle, from either side, lies on origin + t * direction for some t with 0 <= near < t < far. The origin
+// is relative to the view's, and the direction may have any length. Only what lies within a decal is sure to count.
+fn isOccluded(origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
+    return isOccludedAmong(topLevelRows(), origin, direction, near, far);
 }

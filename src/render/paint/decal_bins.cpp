@@ -19,11 +19,12 @@ constexpr uint32_t first_blocks_per_decal = 6;
 DecalBins::DecalBins(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      layout_(context.device.layout("bin decals", {kernel::uniform, RowTexture::entry(gpu::stage::compute),
-                                                   kernel::writes, kernel::writes, kernel::paints(bins_format)})),
+      layout_(context.device.layout(
+          "bin decals", {kernel::uniform, RowTexture::entry(gpu::stage::compute), kernel::writes, kernel::writes,
+                         kernel::paints(bins_format), RowTexture::entry(gpu::stage::compute)})),
       block_marks_(context.device, "decals' marks"),
       chunks_(context.device, "chunks of decals", wgsl::listed_chunk_words) {
-    fit_bins();
+    fit_bins(wgsl::bin_header_words);
 }
 
 void DecalBins::prepare() {
@@ -36,8 +37,8 @@ void DecalBins::prepare() {
     mark_cells_ = request("markCells");
 }
 
-void DecalBins::fit_bins() {
-    const uint64_t words = wgsl::bin_header_words + uint64_t{chunks_.capacity()} * wgsl::bin_chunk_words;
+void DecalBins::fit_bins(uint64_t words_before_chunks) {
+    const uint64_t words = words_before_chunks + uint64_t{chunks_.capacity()} * wgsl::bin_chunk_words;
     const uint32_t height = divide_up(words, wgsl::bins_width);
     if (height <= bins_height_) {
         return;
@@ -68,18 +69,22 @@ void DecalBins::encode(Recorder& recorder, const PaintStore& paint, const Viewpo
     const uint64_t most_words = uint64_t{wgsl::bins_width} * context_.device.limits().maxTextureDimension2D;
     const uint32_t words_per_block = divide_up(frame.decals, wgsl::chunk_decals);
     block_marks_.reserve(uint64_t{words_per_block} * wgsl::block_count * sizeof(uint32_t));
-    chunks_.limit((most_words - wgsl::bin_header_words) / wgsl::bin_chunk_words);
+    // Rounded up, so that adding a decal seldom makes new bins.
+    const uint64_t words_before_chunks =
+        wgsl::bin_header_words + uint64_t{std::bit_ceil(frame.decals)} * wgsl::decal_occluders;
+    chunks_.limit((most_words - words_before_chunks) / wgsl::bin_chunk_words);
     chunks_.reserve(std::bit_ceil(wgsl::block_count + first_blocks_per_decal * words_per_block));
-    fit_bins();
+    fit_bins(words_before_chunks);
 
     const TileView view{.view = context_.uniforms.push(camera.view_of({}))};
     const gpu::UniformSlice uniform = context_.uniforms.push(frame);
     gpu::ComputePass& pass = recorder.compute("bin decals");
     pass.set_pipeline(*mark_blocks_);
     frame_group_.bind_view(pass, view, frame_group_.push({}));
-    pass.set_group(
-        2, context_.device.group(layout_, {uniform.range, paint.decals(), block_marks_.get(), chunks_.buffer(), bins_}),
-        {uniform.offset});
+    pass.set_group(2,
+                   context_.device.group(layout_, {uniform.range, paint.decals(), block_marks_.get(), chunks_.buffer(),
+                                                   bins_, paint.occluders()}),
+                   {uniform.offset});
     pass.dispatch(divide_up(frame.decals, 64));
     pass.set_pipeline(*list_chunks_);
     pass.dispatch(wgsl::block_count);

@@ -21,7 +21,7 @@ public:
     WorkList& chunks() { return chunks_; }
 
 private:
-    void fit_bins();
+    void fit_bins(uint64_t words_before_chunks);
 
     Context& context_;
     const FrameGroup& frame_group_;

@@ -21,7 +21,7 @@ void WorkList::allocate(uint64_t items) {
 }
 
 void WorkList::reserve(uint64_t items, uint64_t tail_words) {
-    if (items > wanted_ || tail_words > tail_words_) {
+    if (items > wanted_ || capacity_ > limit_ || tail_words > tail_words_) {
         tail_words_ = std::max(tail_words_, tail_words);
         allocate(std::max(items, wanted_));
     }

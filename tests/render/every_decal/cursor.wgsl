@@ -1,6 +1,7 @@
-// Takes the place of paint/cursor.wgsl: every point tries every decal.
+// Takes the place of paint/cursor.wgsl: every point tries every decal, and every ray the whole BVH.
 
 #include "paint/records.wgsl"
+#include "trace/bvh.wgsl"
 
 struct DecalCursor {
     left: u32,
@@ -17,4 +18,8 @@ fn nextDecal(cursor: ptr<function, DecalCursor>, decal: ptr<function, u32>) -> b
     cursor.left--;
     *decal = cursor.left;
     return true;
+}
+
+fn isOccludedInDecal(decal: u32, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
+    return isOccluded(origin, direction, near, far);
 }
