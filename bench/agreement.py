@@ -13,7 +13,7 @@ from pictures import premultiplied, psnr
 from programs import Bindery, Result
 from report import print_table, say
 
-VIEWS = ("outside", "inside", "camera")
+VIEWS = ("outside", "inside", "camera", "moving")
 WORST_SHOWN = 12
 
 
@@ -38,7 +38,10 @@ def models_in(folder: Path) -> dict[str, Path]:
 
 
 def view_options(info: Result) -> dict[str, list[str]]:
-    """The framed model, a wide view from within its bounds, and its first camera; all 0.7 s into its animation."""
+    """The framed model, a wide view from within its bounds, and its first camera; all 0.7 s into its animation.
+
+    The "moving" view is the frame that `bench` saves, which follows others and so is culled by what they showed.
+    """
     views: dict[str, list[str]] = {"outside": []}
     if info["bounds"] and info["bounds"]["min"] != info["bounds"]["max"]:
         low, high = np.array(info["bounds"]["min"]), np.array(info["bounds"]["max"])
@@ -49,7 +52,7 @@ def view_options(info: Result) -> dict[str, list[str]]:
     if info["cameras"]:
         views["camera"] = ["--camera", "0"]
     pose = ["--animation", "0", "--time", "0.7"] if info["animations"] else []
-    return {name: options + pose for name, options in views.items()}
+    return {name: options + pose for name, options in views.items()} | {"moving": []}
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,10 @@ class Comparison:
             words = shlex.split(options)
             label = "-".join(Path(word).name.lstrip("-") for word in words)
             pictures[options] = self.out / f"{name}.{view}.{len(pictures)}-{label}.png"
-            renders[options] = self.bindery.render(model, pictures[options], camera + words)
+            if view == "moving":
+                renders[options] = self.bindery.bench(model, 2, ["-o", pictures[options], *words])
+            else:
+                renders[options] = self.bindery.render(model, pictures[options], camera + words)
         results = [{"model": name, "view": view} | result for result in self._judge(pictures, renders)]
         failures = [result for result in results if result["status"] != "ok"]
         for options in pictures.keys() - {result[key] for result in failures for key in ("options", "against")}:

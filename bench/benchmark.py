@@ -14,6 +14,7 @@ from pathlib import Path
 from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
 from binding import measure_bindings, measure_kit, print_bindings, print_kit
 from chart import chart
+from paint import measure_paint, print_paint
 from peer_runs import BEVY_MODES, ENGINES, WEB_MODES, Peers, by_scene, print_comparison
 from peer_setup import build_peers
 from programs import Bindery, Result
@@ -118,6 +119,14 @@ def run_binding(arguments: argparse.Namespace) -> bool:
     return all_ok(results + kit)
 
 
+def run_paint(arguments: argparse.Namespace) -> bool:
+    """Time decals and particles in Graffiti's gallery"""
+    results = measure_paint(set_up(arguments), arguments.frames, arguments.out)
+    save(arguments.out / "paint.json", results)
+    print_paint(results)
+    return all_ok(results)
+
+
 def run_agree(arguments: argparse.Namespace) -> bool:
     """Compare the pictures of several paths; a SCENE may also be a folder of models"""
     checks = [CHECKS[name] for name in arguments.check or ([] if arguments.set else CHECKS)]
@@ -140,7 +149,14 @@ def run_agree(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
-COMMANDS = {"times": run_times, "generate": run_generate, "binding": run_binding, "agree": run_agree, "show": run_show}
+COMMANDS = {
+    "times": run_times,
+    "generate": run_generate,
+    "binding": run_binding,
+    "paint": run_paint,
+    "agree": run_agree,
+    "show": run_show,
+}
 
 
 def list_of(choices: Iterable[str]) -> Callable[[str], list[str]]:
@@ -201,6 +217,10 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command == "show":
         add("files", nargs="+", type=Path, metavar="FILE", help="the last that has a scene counts for it")
+        return parser
+    if command == "paint":
+        add_run_options(parser, "1920x1080")
+        add("--frames", type=int, default=100, metavar="N", help="to time (%(default)s)")
         return parser
     add("scenes", nargs="*", metavar="SCENE", help="(all of them)")
     add("--scale", type=float, default=1.0, help="multiplies the scenes' counts (1)")
