@@ -25,6 +25,10 @@ struct Aovs {
         normal;    ///< Three floats a pixel: the unit shading normal in the world, on the side that is seen.
     Image albedo;  ///< The base colour with its paint, in sRGB.
     std::vector<uint32_t> id;  ///< NodeId::index + 1.
+
+    /// Writes those that are not empty as STEM.depth.exr, STEM.normal.exr, STEM.albedo.png and STEM.id.exr, and returns
+    /// their paths.
+    std::vector<std::filesystem::path> save(const std::filesystem::path& stem, const SaveOptions& options = {}) const;
 };
 
 }  // namespace bindery

@@ -48,6 +48,7 @@ struct AssetInfo {
     std::vector<std::string> extensions_required;
     std::vector<std::string> extensions_ignored;  ///< Those of `extensions_used` that Bindery does not read.
     std::vector<std::string> xmp_packets;         ///< KHR_xmp_json_ld, each as JSON text.
+    std::vector<std::filesystem::path> files;     ///< The buffers and images that its URIs name: absolute, and sorted.
 };
 
 /// A glTF file, parsed and checked. It never changes: copies share it, and any thread may use it.

@@ -2,9 +2,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <span>
 #include <vector>
 
 namespace bindery {
+
+struct SaveOptions {
+    int quality = 90;   ///< For JPEG and WebP, from 1 to 100. At 100, WebP is lossless.
+    bool fast = false;  ///< Spends a fraction of the time on a PNG or WebP, for a somewhat larger file.
+};
 
 /// 8-bit RGBA with straight alpha, top row first.
 struct Image {
@@ -15,8 +22,9 @@ struct Image {
     /// Reads PNG, JPEG, WebP, AVIF or KTX2.
     static Image load(const std::filesystem::path& path);
 
-    /// Writes a PNG. The file appears whole or not at all; on failure, one already there is kept.
-    void save(const std::filesystem::path& path) const;
+    /// Writes JPEG for .jpg and .jpeg, over white; WebP for .webp; and otherwise PNG. The file appears whole or not at
+    /// all; on failure, one already there is kept. All that this header saves is written in that way.
+    void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 };
 
 /// Linear RGB, top row first.
@@ -27,6 +35,36 @@ struct HdrImage {
 
     /// Reads Radiance .hdr or OpenEXR.
     static HdrImage load(const std::filesystem::path& path);
+};
+
+/// What the floats of a pixel are, and so the channels of an OpenEXR file.
+enum class ExrLayout {
+    Depth,     ///< One, stored as Z.
+    Vector,    ///< Three, stored as R, G and B.
+    Radiance,  ///< Four with premultiplied alpha, stored as R, G, B and A in half floats.
+};
+
+/// Writes OpenEXR with lossless compression. The top row comes first.
+void save_exr(const std::filesystem::path& path, uint32_t width, uint32_t height, std::span<const float> pixels,
+              ExrLayout layout);
+/// The same for one whole number a pixel, stored as the uint channel Y.
+void save_exr(const std::filesystem::path& path, uint32_t width, uint32_t height, std::span<const uint32_t> pixels);
+
+/// A WebP animation that loops. Frames are compressed as they come, and must all have one size.
+class AnimatedWebP {
+public:
+    explicit AnimatedWebP(double frames_per_second, const SaveOptions& options = {});
+    AnimatedWebP(AnimatedWebP&&) noexcept;
+    AnimatedWebP& operator=(AnimatedWebP&&) noexcept;
+    ~AnimatedWebP();
+
+    void add(const Image& frame);
+    /// No frame may be added afterwards.
+    void save(const std::filesystem::path& path);
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace bindery

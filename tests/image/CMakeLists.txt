@@ -5,6 +5,7 @@ find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
 bindery_test(image
-    SOURCES files_test.cpp hdr_test.cpp jpeg_test.cpp ktx2_test.cpp pictures.cpp png_test.cpp web_formats_test.cpp
-    LIBRARIES bindery::image avif libjpeg-turbo::turbojpeg OpenEXR::OpenEXR PNG::PNG WebP::webp)
+    SOURCES files_test.cpp hdr_test.cpp jpeg_test.cpp ktx2_test.cpp pictures.cpp png_test.cpp save_test.cpp
+        web_formats_test.cpp
+    LIBRARIES bindery::image avif libjpeg-turbo::turbojpeg OpenEXR::OpenEXR PNG::PNG WebP::webp WebP::webpdemux)
 target_compile_definitions(image_tests PRIVATE BINDERY_KTX2_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/ktx2")

@@ -149,6 +149,16 @@ uint64_t Resources::file_bytes() const {
     return total;
 }
 
+std::vector<fs::path> Resources::files() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<fs::path> paths;
+    paths.reserve(files_.size());
+    for (const auto& [path, content] : files_) {
+        paths.emplace_back(path);
+    }
+    return paths;
+}
+
 fs::path Resources::locate(std::string_view uri, const Place& place) const {
     std::string_view name = uri;
     if (name.starts_with("file:///")) {

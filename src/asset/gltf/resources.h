@@ -30,6 +30,7 @@ public:
 
     /// The size of the different files that have been read.
     uint64_t file_bytes() const;
+    std::vector<std::filesystem::path> files() const;
 
 private:
     std::filesystem::path locate(std::string_view uri, const Place& place) const;

@@ -3,7 +3,6 @@
 
 #include "asset/image/decoder.h"
 #include "asset/image/image_source.h"
-#include "asset/image/png.h"
 #include "base/bytes.h"
 
 namespace bindery {
@@ -13,12 +12,6 @@ Image Image::load(const std::filesystem::path& path) {
     Image image{source.width(), source.height(), std::vector<uint8_t>(size_t{4} * source.width() * source.height())};
     source.decode(image.pixels);
     return image;
-}
-
-void Image::save(const std::filesystem::path& path) const {
-    asset::check_pixel_count(width, height, pixels.size());
-    const std::vector<uint8_t> file = asset::png::encode(*this);
-    write_file_atomically(path, std::as_bytes(std::span(file)));
 }
 
 HdrImage HdrImage::load(const std::filesystem::path& path) {

@@ -39,6 +39,6 @@ uint8_t predict(int16_t left, int16_t above, int16_t corner) {
 }
 
 /// An 8-bit RGBA file.
-std::vector<uint8_t> encode(const Image& image);
+std::vector<uint8_t> encode(const Image& image, bool fast = false);
 
 }  // namespace bindery::asset::png

@@ -13,7 +13,8 @@ namespace bindery::asset::png {
 namespace {
 
 constexpr size_t pixel_bytes = 4;
-constexpr int compression_level = 6;
+constexpr int usual_level = 6;
+constexpr int fast_level = 1;
 
 /// Writes what the filter fails to predict.
 template <Filter Kind>
@@ -87,9 +88,9 @@ void append_chunk(std::vector<uint8_t>& file, std::string_view type, std::span<c
     append_u32(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
-void append_image_data(std::vector<uint8_t>& file, std::span<const uint8_t> rows) {
+void append_image_data(std::vector<uint8_t>& file, std::span<const uint8_t> rows, int level) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
-        libdeflate_alloc_compressor(compression_level), libdeflate_free_compressor);
+        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
     if (!deflater) {
         throw std::bad_alloc();
     }
@@ -104,7 +105,7 @@ void append_image_data(std::vector<uint8_t>& file, std::span<const uint8_t> rows
 
 }  // namespace
 
-std::vector<uint8_t> encode(const Image& image) {
+std::vector<uint8_t> encode(const Image& image, bool fast) {
     std::vector<uint8_t> header;
     append_u32(header, image.width);
     append_u32(header, image.height);
@@ -114,7 +115,7 @@ std::vector<uint8_t> encode(const Image& image) {
 
     std::vector<uint8_t> file(signature.begin(), signature.end());
     append_chunk(file, "IHDR", header);
-    append_image_data(file, filter_rows(image));
+    append_image_data(file, filter_rows(image), fast ? fast_level : usual_level);
     append_chunk(file, "IEND", {});
     return file;
 }

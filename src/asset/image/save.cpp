@@ -1,0 +1,92 @@
+#include "asset/image/save.h"
+
+#include <bindery/aov.h>
+#include <turbojpeg.h>
+
+#include <algorithm>
+
+#include "asset/image/image_source.h"
+#include "asset/image/png.h"
+#include "base/bytes.h"
+#include "base/text.h"
+
+namespace bindery {
+namespace asset {
+namespace {
+
+/// RGB, blended as a browser would show the picture on a white page.
+std::vector<uint8_t> over_white(const Image& image) {
+    std::vector<uint8_t> rgb(image.pixels.size() / 4 * 3);
+    for (size_t pixel = 0; pixel < image.pixels.size() / 4; ++pixel) {
+        const uint8_t* rgba = &image.pixels[4 * pixel];
+        for (size_t channel = 0; channel < 3; ++channel) {
+            rgb[3 * pixel + channel] = 255 - ((255 - rgba[channel]) * rgba[3] + 127) / 255;
+        }
+    }
+    return rgb;
+}
+
+std::vector<uint8_t> encode_jpeg(const Image& image, const SaveOptions& options) {
+    const std::unique_ptr<void, decltype(&tj3Destroy)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
+    if (!encoder) {
+        throw std::bad_alloc();
+    }
+    tj3Set(encoder.get(), TJPARAM_QUALITY, options.quality);
+    // Halving the colour's resolution would fringe a render's sharp edges.
+    tj3Set(encoder.get(), TJPARAM_SUBSAMP, TJSAMP_444);
+    uint8_t* data = nullptr;
+    size_t size = 0;
+    const int status = tj3Compress8(encoder.get(), over_white(image).data(), static_cast<int>(image.width), 0,
+                                    static_cast<int>(image.height), TJPF_RGB, &data, &size);
+    const std::unique_ptr<uint8_t, decltype(&tj3Free)> owner(data, tj3Free);
+    if (status != 0) {
+        fail(ErrorCode::LimitExceeded, "cannot make a JPEG of {}x{} pixels: {}", image.width, image.height,
+             tj3GetErrorStr(encoder.get()));
+    }
+    return {data, data + size};
+}
+
+std::vector<uint8_t> encode(const Image& image, std::string extension, const SaveOptions& options) {
+    std::ranges::transform(extension, extension.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c + 32 : c; });
+    if (extension == ".jpg" || extension == ".jpeg") {
+        return encode_jpeg(image, options);
+    }
+    return extension == ".webp" ? encode_webp(image, options) : png::encode(image, options.fast);
+}
+
+}  // namespace
+
+void check_options(const SaveOptions& options) {
+    if (options.quality < 1 || options.quality > 100) {
+        fail(ErrorCode::InvalidArgument, "the quality is {}; expected 1 to 100", options.quality);
+    }
+}
+
+}  // namespace asset
+
+void Image::save(const std::filesystem::path& path, const SaveOptions& options) const {
+    asset::check_pixel_count(width, height, pixels.size());
+    asset::check_options(options);
+    const std::vector<uint8_t> file = asset::encode(*this, path.extension().string(), options);
+    write_file_atomically(path, std::as_bytes(std::span(file)));
+}
+
+std::vector<std::filesystem::path> Aovs::save(const std::filesystem::path& stem, const SaveOptions& options) const {
+    std::vector<std::filesystem::path> paths;
+    const auto next = [&](const char* suffix) { return paths.emplace_back(std::filesystem::path(stem) += suffix); };
+    if (!depth.empty()) {
+        save_exr(next(".depth.exr"), width, height, depth, ExrLayout::Depth);
+    }
+    if (!normal.empty()) {
+        save_exr(next(".normal.exr"), width, height, normal, ExrLayout::Vector);
+    }
+    if (!albedo.pixels.empty()) {
+        albedo.save(next(".albedo.png"), options);
+    }
+    if (!id.empty()) {
+        save_exr(next(".id.exr"), width, height, id);
+    }
+    return paths;
+}
+
+}  // namespace bindery
