@@ -13,7 +13,7 @@ function(bindery_install_component component)
     install(EXPORT bindery-${component} NAMESPACE bindery:: DESTINATION ${package_dir} COMPONENT ${component})
 endfunction()
 
-cmake_path(GET WebGPU_LIBRARY PARENT_PATH WebGPU_LIBRARY_DIR)
+get_filename_component(WebGPU_LIBRARY_DIR "${WebGPU_LIBRARY}" DIRECTORY)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/bindery-config.cmake.in bindery-config.cmake @ONLY)
 write_basic_package_version_file(bindery-config-version.cmake COMPATIBILITY SameMinorVersion)
 

@@ -1,7 +1,27 @@
-# Finds wgpu-native 29 and defines the target WebGPU::WebGPU.
+# Finds the implementation that BINDERY_WEBGPU names and defines the target WebGPU::WebGPU.
 #
-# Set WebGPU_ROOT to an unpacked upstream release. Otherwise the copy in the PyPI wheel `wgpu` is taken from a prefix
-# on CMAKE_PREFIX_PATH.
+# wgpu-native: version 29. Set WebGPU_ROOT to an unpacked upstream release. Otherwise the copy in the PyPI wheel `wgpu` is
+# taken from a prefix on CMAKE_PREFIX_PATH.
+# dawn: whatever find_package(Dawn) finds. It must have the resource table.
+
+set(BINDERY_WEBGPU wgpu-native CACHE STRING "The WebGPU implementation: wgpu-native or dawn")
+
+if(BINDERY_WEBGPU STREQUAL "dawn")
+    find_package(Dawn CONFIG REQUIRED GLOBAL HINTS ${WebGPU_HINTS})
+    if(NOT TARGET WebGPU::WebGPU)
+        add_library(WebGPU::WebGPU INTERFACE IMPORTED GLOBAL)
+        # Bindery includes <webgpu.h>, which Dawn has as <webgpu/webgpu.h>.
+        get_target_property(_webgpu_includes dawn::dawn_public_config INTERFACE_INCLUDE_DIRECTORIES)
+        list(TRANSFORM _webgpu_includes APPEND /webgpu)
+        set_target_properties(WebGPU::WebGPU PROPERTIES
+            INTERFACE_LINK_LIBRARIES dawn::webgpu_dawn
+            INTERFACE_INCLUDE_DIRECTORIES "${_webgpu_includes}")
+    endif()
+    set(WebGPU_FOUND TRUE)
+    return()
+elseif(NOT BINDERY_WEBGPU STREQUAL "wgpu-native")
+    message(FATAL_ERROR "BINDERY_WEBGPU is \"${BINDERY_WEBGPU}\"; expected wgpu-native or dawn.")
+endif()
 
 set(_webgpu_hints ${WebGPU_HINTS})
 foreach(_webgpu_prefix IN LISTS CMAKE_PREFIX_PATH)

@@ -1,11 +1,6 @@
-// What every back end of the resource table shares: a record for each slot.
+// What the back ends that are bind groups share: a record for each slot.
 
-const TABLE_2D = 1u;
-const TABLE_ARRAY = 2u;
-const TABLE_CUBE = 4u;
-const TABLE_SAMPLER = 8u;
-const TABLE_BUFFER = 16u;
-const TABLE_STORAGE_TEXTURE = 32u;
+#include "table/kinds.wgsl"
 
 // x: the slot's kind in the low six bits, none if it is empty. y: a texture's width and height, 16 bits each.
 // The rest is the back end's.
@@ -24,10 +19,6 @@ fn tableUnpack(packed: u32) -> vec2u {
 
 fn tableHasKind(slot: u32, kinds: u32) -> bool {
     return tableRecord(slot, kinds).x != 0u;
-}
-
-fn tableHas(slot: u32) -> bool {
-    return tableHasKind(slot, 63u);
 }
 
 // The size of the top level; 1x1 if the slot holds no texture.

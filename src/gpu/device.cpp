@@ -5,6 +5,7 @@
 #include <chrono>
 #include <future>
 
+#include "gpu/adapter_info.h"
 #include "gpu/device_state.h"
 #include "gpu/platform.h"
 
@@ -31,11 +32,20 @@ void attach(DeviceState& state, OwnedDevice device) {
     state.capabilities = platform::capabilities_of(state.device);
 }
 
+/// An implementation may give more than it was asked for: Dawn never lowers a limit, and always has immediates.
+void hold_to(DeviceState& state, const DeviceOptions& options) {
+    lower_storage_binding(state.limits, options);
+    if (options.limits == LimitSet::Core) {
+        state.capabilities = {};
+    }
+}
+
 }  // namespace
 
 void Device::request(const DeviceOptions& options, const RequestCallback& done) {
     struct Request {
         std::shared_ptr<DeviceState> state;
+        DeviceOptions options;
         RequestCallback done;
     };
     platform::Adapter adapter;
@@ -61,11 +71,13 @@ void Device::request(const DeviceOptions& options, const RequestCallback& done) 
             return;
         }
         attach(*request->state, OwnedDevice(device));
-        request->done(Device(request->state), std::nullopt);
+        hold_to(*request->state, request->options);
+        const Device made(request->state);
+        platform::test_indices(made, [made, done = request->done] { done(made, std::nullopt); });
     };
     platform::request_device(
         adapter.handle, options, desc,
-        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = new Request{state, done}});
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = new Request{state, options, done}});
 }
 
 Device Device::create(const DeviceOptions& options) {
@@ -85,7 +97,9 @@ Device Device::wrap(WGPUDevice device) {
     attach(*state, OwnedDevice::retain(require(device, "the device to wrap")));
     state->errors.use_scopes(device);
     state->adapter = {.name = "the application's device", .capabilities = state->capabilities};
-    return Device(std::move(state));
+    Device wrapped(std::move(state));
+    platform::test_indices(wrapped, [] {});
+    return wrapped;
 }
 
 std::vector<AdapterInfo> Device::adapters() {

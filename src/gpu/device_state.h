@@ -27,6 +27,7 @@ struct DeviceState {
     AdapterInfo adapter;
     WGPULimits limits{};
     Capabilities capabilities;
+    bool indices_take_turns = false;  ///< What it takes to make per-pixel indices right in a real table.
     Counters counters;
 
     LayoutCache layouts{*this};

@@ -90,7 +90,8 @@ WGPUPipelineLayout LayoutCache::pipeline_layout(GroupLayouts groups, uint32_t im
     if (immediate_size > 0 && !device_.capabilities.immediates) {
         fail(ErrorCode::Unsupported, "a pipeline asks for {} bytes of immediates; the device has none", immediate_size);
     }
-    size_t used = groups.size();
+    const WGPUChainedStruct* extension = extension_for(groups.back());
+    size_t used = groups.size() - (extension == nullptr ? 0 : 1);
     while (used > 0 && groups[used - 1] == nullptr) {
         --used;
     }
@@ -105,8 +106,10 @@ WGPUPipelineLayout LayoutCache::pipeline_layout(GroupLayouts groups, uint32_t im
         return known->second.handle;
     }
 
-    const WGPUPipelineLayoutDescriptor desc{
-        .bindGroupLayoutCount = used, .bindGroupLayouts = groups.data(), .immediateSize = immediate_size};
+    const WGPUPipelineLayoutDescriptor desc{.nextInChain = const_cast<WGPUChainedStruct*>(extension),
+                                            .bindGroupLayoutCount = used,
+                                            .bindGroupLayouts = groups.data(),
+                                            .immediateSize = immediate_size};
     ErrorScope scope(device_.errors);
     PipelineLayout layout{decltype(PipelineLayout::handle)(wgpuDeviceCreatePipelineLayout(device_.device, &desc))};
     scope.check("pipeline layout");
@@ -115,6 +118,21 @@ WGPUPipelineLayout LayoutCache::pipeline_layout(GroupLayouts groups, uint32_t im
         layout.groups.push_back(OwnedLayout::retain(group));
     }
     return pipeline_layouts_.emplace(key, std::move(layout)).first->second.handle;
+}
+
+WGPUBindGroupLayout LayoutCache::stand_in_for(const WGPUChainedStruct& extension) {
+    const std::scoped_lock lock(mutex_);
+    if (stand_in_ == nullptr) {
+        // Not empty, as an implementation may have a single empty layout.
+        stand_in_ = create_layout(device_, "stand-in", std::array{entry::sampler(WGPUShaderStage_None).at(0)});
+        extension_ = &extension;
+    }
+    return stand_in_;
+}
+
+const WGPUChainedStruct* LayoutCache::extension_for(WGPUBindGroupLayout layout) {
+    const std::scoped_lock lock(mutex_);
+    return layout == stand_in_ ? extension_ : nullptr;
 }
 
 const GroupLayout& LayoutCache::describe(WGPUBindGroupLayout layout) {

@@ -28,6 +28,9 @@ public:
 
     WGPUBindGroupLayout group_layout(std::string_view label, std::vector<LayoutEntry> entries);
     WGPUPipelineLayout pipeline_layout(GroupLayouts groups, uint32_t immediate_size);
+    /// A layout for the last group that stands for no group: a pipeline layout that is given it has `extension` chained
+    /// instead. A device has one such extension, which outlives it.
+    WGPUBindGroupLayout stand_in_for(const WGPUChainedStruct& extension);
     /// Throws for a layout that did not come from here.
     const GroupLayout& describe(WGPUBindGroupLayout layout);
 
@@ -38,8 +41,12 @@ private:
         std::vector<OwnedLayout> groups;
     };
 
+    const WGPUChainedStruct* extension_for(WGPUBindGroupLayout layout);
+
     DeviceState& device_;
     std::mutex mutex_;
+    OwnedLayout stand_in_;
+    const WGPUChainedStruct* extension_ = nullptr;
     std::map<std::vector<LayoutEntry>, WGPUBindGroupLayout> by_entries_;
     std::unordered_map<WGPUBindGroupLayout, GroupLayout> group_layouts_;
     std::map<std::pair<GroupLayouts, uint32_t>, PipelineLayout> pipeline_layouts_;

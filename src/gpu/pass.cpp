@@ -2,6 +2,7 @@
 #include <bindery/gpu/resource_table.h>
 
 #include "gpu/device_state.h"
+#include "gpu/table/store.h"
 
 namespace bindery::gpu {
 namespace {
@@ -46,7 +47,16 @@ void Pass::set_group(uint32_t index, WGPUBindGroup group, std::initializer_list<
 }
 
 void Pass::set_table(ResourceTable& table) {
-    set_group(ResourceTable::group_index, table.commit());
+    if (WGPUBindGroup group = table.commit()) {
+        set_group(ResourceTable::group_index, group);
+    } else if (table_ == table.store()) {
+        ++counters().skipped_sets;
+    } else {
+        table_ = table.store();
+        bind(*table_);
+        ++counters().bind_group_sets;
+        ++counters().sets_of_group[ResourceTable::group_index];
+    }
 }
 
 ComputePass::ComputePass(const Device& device, WGPUComputePassEncoder pass)
@@ -63,6 +73,10 @@ ComputePass::~ComputePass() {
 
 void ComputePass::bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) {
     wgpuComputePassEncoderSetBindGroup(pass_, index, group, offsets.size(), offsets.data());
+}
+
+void ComputePass::bind(const TableStore& table) {
+    table.set_in(raw());
 }
 
 void ComputePass::set_pipeline(WGPUComputePipeline pipeline) {
@@ -99,6 +113,10 @@ RenderPass::~RenderPass() {
 
 void RenderPass::bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) {
     wgpuRenderPassEncoderSetBindGroup(pass_, index, group, offsets.size(), offsets.data());
+}
+
+void RenderPass::bind(const TableStore& table) {
+    table.set_in(raw());
 }
 
 void RenderPass::set_pipeline(WGPURenderPipeline pipeline) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the standard webgpu.h leaves to each implementation. One folder, such as wgpu_native/, defines all of it.
+// What the standard webgpu.h leaves to each implementation. wgpu_native/ defines all of it. Dawn and
+// browsers share standard/ and add the rest.
 
 #include <bindery/gpu/device.h>
 
@@ -25,6 +26,9 @@ void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDevic
                     const WGPURequestDeviceCallbackInfo& callback);
 
 Capabilities capabilities_of(WGPUDevice device);
+
+/// Makes `Capabilities::per_pixel_indices` true to a new device, then calls `done`, perhaps before it returns.
+void test_indices(const Device& device, std::function<void()> done);
 
 /// Runs the callbacks of finished work, after waiting for all of it if asked.
 void poll(WGPUDevice device, bool wait);

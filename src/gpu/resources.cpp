@@ -88,7 +88,8 @@ TextureView Device::create_view(WGPUTexture texture, const ViewDesc& desc) const
                                              .mipLevelCount = desc.levels,
                                              .baseArrayLayer = desc.first_layer,
                                              .arrayLayerCount = desc.layers,
-                                             .aspect = WGPUTextureAspect_All};
+                                             .aspect = WGPUTextureAspect_All,
+                                             .usage = desc.usage};
     ErrorScope scope(state_->errors);
     TextureView view = make_bindable(*state_, wgpuTextureCreateView(texture, &raw_desc), wgpuTextureViewRelease);
     scope.check("texture view");

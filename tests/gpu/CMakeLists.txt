@@ -3,6 +3,7 @@ bindery_test(gpu
         allocations.cpp binding_test.cpp commands_test.cpp device_test.cpp kit_fixture.cpp shader_test.cpp
         table_sampling_test.cpp table_test.cpp upload_test.cpp
     LIBRARIES bindery::gpu)
+target_compile_definitions(gpu_tests PRIVATE BINDERY_WEBGPU="${BINDERY_WEBGPU}")
 bindery_embed_shaders(gpu_tests FUNCTION bindery::test::test_shader_files DIRECTORY shaders)
 
 add_test(NAME examples COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py $<TARGET_FILE_DIR:example_bindless>)

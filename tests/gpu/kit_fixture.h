@@ -17,6 +17,8 @@ using namespace gpu;
 using Rgba = std::array<uint8_t, 4>;
 using Color = std::array<float, 4>;
 
+inline constexpr bool on_dawn = std::string_view(BINDERY_WEBGPU) == "dawn";
+
 /// One of each, for all tests.
 const Device& best_device();
 const Device& core_device();

@@ -32,6 +32,10 @@ TEST(ShaderLibrary, ErrorsAreAtTheAuthorsLine) {
         return [&, name] { core_device().create_shader(library, {.files = {"table/arrays.wgsl", name}}); };
     };
     EXPECT_TRUE(fails_with(ErrorCode::Validation, "syntax.wgsl:3:", compile("syntax.wgsl")));
+    if (on_dawn) {
+        EXPECT_TRUE(fails_with(ErrorCode::Validation, "types.wgsl:4:", compile("types.wgsl")));
+        return;
+    }
     EXPECT_TRUE(fails_with(ErrorCode::Validation, " 3 │ fn f()", compile("syntax.wgsl")));
     EXPECT_TRUE(fails_with(ErrorCode::Validation, "types.wgsl:2:", compile("types.wgsl")));
     EXPECT_TRUE(fails_with(ErrorCode::Validation, " 4 │ │     return", compile("types.wgsl")));

@@ -52,7 +52,7 @@ TEST_P(Table, WrongSlotsReadTheDefault) {
     EXPECT_EQ(table.bytes(), 0U);
     const Slot image = table.insert(plain_image(6, 4, {9, 8, 7, 6}));
     const Slot sampler = table.insert(SamplerDesc{.mag = WGPUFilterMode_Nearest});
-    for (const uint32_t slot : {sampler.index, 2U, 255U, 256U, 65535U, 65536U, ~0U}) {
+    for (const uint32_t slot : {sampler.index, 2U, 255U, 256U, 65534U, 65535U, 65536U, ~0U}) {
         EXPECT_EQ(color({.texture = slot, .ask = Ask::Grad}), opaque_black) << slot;
         EXPECT_EQ(ask({{.texture = slot, .ask = Ask::About}})[0],
                   (slot == sampler.index ? Color{1, 1, 1, 1} : Color{1, 1, 0, 0}));
@@ -76,10 +76,12 @@ TEST_P(Table, EqualSamplersShareASlot) {
 
 TEST_P(Table, RefusesMistakesAndStaysAsItWas) {
     const ImageDesc image = plain_image(4, 4, {1, 1, 1, 1});
-    table.update({65535}, image);
+    const Slot last{table.capacity() - 1};
+    table.update(last, image);
     const uint64_t bytes = table.bytes();
-    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "occupied", [&] { table.update({65535}, image); }));
-    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "no slot 65536", [&] { table.update({65536}, image); }));
+    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "occupied", [&] { table.update(last, image); }));
+    EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, text("no slot {}", table.capacity()),
+                           [&] { table.update({table.capacity()}, image); }));
     EXPECT_TRUE(fails_with(ErrorCode::InvalidArgument, "is empty", [&] { table.remove({3}); }));
     EXPECT_TRUE(fails_with(ErrorCode::Validation, "anisotropy",
                            [&] { table.insert(SamplerDesc{.mag = WGPUFilterMode_Nearest, .anisotropy = 4}); }));
@@ -95,22 +97,24 @@ TEST_P(Table, RefusesMistakesAndStaysAsItWas) {
     }
     EXPECT_TRUE(fails_with(ErrorCode::Malformed, "image 120", [&] { table.insert(batch); }));
     EXPECT_EQ(color({.texture = 0}), opaque_black);
-    EXPECT_EQ(color({.texture = 65535}), (Rgba{1, 1, 1, 1}));
+    EXPECT_EQ(color({.texture = last.index}), (Rgba{1, 1, 1, 1}));
     EXPECT_EQ(table.bytes(), bytes);
     EXPECT_EQ(table.insert(image).index, 0U);
 }
 
 TEST_P(Table, HoldsAllItsSlotsAndNoMore) {
+    EXPECT_GE(table.capacity(), 65534U);
     std::vector<ImageDesc> images;
     std::vector<Probe> probes;
-    for (uint32_t i = 0; i < ResourceTable::size; ++i) {
+    for (uint32_t i = 0; i < table.capacity(); ++i) {
         images.push_back(plain_image(1, 1, color_number(i)));
         probes.push_back({.texture = i});
     }
     table.insert(images);
-    EXPECT_TRUE(fails_with(ErrorCode::LimitExceeded, "65536", [&] { table.insert(SamplerDesc{}); }));
+    EXPECT_TRUE(
+        fails_with(ErrorCode::LimitExceeded, text("{}", table.capacity()), [&] { table.insert(SamplerDesc{}); }));
     const std::vector<Color> answers = ask(probes);
-    for (uint32_t i = 0; i < ResourceTable::size; ++i) {
+    for (uint32_t i = 0; i < table.capacity(); ++i) {
         ASSERT_EQ(to_bytes(answers[i]), color_number(i)) << i;
     }
 }
@@ -177,9 +181,9 @@ TEST_P(Table, ManyChangesCostOneRebuild) {
         table.insert(plain_image(i, 7, {}));
         table.insert(SampledTexture{own_texture(device, 3, i, {})});
     }
-    table.commit();
+    const bool is_group = table.commit() != nullptr;
     const Counters settled = device.counters();
-    EXPECT_EQ(settled.table_rebuilds, before + 1);
+    EXPECT_EQ(settled.table_rebuilds, before + (is_group ? 1 : 0));
     table.commit();
     EXPECT_EQ(device.counters().bind_groups_created, settled.bind_groups_created);
     EXPECT_EQ(device.counters().uploads, settled.uploads);

@@ -35,6 +35,9 @@ struct DeviceOptions {
 /// What a device can do beyond core WebGPU.
 struct Capabilities {
     bool native_table = false;
+    /// The native table is right where neighbouring pixels or threads use different slots. A real GPUResourceTable is
+    /// tested for this when the device is made, so an adapter's value is only a hope.
+    bool per_pixel_indices = false;
     bool heterogeneous_table = false;
     bool atomics64 = false;  ///< `atomic<u64>` in storage buffers, with every operation.
     bool timestamps = false;
@@ -105,6 +108,7 @@ struct ViewDesc {
     uint32_t first_layer = 0;
     uint32_t layers = WGPU_ARRAY_LAYER_COUNT_UNDEFINED;
     WGPUTextureFormat format = WGPUTextureFormat_Undefined;  ///< By default, the texture's.
+    WGPUTextureUsage usage = WGPUTextureUsage_None;          ///< By default, the texture's.
 };
 
 struct SamplerDesc {

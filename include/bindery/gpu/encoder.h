@@ -13,6 +13,7 @@
 namespace bindery::gpu {
 
 class ResourceTable;
+class TableStore;
 
 /// What compute and render passes share. A pass skips whatever is already set, counts the rest, and ends when it goes
 /// out of scope. Mistakes in a pass are thrown by `Encoder::submit`.
@@ -23,7 +24,8 @@ public:
 
     /// One offset for each dynamic binding, in the order of their binding numbers.
     void set_group(uint32_t index, WGPUBindGroup group, std::initializer_list<uint32_t> offsets = {});
-    /// Takes group 3, after bringing the table's changes to the GPU.
+    /// Takes group 3, after bringing the table's changes to the GPU. In a browser a render pass can have only one
+    /// table.
     void set_table(ResourceTable& table);
 
 protected:
@@ -31,6 +33,7 @@ protected:
     ~Pass() = default;
 
     virtual void bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) = 0;
+    virtual void bind(const TableStore& table) = 0;
     Counters& counters() const;
 
 private:
@@ -41,6 +44,7 @@ private:
 
     DeviceState& device_;
     std::array<BoundGroup, max_groups> groups_;
+    std::shared_ptr<const TableStore> table_;  // one that is no group
 };
 
 class ComputePass final : public Pass {
@@ -60,6 +64,7 @@ private:
     friend class Encoder;
     ComputePass(const Device& device, const WGPUComputePassDescriptor& desc, WGPUCommandEncoder encoder);
     void bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) override;
+    void bind(const TableStore& table) override;
 
     BINDERY_HANDLE(ComputePassEncoder) pass_;
     bool owned_ = false;
@@ -97,6 +102,7 @@ private:
 
     RenderPass(const Device& device, const WGPURenderPassDescriptor& desc, WGPUCommandEncoder encoder);
     void bind(uint32_t index, WGPUBindGroup group, std::span<const uint32_t> offsets) override;
+    void bind(const TableStore& table) override;
     bool replace(BoundBuffer& bound, const BufferRange& range);
 
     BINDERY_HANDLE(RenderPassEncoder) pass_;

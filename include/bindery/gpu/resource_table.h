@@ -12,6 +12,9 @@
 
 namespace bindery::gpu {
 
+class TableStore;
+
+/// Auto is Native on a device with `Capabilities::per_pixel_indices`, and else Arrays.
 enum class TableBackend { Auto, Native, Arrays };
 
 struct TableDesc {
@@ -71,9 +74,13 @@ public:
 
     /// Never Auto.
     TableBackend backend() const;
+    /// For group 3 of `Device::pipeline_layout`. With a real GPUResourceTable it stands for `usesResourceTable`, and is
+    /// of no use anywhere else.
     WGPUBindGroupLayout layout() const;
     /// The name of the file, in every ShaderLibrary, that defines the `table...` functions for this table.
     std::string_view shader() const;
+    /// The number of slots: `size`, less two that the kit keeps in a real GPUResourceTable.
+    uint32_t capacity() const;
 
     /// Takes the lowest free slot; ErrorCode::LimitExceeded if there is none. Equal samplers share a slot, which stays
     /// until it has been removed as often as it was inserted.
@@ -91,10 +98,14 @@ public:
     /// The GPU memory that the table has allocated for texels.
     uint64_t bytes() const;
 
-    /// Brings changes to the GPU, with one rebuild at most, and returns the group that `Pass::set_table` sets.
+    /// Brings changes to the GPU, with one rebuild at most, and returns the group that `Pass::set_table` sets. A real
+    /// GPUResourceTable has neither, and gives null.
     WGPUBindGroup commit();
 
 private:
+    friend class Pass;
+    const std::shared_ptr<TableStore>& store() const;
+
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };

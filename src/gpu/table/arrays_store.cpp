@@ -44,9 +44,9 @@ bool is_srgb(WGPUTextureFormat format) {
     }
 }
 
-class ArraysStore final : public TableStore {
+class ArraysStore final : public GroupStore {
 public:
-    explicit ArraysStore(const Device& device) : TableStore(device), atlas_(device) {
+    explicit ArraysStore(const Device& device) : GroupStore(device), atlas_(device) {
         const LayoutEntry pages = entry::texture(stage::all, {WGPUTextureViewDimension_2DArray});
         layout_ = device.layout("resource table",
                                 {entry::read_only_storage(stage::all), pages, pages, entry::sampler(stage::all)});

@@ -7,7 +7,7 @@
 
 namespace bindery::gpu {
 
-/// What a slot holds, as in shaders/table/records.wgsl. An empty slot has no bit.
+/// What a slot holds, as in shaders/table/kinds.wgsl. An empty slot has no bit.
 namespace slot_kind {
 inline constexpr uint32_t flat = 1;
 inline constexpr uint32_t array = 2;

@@ -20,10 +20,13 @@ TableBackend choose_backend(const Device& device, const TableDesc& desc) {
     }
     if (desc.backend == TableBackend::Native && !can.native_table) {
         fail(ErrorCode::Unsupported,
-             "the native resource table needs binding arrays, which this device lacks; the arrays back end works "
-             "everywhere");
+             "the native resource table needs GPUResourceTable or binding arrays, which this device lacks; the "
+             "arrays back end works everywhere");
     }
-    return desc.backend != TableBackend::Arrays && can.native_table ? TableBackend::Native : TableBackend::Arrays;
+    if (desc.backend != TableBackend::Auto) {
+        return desc.backend;
+    }
+    return can.per_pixel_indices ? TableBackend::Native : TableBackend::Arrays;
 }
 
 uint32_t kind_of(WGPUTextureViewDimension dimension) {
@@ -115,14 +118,15 @@ struct ResourceTable::Impl {
     Slot take_lowest(size_t wanted) {
         const std::optional<uint32_t> index = free_slots.allocate();
         if (!index) {
-            fail(ErrorCode::LimitExceeded, "the resource table has no room for {} more; it has {} slots", wanted, size);
+            fail(ErrorCode::LimitExceeded, "the resource table has no room for {} more; it has {} slots", wanted,
+                 store->capacity());
         }
         return {*index};
     }
 
     Slot take(Slot slot) {
-        if (slot.index >= size) {
-            fail(ErrorCode::InvalidArgument, "there is no slot {}; the last is {}", slot.index, size - 1);
+        if (slot.index >= store->capacity()) {
+            fail(ErrorCode::InvalidArgument, "there is no slot {}; the last is {}", slot.index, store->capacity() - 1);
         }
         if (!free_slots.take(slot.index)) {
             fail(ErrorCode::InvalidArgument, "slot {} is {}", slot.index,
@@ -166,8 +170,8 @@ struct ResourceTable::Impl {
 
     Device device;
     TableBackend backend;
-    std::unique_ptr<TableStore> store;
-    RangeAllocator free_slots{size};
+    std::shared_ptr<TableStore> store;
+    RangeAllocator free_slots{store->capacity()};
     std::vector<uint32_t> uses;  ///< By slot: how many inserts have not been removed.
     std::deque<Retired> retired;
     std::vector<std::pair<SamplerDesc, Slot>> samplers;
@@ -189,6 +193,14 @@ WGPUBindGroupLayout ResourceTable::layout() const {
 
 std::string_view ResourceTable::shader() const {
     return impl_->store->shader();
+}
+
+uint32_t ResourceTable::capacity() const {
+    return impl_->store->capacity();
+}
+
+const std::shared_ptr<TableStore>& ResourceTable::store() const {
+    return impl_->store;
 }
 
 Slot ResourceTable::insert(const TableResource& resource) {

@@ -18,14 +18,14 @@ void TableStore::add_storage_texture(Slot, WGPUTexture) {
     refuse_heterogeneous();
 }
 
-WGPUBindGroup TableStore::commit() {
+WGPUBindGroup GroupStore::commit() {
     settle();
-    if (records_.upload(device_)) {
+    if (records_.upload(device())) {
         invalidate_group();
     }
     if (group_ == nullptr) {
         group_ = create_group();
-        count(device_.state().counters.table_rebuilds);
+        count(device().state().counters.table_rebuilds);
     }
     return group_;
 }

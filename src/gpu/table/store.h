@@ -29,6 +29,7 @@ public:
     virtual WGPUBindGroupLayout layout() const = 0;
     virtual std::string_view shader() const = 0;
     virtual uint64_t bytes() const = 0;
+    virtual uint32_t capacity() const { return ResourceTable::size; }
 
     virtual void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) = 0;
     virtual void add_texture(Slot slot, const TextureSource& source) = 0;
@@ -39,7 +40,27 @@ public:
     virtual void refresh(Slot) {}
     virtual void remove(Slot slot) = 0;
 
-    WGPUBindGroup commit();
+    /// Returns the group that holds the table. If there is none, a pass gets the table from `set_in`.
+    virtual WGPUBindGroup commit() = 0;
+    virtual void set_in(WGPUComputePassEncoder) const {}
+    virtual void set_in(WGPURenderPassEncoder) const {}
+
+protected:
+    const Device& device() const { return device_; }
+
+    /// For a heterogeneous resource that this store cannot hold.
+    [[noreturn]] static void refuse_heterogeneous();
+
+private:
+    Device device_;
+};
+
+/// A table that is a bind group, in which shaders find each slot's resource through a record.
+class GroupStore : public TableStore {
+public:
+    using TableStore::TableStore;
+
+    WGPUBindGroup commit() final;
 
 protected:
     /// Does work that was put off so as to be done once for many changes.
@@ -48,19 +69,14 @@ protected:
     /// Call when the group no longer names the right resources. It lets go of the old ones.
     void invalidate_group() { group_ = {}; }
 
-    const Device& device() const { return device_; }
     TableRecords& records() { return records_; }
 
-    /// For a heterogeneous resource that this store cannot hold.
-    [[noreturn]] static void refuse_heterogeneous();
-
 private:
-    Device device_;
     TableRecords records_;
     BindGroup group_;
 };
 
-/// Each WebGPU implementation's folder defines this one.
+/// wgpu_native/ and standard/ each define this one.
 std::unique_ptr<TableStore> make_native_store(const Device& device, bool heterogeneous);
 std::unique_ptr<TableStore> make_arrays_store(const Device& device);
 

@@ -69,14 +69,7 @@ WGPUShaderModule create_shader_module(WGPUDevice device, const WGPUShaderModuleD
 }
 
 std::string locate_shader_error(std::string_view message, const ComposedShader& shader) {
-    std::string located;
-    while (!message.empty()) {
-        const std::string_view line = message.substr(0, message.find('\n'));
-        message.remove_prefix(std::min(line.size() + 1, message.size()));
-        located += locate_line(line, shader);
-        located += message.empty() ? "" : "\n";
-    }
-    return located;
+    return change_lines(message, [&](std::string_view line) { return locate_line(line, shader); });
 }
 
 WGPUBindGroupLayout create_group_layout(WGPUDevice device, std::string_view label,

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "gpu/adapter_info.h"
 #include "gpu/platform.h"
 
 namespace bindery::gpu::platform {
@@ -58,6 +59,7 @@ Capabilities query(Owner owner, WGPUBool (*has)(Owner, WGPUFeatureName), WGPUSta
     can.native_table &=
         elements >= sampled && limits.native.maxBindingArraySamplerElementsPerShaderStage >= max_table_samplers;
     can.heterogeneous_table &= can.native_table && elements >= sampled + max_table_buffers + max_table_storage_textures;
+    can.per_pixel_indices = can.native_table;
     can.immediates &= limits.core.maxImmediateSize > 0;
     return can;
 }
@@ -70,6 +72,10 @@ Capabilities capabilities_of(WGPUAdapter adapter) {
 
 Capabilities capabilities_of(WGPUDevice device) {
     return query(device, wgpuDeviceHasFeature, wgpuDeviceGetLimits);
+}
+
+void test_indices(const Device&, std::function<void()> done) {  // NOLINT(performance-unnecessary-value-param)
+    done();  // the native table's features include non-uniform indexing
 }
 
 void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDeviceDescriptor desc,
@@ -85,11 +91,7 @@ void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDevic
             }
         }
     }
-    if (options.max_storage_binding) {
-        constexpr uint64_t core_binding_size = 128 << 20;
-        uint64_t& size = limits.core.maxStorageBufferBindingSize;
-        size = std::min(*options.max_storage_binding, options.limits == LimitSet::Best ? size : core_binding_size);
-    }
+    lower_storage_binding(limits.core, options);
     desc.requiredFeatureCount = features.size();
     desc.requiredFeatures = features.data();
     desc.requiredLimits = &limits.core;

@@ -2,10 +2,10 @@
 
 #include <wgpu.h>
 
-#include <map>
 #include <unordered_map>
 
 #include "gpu/groups.h"
+#include "gpu/table/image_stacks.h"
 #include "gpu/table/store.h"
 #include "gpu/upload/upload.h"
 #include "gpu/wgpu_native/binding_array.h"
@@ -15,8 +15,6 @@ namespace bindery::gpu {
 namespace {
 
 using Lease = std::shared_ptr<const uint32_t>;
-
-constexpr uint64_t max_stack_bytes = 256 << 20;
 
 LayoutEntry array_of(uint32_t count, LayoutEntry entry) {
     entry.count = count;
@@ -37,20 +35,14 @@ WGPUBindGroupLayout make_layout(const Device& device, bool heterogeneous) {
     return device.layout("resource table", entries);
 }
 
-/// An array texture whose layers are stored images of one shape. A pass costs CPU time for every view in the table, so
-/// there should be few.
-struct Stack {
-    StoredShape shape;
-    Texture texture;
-    uint32_t layers;
-    RangeAllocator free_layers;
-    Lease element;
-};
-
-class NativeStore final : public TableStore {
+/// A pass costs CPU time for every view in the table, so each stack of stored images has only one.
+class NativeStore final : public GroupStore {
 public:
     NativeStore(const Device& device, bool heterogeneous)
-        : TableStore(device), heterogeneous_(heterogeneous), layout_(make_layout(device, heterogeneous)) {}
+        : GroupStore(device),
+          heterogeneous_(heterogeneous),
+          layout_(make_layout(device, heterogeneous)),
+          stacks_(device) {}
 
     WGPUBindGroupLayout layout() const override { return layout_; }
     std::string_view shader() const override {
@@ -59,24 +51,17 @@ public:
         }
         return heterogeneous_ ? "table/heterogeneous.wgsl" : "table/native.wgsl";
     }
-    uint64_t bytes() const override { return bytes_; }
+    uint64_t bytes() const override { return stacks_.bytes(); }
 
     void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) override {
-        std::map<StoredShape, std::vector<size_t>> by_shape;
-        for (size_t i = 0; i < images.size(); ++i) {
-            by_shape[stored_shape(device(), images[i])].push_back(i);
+        const std::vector<ImageStacks::Layer> layers = stacks_.add(images);
+        for (size_t i = 0; i < slots.size(); ++i) {
+            held_[slots[i].index] = {nullptr, layers[i]};
         }
         try {
-            std::vector<ImagePlacement> placements;
-            placements.reserve(images.size());
-            for (const auto& [shape, members] : by_shape) {
-                for (size_t done = 0; done < members.size(); ++done) {
-                    const size_t i = members[done];
-                    const Held& held = add_layer(slots[i], shape, members.size() - done);
-                    placements.push_back(place_in_layer(images[i], shape, held.stack->texture, held.layer));
-                }
+            for (size_t i = 0; i < slots.size(); ++i) {
+                record_layer(slots[i], layers[i]);
             }
-            upload(device(), placements);
         } catch (...) {
             for (const Slot slot : slots) {
                 remove(slot);
@@ -132,9 +117,8 @@ public:
             return;
         }
         records().set_head(slot.index, {});
-        if (const Held& held = node.mapped(); held.stack) {
-            remove_layer(held);
-        } else {
+        const ImageStacks::Layer& layer = node.mapped().layer;
+        if (!layer.stack || stacks_.remove(layer)) {
             invalidate_group();
         }
     }
@@ -142,12 +126,7 @@ public:
 private:
     struct Held {
         Lease element;
-        std::shared_ptr<Stack> stack;  ///< In its place, for a stored image.
-        uint32_t layer = 0;
-    };
-    struct Family {
-        std::vector<std::shared_ptr<Stack>> with_room;
-        uint32_t images = 0;
+        ImageStacks::Layer layer;  ///< In its place, for a stored image.
     };
 
     void hold(Slot slot, Words head, Lease element, uint32_t start = 0) {
@@ -157,49 +136,14 @@ private:
         invalidate_group();
     }
 
-    std::shared_ptr<Stack> create_stack(const StoredShape& shape, size_t wanted_layers) {
-        const uint64_t most =
-            std::clamp<uint64_t>(max_stack_bytes / shape.bytes(), 1, device().limits().maxTextureArrayLayers);
-        const auto layers = static_cast<uint32_t>(std::min<uint64_t>(wanted_layers, most));
-        const Texture texture = device().create_texture(shape.texture("table images", layers));
-        Lease element = views_.add(device().create_view(texture, {WGPUTextureViewDimension_2DArray}));
-        bytes_ += layers * shape.bytes();
-        invalidate_group();
-        return std::make_shared<Stack>(shape, texture, layers, RangeAllocator(layers), std::move(element));
-    }
-
-    /// `coming` images of this shape are being added, this one among them.
-    const Held& add_layer(Slot slot, const StoredShape& shape, size_t coming) {
-        Family& family = families_[shape];
-        if (family.with_room.empty()) {
-            // Images that come one by one get stacks that grow with their number.
-            family.with_room.push_back(create_stack(shape, coming > 1 ? coming : 1 + family.images / 4));
-        }
-        const std::shared_ptr<Stack> stack = family.with_room.back();
-        const uint32_t layer = *stack->free_layers.allocate();
-        if (stack->free_layers.longest_run() == 0) {
-            family.with_room.pop_back();
-        }
-        ++family.images;
-        records().set_head(slot.index, {slot_kind::flat, pack16(shape.width, shape.height)});
-        records().set_body(slot.index, {*stack->element, layer});
-        return held_[slot.index] = {nullptr, stack, layer};
-    }
-
-    void remove_layer(const Held& held) {
-        Stack& stack = *held.stack;
-        Family& family = families_[stack.shape];
-        std::erase(family.with_room, held.stack);
-        stack.free_layers.release(held.layer);
-        if (stack.free_layers.end() > 0) {
-            family.with_room.push_back(held.stack);
-        } else {
-            bytes_ -= stack.layers * stack.shape.bytes();
+    void record_layer(Slot slot, const ImageStacks::Layer& layer) {
+        ImageStacks::Stack& stack = *layer.stack;
+        if (!stack.element) {
+            stack.element = views_.add(device().create_view(stack.texture, {WGPUTextureViewDimension_2DArray}));
             invalidate_group();
         }
-        if (--family.images == 0) {
-            families_.erase(stack.shape);
-        }
+        records().set_head(slot.index, {slot_kind::flat, pack16(stack.shape.width, stack.shape.height)});
+        records().set_body(slot.index, {*stack.element, layer.index});
     }
 
     void create_defaults() {
@@ -262,9 +206,8 @@ private:
     BindingArray<WGPUTextureView> storage_textures_{"storage textures", platform::max_table_storage_textures};
 
     // After the arrays, to which their leases go back.
-    std::map<StoredShape, Family> families_;
+    ImageStacks stacks_;
     std::unordered_map<uint32_t, Held> held_;
-    uint64_t bytes_ = 0;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "gpu/wgpu_native/vulkan_setup.h"
+#include "gpu/vulkan_setup.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 namespace bindery::gpu::platform {
 namespace {
 
-/// The environment is the process's, and the only way to name a driver to the loader through wgpu-native.
+/// The environment is the process's, and the only way to name a driver to the loader through WebGPU.
 std::mutex& environment_mutex() {
     static std::mutex mutex;
     return mutex;
@@ -19,7 +19,7 @@ constexpr const char* driver_variable = "VK_DRIVER_FILES";
 }  // namespace
 
 VulkanSetup::VulkanSetup() : lock_(environment_mutex()) {
-    // wgpu-native opens the loader by name, which ignores this program's run path but finds one that is already open.
+    // WebGPU opens the loader by name, which ignores this program's run path but finds one that is already open.
     for (const char* path : {"libvulkan.so.1", BINDERY_VULKAN_LOADER}) {
         if (loader_ == nullptr) {
             loader_ = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);

@@ -4,7 +4,7 @@
 
 namespace bindery::gpu::platform {
 
-/// While it lives, wgpu-native can find a Vulkan loader: the system's, or the one that was there at build time.
+/// While it lives, WebGPU can find a Vulkan loader: the system's, or the one that was there at build time.
 class VulkanSetup {
 public:
     VulkanSetup();

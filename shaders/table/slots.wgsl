@@ -1,0 +1,51 @@
+// The resource table on a real GPUResourceTable, which checks each index and type itself. slots_at_once.wgsl or
+// slots_in_turn.wgsl adds the rest. Tint crashes on a function that is passed the result of `getResource`, so only
+// indices are passed.
+
+enable chromium_experimental_resource_table;
+
+#include "table/kinds.wgsl"
+
+// The kit's own slots, which come after all others.
+const TABLE_ANISOTROPY_SLOT = 65534u;
+const TABLE_DEFAULT_SAMPLER_SLOT = 65535u;
+
+fn tableHasKind(slot: u32, kinds: u32) -> bool {
+    let kind = select(0u, TABLE_2D, hasResource<texture_2d<f32>>(slot))
+        | select(0u, TABLE_ARRAY, hasResource<texture_2d_array<f32>>(slot))
+        | select(0u, TABLE_CUBE, hasResource<texture_cube<f32>>(slot))
+        | select(0u, TABLE_SAMPLER, hasResource<sampler>(slot));
+    return slot < TABLE_ANISOTROPY_SLOT && (kind & kinds) != 0u;
+}
+
+fn tableSamplerOrDefault(samplerSlot: u32) -> u32 {
+    return select(TABLE_DEFAULT_SAMPLER_SLOT, samplerSlot, hasResource<sampler>(samplerSlot));
+}
+
+fn tableSizeOf(slot: u32) -> vec2u {
+    if hasResource<texture_2d_array<f32>>(slot) {
+        return textureDimensions(getResource<texture_2d_array<f32>>(slot));
+    }
+    if hasResource<texture_cube<f32>>(slot) {
+        return textureDimensions(getResource<texture_cube<f32>>(slot));
+    }
+    return textureDimensions(getResource<texture_2d<f32>>(slot));
+}
+
+// In these, `slots` is a texture's slot and that of a sampler which is there.
+
+fn tableFlatLevel(slots: vec2u, uv: vec2f, level: f32) -> vec4f {
+    return textureSampleLevel(getResource<texture_2d<f32>>(slots.x), getResource<sampler>(slots.y), uv, level);
+}
+
+fn tableArrayLevel(slots: vec2u, uv: vec2f, layer: u32, level: f32) -> vec4f {
+    return textureSampleLevel(getResource<texture_2d_array<f32>>(slots.x), getResource<sampler>(slots.y), uv, layer, level);
+}
+
+fn tableCubeLevel(slots: vec2u, direction: vec3f, level: f32) -> vec4f {
+    return textureSampleLevel(getResource<texture_cube<f32>>(slots.x), getResource<sampler>(slots.y), direction, level);
+}
+
+fn tableCubeGrad(slots: vec2u, direction: vec3f, ddx: vec3f, ddy: vec3f) -> vec4f {
+    return textureSampleGrad(getResource<texture_cube<f32>>(slots.x), getResource<sampler>(slots.y), direction, ddx, ddy);
+}

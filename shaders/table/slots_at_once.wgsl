@@ -1,0 +1,37 @@
+// The real resource table, with each thread's indices handed straight to the driver.
+
+#include "table/slots.wgsl"
+
+fn tableSlots(textureSlot: u32, samplerSlot: u32) -> vec2u {
+    return vec2u(textureSlot, tableSamplerOrDefault(samplerSlot));
+}
+
+fn tableDimensions(textureSlot: u32) -> vec2u {
+    return tableSizeOf(textureSlot);
+}
+
+fn tableSampleGrad(textureSlot: u32, samplerSlot: u32, uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f {
+    let slots = tableSlots(textureSlot, samplerSlot);
+    return textureSampleGrad(getResource<texture_2d<f32>>(slots.x), getResource<sampler>(slots.y), uv, ddx, ddy);
+}
+
+fn tableSampleLevel(textureSlot: u32, samplerSlot: u32, uv: vec2f, level: f32) -> vec4f {
+    return tableFlatLevel(tableSlots(textureSlot, samplerSlot), uv, level);
+}
+
+fn tableSampleArrayGrad(textureSlot: u32, samplerSlot: u32, uv: vec2f, layer: u32, ddx: vec2f, ddy: vec2f) -> vec4f {
+    let slots = tableSlots(textureSlot, samplerSlot);
+    return textureSampleGrad(getResource<texture_2d_array<f32>>(slots.x), getResource<sampler>(slots.y), uv, layer, ddx, ddy);
+}
+
+fn tableSampleArrayLevel(textureSlot: u32, samplerSlot: u32, uv: vec2f, layer: u32, level: f32) -> vec4f {
+    return tableArrayLevel(tableSlots(textureSlot, samplerSlot), uv, layer, level);
+}
+
+fn tableSampleCubeGrad(textureSlot: u32, samplerSlot: u32, direction: vec3f, ddx: vec3f, ddy: vec3f) -> vec4f {
+    return tableCubeGrad(tableSlots(textureSlot, samplerSlot), direction, ddx, ddy);
+}
+
+fn tableSampleCubeLevel(textureSlot: u32, samplerSlot: u32, direction: vec3f, level: f32) -> vec4f {
+    return tableCubeLevel(tableSlots(textureSlot, samplerSlot), direction, level);
+}

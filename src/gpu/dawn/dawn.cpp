@@ -1,0 +1,88 @@
+// What Dawn needs besides standard/: its instance, its toggles, and waiting.
+
+#include <dawn/native/DawnNative.h>
+
+#include <array>
+#include <limits>
+
+#include "gpu/native_adapters.h"
+#include "gpu/standard/standard.h"
+
+namespace bindery::gpu::platform {
+namespace {
+
+using OwnedInstance = BINDERY_HANDLE(Instance);
+
+OwnedInstance instance_of(WGPUDevice device) {
+    const BINDERY_HANDLE(Adapter) adapter(wgpuDeviceGetAdapter(device));
+    return OwnedInstance(wgpuAdapterGetInstance(adapter));
+}
+
+void wait_for_queue(WGPUDevice device) {
+    const BINDERY_HANDLE(Queue) queue(wgpuDeviceGetQueue(device));
+    const auto ignore = [](WGPUQueueWorkDoneStatus, WGPUStringView, void*, void*) {};
+    WGPUFutureWaitInfo done{
+        wgpuQueueOnSubmittedWorkDone(queue, {.mode = WGPUCallbackMode_AllowProcessEvents, .callback = ignore})};
+    wgpuInstanceWaitAny(instance_of(device), 1, &done, std::numeric_limits<uint64_t>::max());
+}
+
+}  // namespace
+
+std::vector<Adapter> enumerate_adapters() {
+    // The resource table is still a proposal, which Dawn hides without this.
+    constexpr std::array enabled{"allow_unsafe_apis"};
+    WGPUDawnTogglesDescriptor toggles{.chain = {.sType = WGPUSType_DawnTogglesDescriptor},
+                                      .enabledToggleCount = enabled.size(),
+                                      .enabledToggles = enabled.data()};
+    // Dawn would print a warning for each driver that it does not find.
+    dawn::native::DawnInstanceDescriptor extras;
+    extras.SetLoggingCallback([](wgpu::LoggingType, wgpu::StringView) {});
+    toggles.chain.next = reinterpret_cast<WGPUChainedStruct*>(&extras);
+    constexpr WGPUInstanceFeatureName timed_wait = WGPUInstanceFeatureName_TimedWaitAny;
+    const WGPUInstanceDescriptor desc{
+        .nextInChain = &toggles.chain, .requiredFeatureCount = 1, .requiredFeatures = &timed_wait};
+    const dawn::native::Instance instance(&desc);
+
+    std::vector<Adapter> adapters;
+    // Not OpenGL, which is slow to probe, nor Dawn's back end that draws nothing.
+    for (const WGPUBackendType backend : {WGPUBackendType_Metal, WGPUBackendType_D3D12, WGPUBackendType_Vulkan}) {
+        const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core, .backendType = backend};
+        for (const dawn::native::Adapter& adapter : instance.EnumerateAdapters(&options)) {
+            adapters.push_back({decltype(Adapter::handle)::retain(adapter.Get()), standard::describe(adapter.Get()),
+                                OwnedInstance::retain(instance.Get())});
+        }
+    }
+    return adapters;
+}
+
+void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDeviceDescriptor desc,
+                    const WGPURequestDeviceCallbackInfo& callback) {
+    // It would round pass times to 65 microseconds, to keep a page from timing its neighbours.
+    constexpr std::array disabled{"timestamp_quantization"};
+    WGPUDawnTogglesDescriptor toggles{.chain = {.sType = WGPUSType_DawnTogglesDescriptor},
+                                      .disabledToggleCount = disabled.size(),
+                                      .disabledToggles = disabled.data()};
+    desc.nextInChain = &toggles.chain;
+    standard::request_device(adapter, options, desc, callback, {WGPUFeatureName_ImplicitDeviceSynchronization});
+}
+
+void poll(WGPUDevice device, bool wait) {
+    if (wait) {
+        wait_for_queue(device);
+    }
+    wgpuDeviceTick(device);
+    wgpuInstanceProcessEvents(instance_of(device));
+}
+
+void test_indices(const Device& device, std::function<void()> done) {
+    // There is no event loop to finish the test, and nobody else has the device to poll it. The test may submit
+    // from its callback, which in a spontaneous one would deadlock.
+    std::atomic<bool> finished = false;
+    standard::test_indices(device, [&] { finished = true; }, WGPUCallbackMode_AllowProcessEvents);
+    while (!finished) {
+        poll(device.raw(), true);
+    }
+    done();
+}
+
+}  // namespace bindery::gpu::platform

@@ -1,0 +1,125 @@
+// The start-up test of per-pixel indices. Some drivers give neighbouring threads the resources that one of them asked
+// for, and report nothing. Of those, some are right if the threads take turns.
+
+#include <bindery/gpu/encoder.h>
+#include <bindery/gpu/resource_table.h>
+
+#include <cstring>
+
+#include "gpu/device_state.h"
+#include "gpu/standard/standard.h"
+
+namespace bindery::gpu {
+namespace {
+
+// As in shaders/table/index_test.wgsl.
+constexpr uint32_t test_threads = 64;
+constexpr uint32_t test_textures = 5;
+using TestAnswers = std::array<uint32_t, test_threads>;
+
+/// Each texture has two texels. Past its right edge one sampler finds the first and the other the second.
+uint32_t test_texel(uint32_t texture, uint32_t column) {
+    return 0xff000000 | (1 + 2 * texture + column);
+}
+
+TestAnswers right_answers() {
+    TestAnswers answers{};
+    for (uint32_t thread = 0; thread < test_threads; ++thread) {
+        answers[thread] = thread % 7 == 0 ? 0 : test_texel(thread % test_textures, thread / 3 % 2);
+    }
+    return answers;
+}
+
+void fill_for_test(const Device& device, ResourceTable& table) {
+    for (uint32_t i = 0; i < test_textures; ++i) {
+        const Texture texture = device.create_texture({.label = "index test", .width = 2});
+        const std::array texels{test_texel(i, 0), test_texel(i, 1)};
+        device.write(texture, std::as_bytes(std::span(texels)));
+        table.insert(SampledTexture{texture});
+    }
+    table.insert(SamplerDesc{.wrap_u = WGPUAddressMode_Repeat});
+    table.insert(SamplerDesc{.wrap_u = WGPUAddressMode_ClampToEdge});
+}
+
+/// Returns a buffer that will hold the answers.
+Buffer submit_test(const Device& device) {
+    ResourceTable table(device, {TableBackend::Native});
+    fill_for_test(device, table);
+    WGPUBindGroupLayout layout = device.layout("index test", {entry::storage(stage::compute)});
+    const ComputePipeline pipeline = device.create_compute_pipeline(
+        {.label = "index test",
+         .module = device.create_shader(ShaderLibrary(), {.files = {"table/index_test.wgsl", table.shader()}}),
+         .groups = {layout, nullptr, nullptr, table.layout()}});
+    const Buffer answers =
+        device.create_buffer({.size = sizeof(TestAnswers), .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});
+    Buffer readable =
+        device.create_buffer({.size = sizeof(TestAnswers), .usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst});
+    Encoder encoder(device, {.label = "index test"});
+    {
+        ComputePass pass = encoder.compute_pass("index test");
+        pass.set_pipeline(pipeline);
+        pass.set_group(0, device.create_group(layout, {answers}));
+        pass.set_table(table);
+        pass.dispatch(1);
+    }
+    encoder.copy(answers, readable);
+    encoder.submit();
+    return readable;
+}
+
+struct IndexTest {
+    Device device;
+    std::function<void()> done;
+    WGPUCallbackMode mode;
+    Buffer answers;
+};
+
+void start_test(std::unique_ptr<IndexTest> test);
+
+void conclude(std::unique_ptr<IndexTest> test, bool passed) {
+    DeviceState& state = test->device.state();
+    if (!passed && !state.indices_take_turns && state.capabilities.subgroups) {
+        state.indices_take_turns = true;
+        start_test(std::move(test));
+        return;
+    }
+    state.indices_take_turns &= passed;
+    state.capabilities.per_pixel_indices = passed;
+    test->done();
+}
+
+void on_answers(WGPUMapAsyncStatus status, WGPUStringView, void* data, void*) {
+    std::unique_ptr<IndexTest> test(static_cast<IndexTest*>(data));
+    TestAnswers found{};
+    if (status == WGPUMapAsyncStatus_Success) {
+        std::memcpy(found.data(), wgpuBufferGetConstMappedRange(test->answers, 0, sizeof(found)), sizeof(found));
+        wgpuBufferUnmap(test->answers);
+    }
+    conclude(std::move(test), found == right_answers());
+}
+
+void start_test(std::unique_ptr<IndexTest> test) {
+    try {
+        test->answers = submit_test(test->device);
+    } catch (const Error&) {
+        conclude(std::move(test), false);  // the proposal may have moved on; `arrays` still works
+        return;
+    }
+    WGPUBuffer answers = test->answers;
+    const WGPUCallbackMode mode = test->mode;
+    wgpuBufferMapAsync(answers, WGPUMapMode_Read, 0, sizeof(TestAnswers),
+                       {.mode = mode, .callback = on_answers, .userdata1 = test.release()});
+}
+
+}  // namespace
+
+void standard::test_indices(const Device& device, std::function<void()> done, WGPUCallbackMode mode) {
+    device.state().capabilities.per_pixel_indices = false;
+    if (!device.capabilities().native_table) {
+        done();
+        return;
+    }
+    start_test(std::make_unique<IndexTest>(IndexTest{device, std::move(done), mode}));
+}
+
+}  // namespace bindery::gpu
