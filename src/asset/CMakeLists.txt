@@ -31,3 +31,6 @@ target_link_libraries(bindery_asset
 # Most of a load is spent in RapidJSON's reader, which gains a tenth from further inlining.
 set_source_files_properties(json/document.cpp PROPERTIES
     COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3>)
+
+# Most of the time for each of these files would go into parsing the same headers.
+set_target_properties(bindery_asset PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
