@@ -86,6 +86,13 @@ TEST_P(Capacity, TooManyNodesAreRefusedAndTheRendererGoesOn) {
     EXPECT_EQ(coverage(small.render(scene, pixel_camera({8, 8}), {8, 8}, plain_look())), 1);
 }
 
+TEST(RealCapacity, RunningOutOfGpuMemoryIsAnError) {
+    const Device device = Device::create();
+    const gpu::TextureDesc terabyte{
+        .width = 16384, .height = 16384, .layers = 256, .format = WGPUTextureFormat_RGBA32Float};
+    EXPECT_TRUE(fails_with(ErrorCode::OutOfMemory, "memory", [&] { device.create_texture(terabyte); }));
+}
+
 TEST(RealCapacity, GeometryAndPictureLargerThanACoreBindingDraw) {
     constexpr Size size{2100, 2100};         // 141 MB of samples
     constexpr size_t vertices = 12'000'000;  // 144 MB, and the last triangle matters
