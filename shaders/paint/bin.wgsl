@@ -86,7 +86,7 @@ fn sharedDepths(volume: Volume, first: u32, span: u32) -> vec2f {
     let nearest = select(volume.low.z, max(volume.low.z, 0.0), frame.lensSlope.y > 0.0);
     let start = max(depthOfSlice(f32(first) - SLACK, frame.decalSlicing), nearest);
     let end = min(depthOfSlice(f32(first + span) + SLACK, frame.decalSlicing), volume.high.z);
-    return vec2f(select(start, nearest, first == 0u), select(end, volume.high.z, first + span == ALL_CELLS.z));
+    return vec2f(select(start, nearest, first == 0u), select(end, volume.high.z, first + span == frame.decalSlices));
 }
 
 var<workgroup> cellMarks: array<atomic<u32>, CELL_COUNT>;
@@ -102,7 +102,7 @@ fn markTouched(volume: Volume, mark: u32, inBlock: bool, block: vec3u) -> bool {
     let span = select(CELLS, vec3u(1u), inBlock);
     let first = block * CELLS;
     let count = select(BLOCKS, CELLS, inBlock);
-    for (var z = 0u; z < count.z; z++) {
+    for (var z = 0u; z < min(count.z, frame.decalSlices / span.z); z++) {
         let depths = sharedDepths(volume, (first.z + z) * span.z, span.z);
         if (depths.x > depths.y) {
             continue;

@@ -16,7 +16,7 @@ fn binWord(word: u32) -> u32 {
 }
 
 fn startDecals(position: vec3f) -> DecalCursor {
-    let cell = cellAt(position, BLOCKS * CELLS, frame.decalSlicing);
+    let cell = cellAt(position, vec3u(BLOCKS.xy * CELLS.xy, frame.decalSlices), frame.decalSlicing);
     let block = cellNumber(cell / CELLS, BLOCKS);
     let first = binWord(2u * block);
     return DecalCursor(first, first + binWord(2u * block + 1u), cellNumber(cell % CELLS, CELLS), 0u);

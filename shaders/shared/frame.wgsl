@@ -28,6 +28,8 @@ struct Frame {
     gridRow: u32,
     // Removed ones included.
     decals: u32,
+    // How many slices of their grid are in use: a whole number of blocks.
+    decalSlices: u32,
     // The slot of the sampler for decals and particles.
     paintSampler: u32,
 }

@@ -250,7 +250,7 @@ bool FrameGraph::make_room() {
     const WorkList::Outcome decals = decal_bins_.chunks().settle();
     if (decals.excess > 1) {
         fail(ErrorCode::LimitExceeded,
-             "the decals overlap so widely in this view that their bins would be {:.1f} times "
+             "the decals overlap so widely in this view that their bins would be {:.2f} times "
              "as large as this device allows",
              decals.excess);
     }

@@ -191,7 +191,7 @@ TEST(Binning, EqualsALoopOverEveryDecal) {
 TEST(Binning, BinsThatFillGrowAndDropNothing) {
     Scene scene = wall();
     scene.add_decal(patch({32, 32}, 100, {0, 1, 0, 1}));
-    for (int i = 0; i < 1000; ++i) {
+    for (int i = 0; i < 2000; ++i) {
         scene.add_decal(patch({32, 32}, 100, {1, 0, 0, 0}));
     }
     Renderer renderer(device_for());

@@ -11,6 +11,8 @@ static_assert(wgsl::bin_header_words == 2 * wgsl::block_count);
 static_assert(wgsl::bin_chunk_words == wgsl::chunk_decals + wgsl::cell_count);
 
 constexpr WGPUTextureFormat bins_format = WGPUTextureFormat_R32Uint;
+// As a share of its distance.
+constexpr double least_slice_thickness = 0.01;
 // Enough for most views to need no second try.
 constexpr uint32_t first_blocks_per_decal = 6;
 
@@ -63,8 +65,12 @@ void DecalBins::encode(Recorder& recorder, const PaintStore& paint, const Viewpo
     if (!paintable.empty()) {
         depths = glm::clamp(depths, depths_of(paintable).x, depths_of(paintable).y);
     }
-    frame.decal_slicing =
-        slicing_of({std::max(depths.x, 0.01 * depths.y), depths.y}, wgsl::block_slices * wgsl::cell_slices);
+    depths.x = std::max(depths.x, 0.01 * depths.y);
+    // A flat wall seen head-on takes one block's slices, as more would each list the same decals.
+    const double blocks =
+        depths.y > 0 ? std::log(depths.y / depths.x) / (least_slice_thickness * wgsl::cell_slices) : 0;
+    frame.decal_slices = wgsl::cell_slices * static_cast<uint32_t>(std::clamp<double>(blocks, 1, wgsl::block_slices));
+    frame.decal_slicing = slicing_of(depths, frame.decal_slices);
 
     const uint64_t most_words = uint64_t{wgsl::bins_width} * context_.device.limits().maxTextureDimension2D;
     const uint32_t words_per_block = divide_up(frame.decals, wgsl::chunk_decals);
