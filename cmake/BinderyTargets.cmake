@@ -12,7 +12,16 @@ function(bindery_list_unity_sources target)
         return()
     endif()
     add_library(${target}_files OBJECT EXCLUDE_FROM_ALL)
-    foreach(property SOURCES COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS CXX_EXTENSIONS INCLUDE_DIRECTORIES
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        # A file with settings of its own is compiled alone, and so is listed already.
+        get_source_file_property(options ${source} COMPILE_OPTIONS)
+        get_source_file_property(definitions ${source} COMPILE_DEFINITIONS)
+        if(NOT options AND NOT definitions)
+            target_sources(${target}_files PRIVATE ${source})
+        endif()
+    endforeach()
+    foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS CXX_EXTENSIONS INCLUDE_DIRECTORIES
             LINK_LIBRARIES)
         get_property(value TARGET ${target} PROPERTY ${property})
         set_property(TARGET ${target}_files PROPERTY ${property} ${value})

@@ -24,7 +24,7 @@ public:
         return add(usage, [&target, parse](const std::string& text) {
             const auto parsed = parse(text);
             if (parsed) {
-                target = *parsed;
+                target = *parsed;  // NOLINT(bugprone-optional-value-conversion): only some targets are optional
             }
             return parsed.has_value();
         });

@@ -22,4 +22,4 @@ set_source_files_properties(
     decal_file/load.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp
     PROPERTIES UNITY_GROUP paint)
-set_source_files_properties(camera.cpp checks.cpp names.cpp object_list.cpp scene.cpp PROPERTIES UNITY_GROUP scene)
+set_source_files_properties(camera.cpp checks.cpp names.cpp object_list.cpp PROPERTIES UNITY_GROUP parts)

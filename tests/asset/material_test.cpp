@@ -43,7 +43,8 @@ Owner played(Owner owner, const asset::Model& model) {
 template <class T>
 void expect_field(const std::string& path, T Material::* member) {
     Floats value{0.25F, 0.375F, 0.625F, 0.75F};
-    value.resize(sizeof(T) / sizeof(float));
+    constexpr size_t bytes = sizeof(T);
+    value.resize(bytes / sizeof(float));
     value[0] += path.ends_with("Ior") ? 1.0F : 0.0F;
     T expected{};
     std::memcpy(static_cast<void*>(&expected), value.data(), sizeof expected);

@@ -26,7 +26,7 @@ TEST(Aov, MatchesRayCastingInEveryTile) {
     scene.remove(pane);
 
     int disagreements = 0;
-    for (uint32_t i = 0; i < size.width * size.height; ++i) {
+    for (size_t i = 0; i < size_t{size.width} * size.height; ++i) {
         const Vec2 place = (Vec2(i % size.width, i / size.width) + 0.5F - Vec2(48, 32)) * (std::tan(0.35F) / 32);
         const DVec3 direction = camera.rotation * Vec3(place.x, -place.y, -1);
         const Hit hit = scene.raycast({camera.position, direction}).value_or(Hit{});

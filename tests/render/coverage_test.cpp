@@ -56,8 +56,7 @@ TEST_P(Coverage, FollowsTheTopLeftRuleAtEverySize) {
                 return std::ranges::any_of(triangles,
                                            [&](const auto& corners) { return covers(corners, corner + offset); });
             });
-            ASSERT_NEAR(pixel(image, i % size.width, i / size.width).a, samples * 63.75, 1)
-                << "reach " << reach << ", pixel " << i;
+            ASSERT_NEAR(image.pixels[size_t{4} * i + 3], samples * 63.75, 1) << "reach " << reach << ", pixel " << i;
         }
     }
 }

@@ -75,7 +75,7 @@ double coverage(const Image& image);
 
 namespace glm {
 
-inline void PrintTo(const ivec4& value, std::ostream* out) {  // NOLINT(readability-identifier-naming): GoogleTest's name
+inline void PrintTo(const ivec4& value, std::ostream* out) {
     *out << value.x << ", " << value.y << ", " << value.z << ", " << value.w;
 }
 

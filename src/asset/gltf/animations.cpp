@@ -46,7 +46,7 @@ std::optional<PointerTarget> split_pointer(Json pointer, std::string_view list, 
     const std::string_view rest = pointer.string().substr(list.size());
     const char* end = rest.data() + rest.size();
     uint32_t index = 0;
-    const auto [slash, error] = std::from_chars(rest.data(), end, index);
+    const auto [slash, error] = std::from_chars(rest.data(), rest.data() + rest.size(), index);
     if (error != std::errc() || index >= count || slash == end || *slash != '/') {
         pointer.expected(text("a pointer to a property of one of the {} entries in {}", count, list));
     }

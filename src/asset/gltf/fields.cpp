@@ -60,7 +60,8 @@ template <auto member>
 constexpr auto plain(std::string_view path, Range range) {
     using Owner = MemberTraits<decltype(member)>::Owner;
     using Type = MemberTraits<decltype(member)>::Type;
-    return Field<Owner>{path, sizeof(Type) / sizeof(float), range, [](Owner& owner, const Vec4& value) {
+    constexpr size_t bytes = sizeof(Type);
+    return Field<Owner>{path, bytes / sizeof(float), range, [](Owner& owner, const Vec4& value) {
                             if constexpr (std::is_same_v<Type, float>) {
                                 owner.*member = value.x;
                             } else {

@@ -156,7 +156,7 @@ Document::Document(std::string_view json, Numbers numbers) : json_(json), number
     arrays_ = outline_arrays(json);
     const char* rest = json.data();
     for (const ArrayOutline& array : arrays_) {
-        root_.characters.append(rest, array.interior.data());
+        root_.characters.append(rest, std::to_address(array.interior.begin()));
         rest = array.interior.data() + array.interior.size();
     }
     root_.characters.append(rest, json.data() + json.size());
