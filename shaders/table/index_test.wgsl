@@ -1,5 +1,5 @@
-// The start-up test of per-pixel indices: neighbours ask for different textures and samplers, and some ask for nothing.
-// A table's own file joins this one.
+// The start-up test of per-pixel indices: neighbours ask for different textures and samplers. A table's own file joins
+// this one. Every thread must ask: SwiftShader follows the indices of a subgroup's first thread, and crashes if that has none.
 
 const TEXTURES = 5u;
 
@@ -7,8 +7,6 @@ const TEXTURES = 5u;
 
 @compute @workgroup_size(64)
 fn main(@builtin(local_invocation_index) thread: u32) {
-    if thread % 7u != 0u {
-        let texel = tableSampleGrad(thread % TEXTURES, TEXTURES + thread / 3u % 2u, vec2f(1.25, 0.5), vec2f(), vec2f());
-        answers[thread] = pack4x8unorm(texel);
-    }
+    let texel = tableSampleGrad(thread % TEXTURES, TEXTURES + thread / 3u % 2u, vec2f(1.25, 0.5), vec2f(), vec2f());
+    answers[thread] = pack4x8unorm(texel);
 }

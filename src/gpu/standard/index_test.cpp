@@ -25,7 +25,7 @@ uint32_t test_texel(uint32_t texture, uint32_t column) {
 TestAnswers right_answers() {
     TestAnswers answers{};
     for (uint32_t thread = 0; thread < test_threads; ++thread) {
-        answers[thread] = thread % 7 == 0 ? 0 : test_texel(thread % test_textures, thread / 3 % 2);
+        answers[thread] = test_texel(thread % test_textures, thread / 3 % 2);
     }
     return answers;
 }
