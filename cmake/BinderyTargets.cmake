@@ -44,13 +44,20 @@ function(bindery_configure target)
     cmake_language(EVAL CODE "cmake_language(DEFER CALL bindery_list_unity_sources ${target})")
 endfunction()
 
-# bindery_library(NAME SOURCE...) makes the static library bindery_NAME, known to users as bindery::NAME.
+# bindery_library(NAME SOURCE...) makes the library bindery_NAME, known to users as bindery::NAME. It is static unless
+# BUILD_SHARED_LIBS is on.
 function(bindery_library name)
-    add_library(bindery_${name} STATIC ${ARGN})
+    add_library(bindery_${name} ${ARGN})
     add_library(bindery::${name} ALIAS bindery_${name})
     set_target_properties(bindery_${name} PROPERTIES EXPORT_NAME ${name})
     set_property(GLOBAL APPEND PROPERTY BINDERY_LIBRARIES ${name})
     bindery_configure(bindery_${name})
+    if(BUILD_SHARED_LIBS)
+        # The libraries call each other's insides, so all is exported. Their own calls stay direct and can be inlined.
+        set_target_properties(bindery_${name} PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN ON)
+        target_compile_options(bindery_${name} PRIVATE -fno-semantic-interposition)
+        target_link_options(bindery_${name} PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
+    endif()
     target_include_directories(bindery_${name}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
         PRIVATE ${PROJECT_SOURCE_DIR}/src)
