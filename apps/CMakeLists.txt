@@ -45,6 +45,9 @@ find_package(glfw3 3.4 REQUIRED)
 find_path(ImGui_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
 find_library(ImGui_LIBRARY imgui REQUIRED)
 find_file(BINDERY_UI_FONT IBMPlexSans-Text.ttf PATH_SUFFIXES fonts)
+if(BINDERY_UI_FONT)
+    configure_file(${BINDERY_UI_FONT} ${PROJECT_BINARY_DIR}/bin/bindery-windows.ttf COPYONLY)
+endif()
 
 # Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
 add_library(bindery_windows MODULE
@@ -55,7 +58,7 @@ bindery_app_target(bindery_windows)
 set_target_properties(bindery_windows PROPERTIES
     PREFIX "" OUTPUT_NAME bindery-windows LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(bindery_windows SYSTEM PRIVATE ${ImGui_INCLUDE_DIR})
-target_compile_definitions(bindery_windows PRIVATE BINDERY_UI_FONT="${BINDERY_UI_FONT}" IMGUI_DEFINE_MATH_OPERATORS)
+target_compile_definitions(bindery_windows PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
 target_link_libraries(bindery_windows PRIVATE bindery_app_logic bindery_app_options glfw ${ImGui_LIBRARY})
 target_link_options(bindery_windows PRIVATE LINKER:--no-undefined)
 bindery_embed_shaders(bindery_windows FUNCTION bindery::app::shell_shaders DIRECTORY shell)

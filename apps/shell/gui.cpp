@@ -79,10 +79,11 @@ Gui::Gui() {
     platform.Platform_SetClipboardTextFn = [](ImGuiContext*, const char* text) { Window::set_clipboard(text); };
     apply_theme(ImGui::GetStyle());
 
-    // A program that has been moved to another machine makes do with Dear ImGui's own font.
+    // A program that was built or moved without its font makes do with Dear ImGui's own.
+    const auto font = std::filesystem::read_symlink("/proc/self/exe").replace_filename("bindery-windows.ttf");
     std::error_code absent;
-    if (std::filesystem::is_regular_file(BINDERY_UI_FONT, absent)) {
-        io.Fonts->AddFontFromFileTTF(BINDERY_UI_FONT);
+    if (std::filesystem::is_regular_file(font, absent)) {
+        io.Fonts->AddFontFromFileTTF(font.c_str());
     } else {
         ImGui::GetStyle().FontScaleMain = 0.8F;
         io.Fonts->AddFontDefaultVector();
