@@ -39,6 +39,10 @@ dependencies:
   - glfw=3.5.1
   - imgui=1.92.8
   - font-ttf-ibm-plex-sans=1.1.0
+  # The Python module and the packages
+  - nanobind=2.12.0
+  - patchelf=0.19.2
+  - scikit-build-core=1.1.1 # tool
   # Linters and test tools
   - clang-tools=22.1.0 # tool
   - clang-22=22.1.0 # tool

@@ -1,0 +1,94 @@
+"""Renders glTF 2.0 on the GPU, to NumPy arrays.
+
+>>> picture = bindery.render("model.glb", size=512)
+>>> bindery.save_image("model.png", picture)
+"""
+
+from ._native import (
+    Asset,
+    Device,
+    Environment,
+    Scene,
+    adapters,
+    draw_emoji,
+    list_emoji,
+    load,
+    load_decals,
+    load_image,
+    save_decals,
+    save_image,
+    version,
+)
+from .camera import Camera, Lens
+from .errors import ArgumentError, DeviceError, Error, InputError, NotFoundError
+from .look import Look
+from .mesh import MeshPart
+from .renderer import Frame, Renderer, render
+from .reports import Adapter, Animation, AssetInfo, FrameStats
+from .values import (
+    Bounds,
+    Decal,
+    DecalId,
+    Emitter,
+    EmitterId,
+    Hit,
+    ImageId,
+    Light,
+    Material,
+    MaterialId,
+    MeshId,
+    NodeId,
+    Pick,
+    Sampler,
+    Texture,
+    Transform,
+)
+
+__version__ = version()
+
+__all__ = [
+    "Adapter",
+    "Animation",
+    "ArgumentError",
+    "Asset",
+    "AssetInfo",
+    "Bounds",
+    "Camera",
+    "Decal",
+    "DecalId",
+    "Device",
+    "DeviceError",
+    "Emitter",
+    "EmitterId",
+    "Environment",
+    "Error",
+    "Frame",
+    "FrameStats",
+    "Hit",
+    "ImageId",
+    "InputError",
+    "Lens",
+    "Light",
+    "Look",
+    "Material",
+    "MaterialId",
+    "MeshId",
+    "MeshPart",
+    "NodeId",
+    "NotFoundError",
+    "Pick",
+    "Renderer",
+    "Sampler",
+    "Scene",
+    "Texture",
+    "Transform",
+    "adapters",
+    "draw_emoji",
+    "list_emoji",
+    "load",
+    "load_decals",
+    "load_image",
+    "render",
+    "save_decals",
+    "save_image",
+]

@@ -1,0 +1,199 @@
+from collections.abc import Sequence
+import os
+from typing import Annotated, Any, Literal, overload
+
+import numpy
+import numpy.typing
+from numpy.typing import NDArray
+
+import bindery._value
+import bindery.camera
+import bindery.look
+import bindery.mesh
+import bindery.reports
+import bindery.values
+
+
+def version() -> str: ...
+
+class Environment:
+    """
+    Light from an equirectangular panorama. Its top row is +Y and its centre is +X.
+    """
+
+    @overload
+    def __init__(self, path: str | os.PathLike) -> None:
+        """From a .hdr or .exr file."""
+
+    @overload
+    def __init__(self, pixels: numpy.typing.NDArray[Any]) -> None:
+        """From linear RGB of shape (height, width, 3)."""
+
+    def __reduce__(self) -> tuple[Any, ...]: ...
+
+def load_image(path: str | os.PathLike) -> NDArray[numpy.uint8]:
+    """
+    Reads PNG, JPEG, WebP, AVIF or KTX2, as RGBA of shape (height, width, 4).
+    """
+
+def save_image(path: str | os.PathLike, pixels: Annotated[NDArray, dict(device='cpu', writable=False)], *, quality: int = 90, fast: bool = False) -> None:
+    """
+    Writes grey, RGB or RGBA bytes: JPEG for .jpg and .jpeg, over white; WebP for .webp; and otherwise PNG.
+
+    The file appears whole or not at all. WebP is lossless at a quality of 100. `fast` gives a larger file sooner.
+    """
+
+def draw_emoji(characters: str) -> NDArray[numpy.uint8]:
+    """One emoji of Noto Color Emoji, as RGBA."""
+
+def list_emoji() -> dict[str, str]:
+    """The English name of each emoji that can be drawn, by its characters."""
+
+class Asset:
+    """
+    A glTF file, parsed and checked. It never changes, and scenes may share it.
+    """
+
+    @property
+    def info(self) -> bindery.reports.AssetInfo: ...
+
+def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0) -> Asset:
+    """
+    Reads a .gltf or .glb file, from its path or its bytes.
+
+    URIs may not leave `asset_root`. By default it is the file's folder, and bytes have none.
+    Images are decoded, and can still fail, when a renderer first needs them.
+    """
+
+def load_decals(path: str | os.PathLike, *, asset_root: str | os.PathLike | None = None) -> list[bindery.values.Decal]:
+    """
+    Reads a decal file. Its images may not leave `asset_root`, by default its own folder.
+    """
+
+def save_decals(path: str | os.PathLike, decals: Sequence[bindery.values.Decal]) -> None:
+    """Writes a decal file, and copies images from elsewhere beside it."""
+
+def look_at(eye: bindery._value.Vec3, target: bindery._value.Vec3, up: bindery._value.Vec3, lens: bindery.camera.Lens) -> bindery.camera.Camera: ...
+
+def framing(bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
+
+def camera_matrix(camera: bindery.camera.Camera) -> NDArray[numpy.float64]: ...
+
+class Scene:
+    """
+    Nodes and what they show. A renderer uploads only what has been edited.
+    """
+
+    def __init__(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview | None = None, index: int | None = None) -> None:
+        """Empty, or one of a model's scenes: by default, the file's own choice."""
+
+    def add_image(self, pixels: Annotated[NDArray, dict(device='cpu', writable=False)]) -> bindery.values.ImageId:
+        """Copies grey, RGB or RGBA bytes, top row first."""
+
+    def add_material(self, material: bindery.values.Material) -> bindery.values.MaterialId: ...
+
+    def add_mesh(self, parts: bindery.mesh.MeshPart | Sequence[bindery.mesh.MeshPart]) -> bindery.values.MeshId:
+        """Copies the arrays. Nothing shows until a node has the mesh."""
+
+    def add_node(self, mesh: bindery.values.MeshId | None = None, transform: bindery.values.Transform | None = None, *, name: str = '', parent: bindery.values.NodeId | None = None, light: bindery.values.Light | None = None) -> bindery.values.NodeId: ...
+
+    def remove(self, id: bindery.values.NodeId | bindery.values.DecalId | bindery.values.EmitterId) -> None:
+        """Removes a decal, an emitter, or a node and all below it."""
+
+    def __contains__(self, id: bindery.values.NodeId | bindery.values.DecalId) -> bool: ...
+
+    def material(self, id: bindery.values.MaterialId) -> bindery.values.Material: ...
+
+    def set_material(self, id: bindery.values.MaterialId, material: bindery.values.Material) -> None: ...
+
+    def find(self, name: str) -> bindery.values.NodeId:
+        """The first node with this name."""
+
+    def name(self, node: bindery.values.NodeId) -> str: ...
+
+    def parent(self, node: bindery.values.NodeId) -> bindery.values.NodeId | None: ...
+
+    def roots(self) -> list[bindery.values.NodeId]: ...
+
+    def children(self, node: bindery.values.NodeId) -> list[bindery.values.NodeId]: ...
+
+    def transform(self, node: bindery.values.NodeId) -> bindery.values.Transform:
+        """Relative to the parent."""
+
+    def set_transform(self, node: bindery.values.NodeId, transform: bindery.values.Transform) -> None: ...
+
+    def world_matrix(self, node: bindery.values.NodeId) -> NDArray[numpy.float64]:
+        """Node to world, 4x4, for column vectors."""
+
+    def visible(self, node: bindery.values.NodeId) -> bool: ...
+
+    def set_visible(self, node: bindery.values.NodeId, visible: bool) -> None:
+        """Hiding a node hides the meshes and lights of all below it."""
+
+    def animate(self, animation: int | str, seconds: float) -> None:
+        """Poses the scene by one of the file's animations. The time clamps."""
+
+    def set_variant(self, variant: int | str | None) -> None:
+        """KHR_materials_variants. None gives the default materials."""
+
+    def camera(self, camera: int | str) -> bindery.camera.Camera:
+        """
+        One of the file's cameras where it is now, by its index, its name or its node's name.
+        """
+
+    def bounds(self, node: bindery.values.NodeId | None = None) -> bindery.values.Bounds:
+        """
+        Holds all that is visible, as posed: of the scene, or of a node and all below it.
+        """
+
+    def raycast(self, origin: bindery._value.Vec3, direction: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:
+        """
+        The first visible triangle along the ray, from either side and whatever its alpha.
+        """
+
+    def nearest(self, point: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:
+        """The nearest point of any visible triangle within reach."""
+
+    def define_image(self, name: str, pixels: Annotated[NDArray, dict(device='cpu', writable=False)]) -> None:
+        """Gives decals and particles an image under this name."""
+
+    def add_decal(self, decal: bindery.values.Decal) -> bindery.values.DecalId:
+        """Paints over all earlier decals."""
+
+    def set_decal(self, id: bindery.values.DecalId, decal: bindery.values.Decal) -> None:
+        """It keeps its place in the stack."""
+
+    def decal(self, id: bindery.values.DecalId) -> bindery.values.Decal: ...
+
+    def decals(self) -> list[bindery.values.DecalId]:
+        """From the bottom of the stack to its top."""
+
+    def add_emitter(self, emitter: bindery.values.Emitter) -> bindery.values.EmitterId: ...
+
+    def set_emitter(self, id: bindery.values.EmitterId, emitter: bindery.values.Emitter) -> None: ...
+
+    def set_particle_time(self, seconds: float) -> None:
+        """Any time will do, in any order."""
+
+def adapters() -> list[bindery.reports.Adapter]:
+    """The GPUs and CPU drivers of this machine, best first."""
+
+class Device:
+    """A WebGPU device. The renderers that share one take turns."""
+
+    def __init__(self, adapter: int | None = None, *, limits: Literal['best', 'core'] = 'best') -> None:
+        """
+        `adapter` is an index into `adapters()`. 'core' asks for default limits and no optional feature.
+        """
+
+    @property
+    def adapter(self) -> bindery.reports.Adapter: ...
+
+class Renderer:
+    def __init__(self, device: Device, samples: int, binding: str, table: str, raster: str) -> None: ...
+
+    def draw(self, scene: Scene, camera: bindery.camera.Camera, width: int, height: int, look: bindery.look.Look, outputs: Sequence[str]) -> dict[str, NDArray]: ...
+
+    def pick(self, x: int, y: int) -> bindery.values.Pick | None: ...
+
+    def stats(self) -> bindery.reports.FrameStats: ...

@@ -1,0 +1,94 @@
+"""Where a picture is taken from."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._value import Value, Vec3, Vec4, Vector
+from .errors import unexpected
+from .values import Bounds
+
+Size = int | tuple[int, int]
+
+
+def width_and_height(size: Size) -> tuple[int, int]:
+    sides = np.asarray(size)
+    if (
+        sides.shape not in [(), (2,)]
+        or sides.dtype.kind not in "iu"
+        or not all(0 < side < 2**32 for side in sides.flat)
+    ):
+        raise unexpected("size", size, "pixels above 0, as one integer or as (width, height)")
+    return int(sides.flat[0]), int(sides.flat[-1])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lens(Value):
+    """The vertical extent is kept, and the horizontal one follows the picture's size."""
+
+    yfov: float = 0.7  # the vertical field of view, in radians
+    orthographic: bool = False
+    ymag: float = 1  # half the height of an orthographic view
+    znear: float | None = None  # a clip plane that is left out follows the scene
+    zfar: float | None = None
+
+
+@dataclass(frozen=True)
+class Camera(Value):
+    """It looks along its own -Z with +Y up, as in OpenGL, Blender and nerfstudio."""
+
+    position: Vec3 = (0, 0, 0)
+    rotation: Vec4 = (0, 0, 0, 1)
+    lens: Lens = Lens()
+
+    @staticmethod
+    def look_at(eye: Vector, target: Vector, up: Vector = (0, 1, 0), lens: Lens = Lens()) -> "Camera":
+        return _native.look_at(eye, target, up, lens)
+
+    @staticmethod
+    def framing(bounds: Bounds, aspect: float = 1, lens: Lens = Lens(), up: Vector = (0, 1, 0)) -> "Camera":
+        """Holds all of `bounds`, from the front, a little above and to the right. `aspect` is width over height."""
+        return _native.framing(bounds, aspect, lens, up)
+
+    @staticmethod
+    def orbit(bounds: Bounds, azimuth: float, elevation: float = 0, aspect: float = 1, yfov: float = 0.7) -> "Camera":
+        """Holds the sphere around `bounds`, so its distance is the same at all angles.
+
+        Azimuth 0 is the front (+Z), and a quarter turn is +X. Elevation rises towards +Y. Both are in radians.
+        """
+        if not (0 < yfov < math.pi and aspect > 0):
+            raise unexpected("(yfov, aspect)", (yfov, aspect), "an angle between 0 and pi, and a number above 0")
+        center, radius = ((0.0, 0.0, 0.0), 0.0) if bounds.empty else (bounds.center, math.hypot(*bounds.size) / 2)
+        distance = (radius or 1) / math.sin(math.atan(math.tan(yfov / 2) * min(aspect, 1)))
+        level = np.array([math.sin(azimuth), 0, math.cos(azimuth)])
+        back = level * math.cos(elevation) + (0, math.sin(elevation), 0)
+        up = (0, math.cos(elevation), 0) - level * math.sin(elevation)
+        return Camera.look_at(center + back * distance, center, up, Lens(yfov=yfov))
+
+    @staticmethod
+    def from_matrix(matrix: ArrayLike, lens: Lens = Lens()) -> "Camera":
+        """From a 4x4 or 3x4 camera-to-world matrix, such as a `transform_matrix` of transforms.json."""
+        pose = np.asarray(matrix, np.float64)
+        if pose.shape not in [(4, 4), (3, 4)]:
+            raise unexpected("the matrix's shape", pose.shape, "(4, 4) or (3, 4)")
+        axes = pose[:3, :3]
+        is_affine = len(pose) == 3 or np.allclose(pose[3], (0, 0, 0, 1))
+        if not (is_affine and np.allclose(axes.T @ axes, np.eye(3), atol=1e-3) and np.linalg.det(axes) > 0):
+            raise unexpected("the matrix", pose.tolist(), "a rotation, with a translation in the last column")
+        return Camera(pose[:3, 3], Camera.look_at(axes[:, 2], (0, 0, 0), axes[:, 1]).rotation, lens)
+
+    @property
+    def matrix(self) -> NDArray[np.float64]:
+        """Camera to world, 4x4, for column vectors."""
+        return _native.camera_matrix(self)
+
+    def intrinsics(self, size: Size) -> NDArray[np.float64]:
+        """The pinhole matrix K, in pixels from the top left corner. The first pixel's centre is (0.5, 0.5)."""
+        if self.lens.orthographic:
+            raise unexpected("the lens", self.lens, "a perspective one")
+        width, height = width_and_height(size)
+        focal = height / 2 / math.tan(self.lens.yfov / 2)
+        return np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])

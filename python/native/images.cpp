@@ -1,0 +1,149 @@
+// Pictures, panoramas and matrices as arrays.
+
+#include <cstring>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "module.h"
+
+namespace bindery::python {
+namespace {
+
+std::string shape_of(const AnyArray& array) {
+    std::string shape;
+    for (size_t i = 0; i < array.ndim(); ++i) {
+        shape += (i > 0 ? ", " : "") + std::to_string(array.shape(i));
+    }
+    return "(" + shape + ")";
+}
+
+/// An empty array may have sides of any length, and a broadcast one may be of any size.
+bool has_usable_sides(const AnyArray& array) {
+    constexpr size_t longest = 32768;
+    return std::min(array.shape(0), array.shape(1)) > 0 && std::max(array.shape(0), array.shape(1)) <= longest;
+}
+
+using Panorama = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+
+Environment to_environment(const Panorama& array) {
+    if (array.ndim() != 3 || array.shape(2) != 3 || !has_usable_sides(AnyArray(array))) {
+        refuse("the panorama's shape is " + shape_of(AnyArray(array)) +
+               "; expected (height, width, 3), with 1 to 32768 pixels a side");
+    }
+    const nb::gil_scoped_release released;
+    return Environment::panorama({.width = static_cast<uint32_t>(array.shape(1)),
+                                  .height = static_cast<uint32_t>(array.shape(0)),
+                                  .pixels = {array.data(), array.data() + array.size()}});
+}
+
+void bind_environment(nb::module_& module) {
+    nb::class_<Environment>(module, "Environment",
+                            "Light from an equirectangular panorama. Its top row is +Y and its centre is +X.")
+        .def(
+            "__init__",
+            [](Environment* self, const Path& path) {
+                new (self) Environment(Environment::panorama(HdrImage::load(path)));
+            },
+            "path"_a, ReleasesGil(), "From a .hdr or .exr file.")
+        .def(
+            "__init__", [](Environment* self, const Panorama& array) { new (self) Environment(to_environment(array)); },
+            "pixels"_a, nb::sig("def __init__(self, pixels: numpy.typing.NDArray[typing.Any]) -> None"),
+            "From linear RGB of shape (height, width, 3).")
+        .def(
+            "__reduce__",
+            [](const Environment& self) {
+                const HdrImage& image = *self.image();
+                return nb::make_tuple(
+                    nb::type<Environment>(),
+                    nb::make_tuple(to_array(std::vector(image.pixels), {image.height, image.width, 3})));
+            },
+            nb::sig("def __reduce__(self) -> tuple[typing.Any, ...]"));
+}
+
+}  // namespace
+
+Array<uint8_t> to_array(Image&& image) {
+    return to_array(std::move(image.pixels), {image.height, image.width, 4});
+}
+
+Array<double> to_array(const DMat4& matrix) {
+    const DMat4 rows = glm::transpose(matrix);
+    return to_array(std::vector(glm::value_ptr(rows), glm::value_ptr(rows) + 16), {4, 4});
+}
+
+Image to_image(const AnyArray& array) {
+    if (array.dtype() != nb::dtype<uint8_t>()) {
+        refuse("the image's type is not uint8; expected bytes from 0 to 255");
+    }
+    const size_t channels = array.ndim() == 2 ? 1 : array.ndim() == 3 ? array.shape(2) : 0;
+    if ((channels != 1 && channels != 3 && channels != 4) || !has_usable_sides(array)) {
+        refuse("the image's shape is " + shape_of(array) +
+               "; expected (height, width), or that with 1, 3 or 4 channels, and 1 to 32768 pixels a side");
+    }
+    Image image{.width = static_cast<uint32_t>(array.shape(1)), .height = static_cast<uint32_t>(array.shape(0))};
+    image.pixels.resize(size_t{4} * image.width * image.height);
+    const int64_t across = array.stride(1);
+    const int64_t step = channels == 1 ? 0 : array.stride(2);
+    uint8_t* to = image.pixels.data();
+    for (int64_t y = 0; y < image.height; ++y, to += size_t{4} * image.width) {
+        const uint8_t* row = static_cast<const uint8_t*>(array.data()) + y * array.stride(0);
+        if (channels == 4 && across == 4 && step == 1) {
+            std::memcpy(to, row, size_t{4} * image.width);
+            continue;
+        }
+        for (int64_t x = 0; x < image.width; ++x) {
+            for (int64_t channel = 0; channel < 4; ++channel) {
+                to[4 * x + channel] = channel < 3 || channels == 4 ? row[x * across + channel * step] : 255;
+            }
+        }
+    }
+    return image;
+}
+
+void read_look(nb::handle source, Look& look) {
+    const nb::object environment = source.attr("environment");
+    if (nb::isinstance<Environment>(environment)) {
+        look.environment = nb::cast<Environment>(environment);
+    } else if (from_text(environment) == "none") {
+        look.environment = Environment::none();
+    }
+    const nb::object background = source.attr("background");
+    if (nb::isinstance<nb::str>(background)) {
+        look.background = from_text(background) == "sky" ? Background::Sky : Background::Transparent;
+        return;
+    }
+    look.background = Background::Color;
+    for (size_t i = 0; i < look.background_color.size(); ++i) {
+        read(background[i], look.background_color[i]);
+    }
+}
+
+void bind_images(nb::module_& module) {
+    bind_environment(module);
+    module.def(
+        "load_image", [](const Path& path) { return to_array(without_gil([&] { return Image::load(path); })); },
+        "path"_a, "Reads PNG, JPEG, WebP, AVIF or KTX2, as RGBA of shape (height, width, 4).");
+    module.def(
+        "save_image",
+        [](const Path& path, const AnyArray& pixels, int quality, bool fast) {
+            to_image(pixels).save(path, {quality, fast});
+        },
+        "path"_a, "pixels"_a, nb::kw_only(), "quality"_a = SaveOptions().quality, "fast"_a = false, ReleasesGil(),
+        "Writes grey, RGB or RGBA bytes: JPEG for .jpg and .jpeg, over white; WebP for .webp; and otherwise PNG.\n\n"
+        "The file appears whole or not at all. WebP is lossless at a quality of 100. `fast` gives a larger file "
+        "sooner.");
+    module.def(
+        "draw_emoji", [](const std::string& text) { return to_array(without_gil([&] { return draw_emoji(text); })); },
+        "characters"_a, "One emoji of Noto Color Emoji, as RGBA.");
+    module.def(
+        "list_emoji",
+        [] {
+            nb::typed<nb::dict, nb::str, nb::str> names;
+            for (const Emoji& emoji : list_emoji()) {
+                names[write(emoji.characters)] = write(emoji.name);
+            }
+            return names;
+        },
+        "The English name of each emoji that can be drawn, by its characters.");
+}
+
+}  // namespace bindery::python

@@ -1,0 +1,57 @@
+#pragma once
+
+// What the parts of the extension module share.
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <mutex>
+
+#include "convert.h"
+
+namespace bindery::python {
+
+using namespace nb::literals;
+using Path = std::filesystem::path;
+using ReleasesGil = nb::call_guard<nb::gil_scoped_release>;
+
+auto without_gil(const auto& work) {
+    const nb::gil_scoped_release released;
+    return work();
+}
+
+/// With the GIL released, any thread may call at any time, and a scene is for one at a time. Lock it only after the GIL
+/// is released, and after a device's lock.
+struct SharedScene {
+    explicit SharedScene(Scene made) : scene(std::move(made)) {}
+
+    Scene scene;
+    std::mutex mutex;
+};
+
+template <class Scalar>
+using Array = nb::ndarray<nb::numpy, Scalar>;
+using AnyArray = nb::ndarray<nb::ro, nb::device::cpu>;
+
+/// The array takes over the vector's memory.
+template <class Scalar>
+Array<Scalar> to_array(std::vector<Scalar>&& values, std::initializer_list<size_t> shape) {
+    auto owned = std::make_unique<std::vector<Scalar>>(std::move(values));
+    const nb::capsule owner(owned.get(), [](void* held) noexcept { delete static_cast<std::vector<Scalar>*>(held); });
+    return {owned.release()->data(), shape, owner};
+}
+
+Array<uint8_t> to_array(Image&& image);
+Array<double> to_array(const DMat4& matrix);
+/// From grey, RGB or RGBA bytes with any strides.
+Image to_image(const AnyArray& array);
+
+void bind_images(nb::module_& module);
+void bind_scene(nb::module_& module);
+void bind_renderer(nb::module_& module);
+
+}  // namespace bindery::python

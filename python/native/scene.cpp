@@ -1,0 +1,250 @@
+// Assets, scenes and cameras.
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "module.h"
+
+namespace bindery::python {
+namespace {
+
+/// An index or a name.
+using Key = std::variant<uint32_t, std::string>;
+
+Asset load_source(nb::handle source, const std::optional<Path>& asset_root, uint64_t max_decoded_bytes) {
+    const LoadOptions options{.asset_root = asset_root.value_or(""), .max_decoded_bytes = max_decoded_bytes};
+    if (PyObject_CheckBuffer(source.ptr()) != 0) {
+        const nb::bytes content(source);
+        const auto* first = static_cast<const std::byte*>(content.data());
+        const auto* last = first + content.size();
+        return without_gil([&] { return load(std::vector(first, last), options); });
+    }
+    Path path;
+    if (!nb::try_cast(source, path)) {
+        refuse("the model is of type " + from_text(nb::inst_name(source)) + "; expected a path, or a file's bytes");
+    }
+    return without_gil([&] { return load(path, options); });
+}
+
+Scene make_scene(nb::handle source, std::optional<uint32_t> index) {
+    if (source.is_none()) {
+        return {};
+    }
+    const Asset asset = nb::isinstance<Asset>(source) ? nb::cast<Asset>(source) : load_source(source, {}, 0);
+    return without_gil([&] { return Scene(asset, index); });
+}
+
+/// Runs `work(scene)` with the GIL released and the scene locked. References in the result are copied under the lock.
+auto with(SharedScene& shared, const auto& work) {
+    const nb::gil_scoped_release released;
+    const std::scoped_lock lock(shared.mutex);
+    return work(shared.scene);
+}
+
+template <class Result, class... Arguments>
+auto locked(Result (Scene::*method)(Arguments...)) {
+    return [method](SharedScene& self, Arguments... arguments) {
+        return with(self, [&](Scene& scene) { return (scene.*method)(arguments...); });
+    };
+}
+
+template <class Result, class... Arguments>
+auto locked(Result (Scene::*method)(Arguments...) const) {
+    return [method](SharedScene& self, Arguments... arguments) {
+        return with(self, [&](Scene& scene) { return (scene.*method)(arguments...); });
+    };
+}
+
+uint32_t index_of(const Key& key, const Scene& scene, uint32_t (Scene::*find)(std::string_view) const) {
+    const auto* name = std::get_if<std::string>(&key);
+    return name != nullptr ? (scene.*find)(*name) : std::get<uint32_t>(key);
+}
+
+void bind_contents(nb::class_<SharedScene>& type) {
+    type.def(
+            "add_image",
+            [](SharedScene& self, const AnyArray& pixels) {
+                return with(self, [&](Scene& scene) { return scene.add_image(to_image(pixels)); });
+            },
+            "pixels"_a, "Copies grey, RGB or RGBA bytes, top row first.")
+        .def("add_material", locked(&Scene::add_material), "material"_a)
+        .def(
+            "add_mesh",
+            [](SharedScene& self, std::variant<MeshPart, std::vector<MeshPart>> parts) {
+                if (auto* only = std::get_if<MeshPart>(&parts)) {
+                    std::vector<MeshPart> list;
+                    list.push_back(std::move(*only));
+                    parts = std::move(list);
+                }
+                return with(self, [&](Scene& scene) { return scene.add_mesh(std::get<1>(std::move(parts))); });
+            },
+            "parts"_a, "Copies the arrays. Nothing shows until a node has the mesh.")
+        .def(
+            "add_node",
+            [](SharedScene& self, std::optional<MeshId> mesh, const std::optional<Transform>& transform,
+               const std::string& name, std::optional<NodeId> parent, const std::optional<Light>& light) {
+                const NodeDesc node{name, parent.value_or(NodeId()), transform.value_or(Transform()),
+                                    mesh.value_or(MeshId()), light};
+                return with(self, [&](Scene& scene) { return scene.add_node(node); });
+            },
+            "mesh"_a = nb::none(), "transform"_a = nb::none(), nb::kw_only(), "name"_a = "", "parent"_a = nb::none(),
+            "light"_a = nb::none())
+        .def(
+            "remove",
+            [](SharedScene& self, const std::variant<NodeId, DecalId, EmitterId>& any) {
+                with(self, [&](Scene& scene) { std::visit([&](auto id) { scene.remove(id); }, any); });
+            },
+            "id"_a, "Removes a decal, an emitter, or a node and all below it.")
+        .def(
+            "__contains__",
+            [](SharedScene& self, const std::variant<NodeId, DecalId>& any) {
+                return with(self,
+                            [&](Scene& scene) { return std::visit([&](auto id) { return scene.contains(id); }, any); });
+            },
+            "id"_a)
+        .def("material", locked(&Scene::material), "id"_a)
+        .def("set_material", locked(&Scene::set_material), "id"_a, "material"_a);
+}
+
+void bind_nodes(nb::class_<SharedScene>& type) {
+    type.def("find", locked(&Scene::find), "name"_a, "The first node with this name.")
+        .def(
+            "name",
+            [](SharedScene& self, NodeId node) {
+                return to_text(with(self, [&](Scene& scene) { return scene.name(node); }));
+            },
+            "node"_a)
+        .def(
+            "parent",
+            [](SharedScene& self, NodeId node) {
+                return std::optional(with(self, [&](Scene& scene) { return scene.parent(node); }));
+            },
+            "node"_a)
+        .def("roots", locked(&Scene::roots))
+        .def("children", locked(&Scene::children), "node"_a)
+        .def("transform", locked(&Scene::transform), "node"_a, "Relative to the parent.")
+        .def("set_transform", locked(&Scene::set_transform), "node"_a, "transform"_a)
+        .def(
+            "world_matrix",
+            [](SharedScene& self, NodeId node) {
+                return to_array(with(self, [&](Scene& scene) { return scene.world_matrix(node); }));
+            },
+            "node"_a, "Node to world, 4x4, for column vectors.")
+        .def("visible", locked(&Scene::visible), "node"_a)
+        .def("set_visible", locked(&Scene::set_visible), "node"_a, "visible"_a,
+             "Hiding a node hides the meshes and lights of all below it.");
+}
+
+void bind_poses(nb::class_<SharedScene>& type) {
+    type.def(
+            "animate",
+            [](SharedScene& self, const Key& key, double seconds) {
+                with(self, [&](Scene& scene) { scene.animate(index_of(key, scene, &Scene::find_animation), seconds); });
+            },
+            "animation"_a, "seconds"_a, "Poses the scene by one of the file's animations. The time clamps.")
+        .def(
+            "set_variant",
+            [](SharedScene& self, const std::optional<Key>& key) {
+                with(self, [&](Scene& scene) {
+                    scene.set_variant(key ? std::optional(index_of(*key, scene, &Scene::find_variant)) : std::nullopt);
+                });
+            },
+            "variant"_a.none(), "KHR_materials_variants. None gives the default materials.")
+        .def(
+            "camera",
+            [](SharedScene& self, const Key& key) {
+                return with(self,
+                            [&](Scene& scene) { return scene.camera(index_of(key, scene, &Scene::find_camera)); });
+            },
+            "camera"_a, "One of the file's cameras where it is now, by its index, its name or its node's name.");
+}
+
+void bind_queries(nb::class_<SharedScene>& type) {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    type.def(
+            "bounds",
+            [](SharedScene& self, std::optional<NodeId> node) {
+                return with(self, [&](Scene& scene) { return node ? scene.bounds(*node) : scene.bounds(); });
+            },
+            "node"_a = nb::none(), "Holds all that is visible, as posed: of the scene, or of a node and all below it.")
+        .def(
+            "raycast",
+            [](SharedScene& self, const DVec3& origin, const DVec3& direction, double reach) {
+                return with(self, [&](Scene& scene) { return scene.raycast({origin, direction, reach}); });
+            },
+            "origin"_a, "direction"_a, "reach"_a.sig("...") = endless,
+            "The first visible triangle along the ray, from either side and whatever its alpha.")
+        .def("nearest", locked(&Scene::nearest), "point"_a, "reach"_a.sig("...") = endless,
+             "The nearest point of any visible triangle within reach.");
+}
+
+void bind_paint(nb::class_<SharedScene>& type) {
+    type.def(
+            "define_image",
+            [](SharedScene& self, const std::string& name, const AnyArray& pixels) {
+                with(self, [&](Scene& scene) { scene.define_image(name, to_image(pixels)); });
+            },
+            "name"_a, "pixels"_a, "Gives decals and particles an image under this name.")
+        .def("add_decal", locked(&Scene::add_decal), "decal"_a, "Paints over all earlier decals.")
+        .def("set_decal", locked(&Scene::set_decal), "id"_a, "decal"_a, "It keeps its place in the stack.")
+        .def("decal", locked(&Scene::decal), "id"_a)
+        .def("decals", locked(&Scene::decals), "From the bottom of the stack to its top.")
+        .def("add_emitter", locked(&Scene::add_emitter), "emitter"_a)
+        .def("set_emitter", locked(&Scene::set_emitter), "id"_a, "emitter"_a)
+        .def("set_particle_time", locked(&Scene::set_particle_time), "seconds"_a, "Any time will do, in any order.");
+}
+
+void bind_files(nb::module_& module) {
+    nb::class_<Asset>(module, "Asset", "A glTF file, parsed and checked. It never changes, and scenes may share it.")
+        .def_prop_ro("info", &Asset::info);
+    module.def("load", load_source, "source"_a, nb::kw_only(), "asset_root"_a = nb::none(), "max_decoded_bytes"_a = 0,
+               nb::sig("def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, "
+                       "asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0) -> Asset"),
+               "Reads a .gltf or .glb file, from its path or its bytes.\n\n"
+               "URIs may not leave `asset_root`. By default it is the file's folder, and bytes have none.\n"
+               "Images are decoded, and can still fail, when a renderer first needs them.");
+    module.def(
+        "load_decals",
+        [](const Path& path, const std::optional<Path>& root) {
+            return DecalFile::load(path, root.value_or("")).decals;
+        },
+        "path"_a, nb::kw_only(), "asset_root"_a = nb::none(), ReleasesGil(),
+        "Reads a decal file. Its images may not leave `asset_root`, by default its own folder.");
+    module.def(
+        "save_decals",
+        [](const Path& path, std::vector<Decal> decals) { DecalFile{.decals = std::move(decals)}.save(path); },
+        "path"_a, "decals"_a, ReleasesGil(), "Writes a decal file, and copies images from elsewhere beside it.");
+}
+
+DMat4 pose_of(const Camera& camera) {
+    DMat4 matrix = glm::mat4_cast(glm::normalize(glm::dquat(camera.rotation)));
+    matrix[3] = glm::dvec4(camera.position, 1.0);
+    return matrix;
+}
+
+}  // namespace
+
+void bind_scene(nb::module_& module) {
+    bind_files(module);
+    module.def("look_at", Camera::look_at, "eye"_a, "target"_a, "up"_a, "lens"_a);
+    module.def("framing", Camera::framing, "bounds"_a, "aspect"_a, "lens"_a, "up"_a);
+    module.def("camera_matrix", [](const Camera& camera) { return to_array(pose_of(camera)); }, "camera"_a);
+
+    nb::class_<SharedScene> type(module, "Scene",
+                                 "Nodes and what they show. A renderer uploads only what has been edited.");
+    type.def(
+        "__init__",
+        [](SharedScene* self, nb::handle source, std::optional<uint32_t> index) {
+            new (self) SharedScene(make_scene(source, index));
+        },
+        "source"_a = nb::none(), "index"_a = nb::none(),
+        nb::sig("def __init__(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview | None = "
+                "None, index: int | None = None) -> None"),
+        "Empty, or one of a model's scenes: by default, the file's own choice.");
+    bind_contents(type);
+    bind_nodes(type);
+    bind_poses(type);
+    bind_queries(type);
+    bind_paint(type);
+}
+
+}  // namespace bindery::python
