@@ -8,3 +8,7 @@ if(BINDERY_BUILD_TESTS)
     bindery_configure(paint_benchmark)
     target_link_libraries(paint_benchmark PRIVATE bindery_app_common bindery_every_decal)
 endif()
+
+add_executable(interface_benchmark interfaces.cpp)
+bindery_configure(interface_benchmark)
+target_link_libraries(interface_benchmark PRIVATE bindery::render)
