@@ -9,11 +9,16 @@ function(bindery_install_component component)
     list(TRANSFORM ARGN PREPEND bindery_ OUTPUT_VARIABLE targets)
     install(TARGETS ${targets} EXPORT bindery-${component}
         ARCHIVE COMPONENT ${component}
+        LIBRARY COMPONENT ${component}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT bindery-${component} NAMESPACE bindery:: DESTINATION ${package_dir} COMPONENT ${component})
 endfunction()
 
 get_filename_component(WebGPU_LIBRARY_DIR "${WebGPU_LIBRARY}" DIRECTORY)
+set(webgpu_hints "\"${WebGPU_INCLUDE_DIR}\" \"${WebGPU_LIBRARY_DIR}\" \"${Dawn_DIR}\"")
+if(BINDERY_PACKAGE)
+    set(webgpu_hints [[${_bindery_lib}/../include ${_bindery_lib}]])
+endif()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/bindery-config.cmake.in bindery-config.cmake @ONLY)
 write_basic_package_version_file(bindery-config-version.cmake COMPATIBILITY SameMinorVersion)
 

@@ -7,7 +7,7 @@ find_file(BINDERY_EMOJI_FONT NotoColorEmoji.ttf
 
 set(names ${CMAKE_CURRENT_BINARY_DIR}/names.txt)
 add_custom_command(OUTPUT ${names}
-    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/write_emoji_names.py ${names}
+    COMMAND Python3::Interpreter -E ${PROJECT_SOURCE_DIR}/tools/write_emoji_names.py ${names}
     DEPENDS ${PROJECT_SOURCE_DIR}/tools/write_emoji_names.py
     COMMENT "Writing the names of emoji"
     VERBATIM)

@@ -1,0 +1,141 @@
+"""Makes an installed tree stand alone: adds the libraries that its binaries need, and their licences."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from licences import write_licences
+
+# glibc and the unwinder, of which a process must have only one.
+SYSTEM = ("ld-linux-x86-64", "libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libutil")
+# It is opened by name at run time, so no binary lists it and it must keep its name.
+VULKAN_LOADER = "libvulkan.so.1"
+# What these libraries link for parts that Bindery never calls: AV1 encoders, shaping through GLib or Graphite, and
+# back ends for SDL and OpenGL. With all that they need in turn, they would double a package.
+UNUSED = {
+    "libavif": ("libaom", "librav1e", "libSvtAv1Enc"),
+    "libharfbuzz": ("libglib-2.0", "libgraphite2"),
+    "libimgui": ("libGL", "libSDL2-2.0"),
+}
+
+
+def stem(name: str) -> str:
+    return name.partition(".so")[0]
+
+
+def binaries_in(folder: Path) -> list[Path]:
+    def is_elf(path: Path) -> bool:
+        with path.open("rb") as file:
+            return file.read(4) == b"\x7fELF"
+
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and is_elf(path)]
+
+
+class Bundle:
+    def __init__(self, prefix: Path, environment: Path, webgpu: Path) -> None:
+        self.prefix = prefix
+        self.lib = prefix / "lib"
+        self.environment = environment
+        self.search = [environment / "lib", webgpu.parent]
+        self.sources: list[Path] = []
+
+    def tool(self, name: str, *arguments: str | Path) -> list[str]:
+        program = self.environment / "bin" / (name if name == "patchelf" else f"x86_64-conda-linux-gnu-{name}")
+        return subprocess.run([program, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+
+    def needed(self, binary: Path) -> list[str]:
+        return [name for name in self.tool("patchelf", "--print-needed", binary) if stem(name) not in SYSTEM]
+
+    def symbols(self, binary: Path, which: str) -> set[str]:
+        lines = self.tool("nm", "--dynamic", "--portability", "--without-symbol-versions", which, binary)
+        return {name for name, kind, *_ in map(str.split, lines) if kind != "A"}  # those are the versions' names
+
+    def rename_symbols(self, binaries: Iterable[Path], names: Mapping[str, str]) -> None:
+        with tempfile.NamedTemporaryFile("w") as table:
+            table.writelines(f"{old} {new}\n" for old, new in sorted(names.items()))
+            table.flush()
+            for binary in binaries:
+                self.tool("patchelf", "--rename-dynamic-symbols", table.name, binary)
+
+    def find(self, name: str) -> Path:
+        for folder in self.search:
+            if (folder / name).is_file():
+                return folder / name
+        sys.exit(f"{name} is needed, and is in none of {', '.join(map(str, self.search))}")
+
+    def drop_unused(self, library: Path) -> None:
+        """A call into what is dropped, were there one, would end the process as a missing symbol does."""
+        for name in self.needed(library):
+            if stem(name) in UNUSED.get(stem(library.name), ()):
+                calls = self.symbols(library, "--undefined-only") & self.symbols(self.find(name), "--defined-only")
+                self.rename_symbols([library], dict.fromkeys(calls, "abort"))
+                self.tool("patchelf", "--remove-needed", name, library)
+
+    def add(self, name: str) -> None:
+        library = self.lib / name
+        if library.exists():
+            return
+        self.sources.append(self.find(name))
+        shutil.copyfile(self.sources[-1], library)
+        library.chmod(0o755)
+        self.tool("strip", "--strip-unneeded", library)
+        self.drop_unused(library)
+        for further in self.needed(library):
+            self.add(further)
+
+    def gather(self) -> None:
+        for name in [name for binary in binaries_in(self.prefix) for name in self.needed(binary)] + [VULKAN_LOADER]:
+            self.add(name)
+
+    def isolate(self) -> None:
+        """Python shares its process with other packages' copies of the same libraries, so ours get names of their own.
+
+        So do the C++ runtime's symbols. Some are unique in a process whatever their library, and two runtimes that
+        share only those corrupt each other's locales.
+        """
+        runtime = self.symbols(self.lib / "libstdc++.so.6", "--defined-only")
+        self.rename_symbols(binaries_in(self.prefix), {name: f"bindery{name}" for name in runtime})
+        names = {
+            path.name: path.name.replace(".so", "-bindery.so", 1) for path in self.sources if path.name != VULKAN_LOADER
+        }
+        for binary in binaries_in(self.prefix):
+            changes = [word for old, new in names.items() for word in ("--replace-needed", old, new)]
+            self.tool("patchelf", *changes, binary)
+        for old, new in names.items():
+            self.tool("patchelf", "--set-soname", new, (self.lib / old).rename(self.lib / new))
+
+    def relocate(self) -> None:
+        """Conda writes its folder into some libraries. The Vulkan loader, for one, would look for drivers there."""
+        homes = {os.fsencode(self.environment.resolve()), os.fsencode(self.environment)}
+        for binary in binaries_in(self.prefix):
+            self.tool("patchelf", "--set-rpath", f"$ORIGIN/{os.path.relpath(self.lib, binary.parent)}", binary)
+            content = binary.read_bytes()
+            for home in homes:
+                content = content.replace(home, b"/".ljust(len(home), b"_"))
+            binary.write_bytes(content)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=["archive", "wheel"])
+    parser.add_argument("prefix", type=Path, help="the installed tree")
+    parser.add_argument("environment", type=Path, help="the conda environment that it was built in")
+    parser.add_argument("webgpu", type=Path, help="wgpu-native's library")
+    arguments = parser.parse_args()
+
+    bundle = Bundle(arguments.prefix, arguments.environment, arguments.webgpu)
+    bundle.gather()
+    from_conda = [source for source in bundle.sources if source != arguments.webgpu]
+    write_licences(arguments.prefix / "licenses", arguments.environment, from_conda)
+    if arguments.kind == "wheel":
+        bundle.isolate()
+    bundle.relocate()
+
+
+if __name__ == "__main__":
+    main()
