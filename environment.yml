@@ -42,6 +42,7 @@ dependencies:
   # The Python module and the packages
   - nanobind=2.12.0
   - patchelf=0.19.2
+  - libegl=1.7.0
   - scikit-build-core=1.1.1 # tool
   # Linters and test tools
   - clang-tools=22.1.0 # tool

@@ -10,7 +10,7 @@ namespace {
 constexpr const char* gpu_advice =
     "\nTo use a GPU, install its Vulkan driver:\n"
     "  AMD, Intel    Mesa's, such as the package mesa-vulkan-drivers\n"
-    "  NVIDIA        the vendor's driver with its graphics libraries, not the compute-only one\n"
+    "  NVIDIA        the vendor's driver with its graphics libraries, not the compute-only one; and libegl1\n"
     "  A container   must be given the GPU; for NVIDIA, also set NVIDIA_DRIVER_CAPABILITIES=all\n";
 
 constexpr const char* cpu_advice =

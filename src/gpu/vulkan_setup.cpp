@@ -16,9 +16,19 @@ std::mutex& environment_mutex() {
 
 constexpr const char* driver_variable = "VK_DRIVER_FILES";
 
+/// NVIDIA's Vulkan driver opens libEGL by name, even without a display, and offers no GPU where it is missing, as in
+/// many containers. A package carries one for that case, beside this library.
+void provide_egl() {
+    constexpr int flags = RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE;
+    if (BINDERY_IS_PACKAGE && dlopen("libEGL.so.1", flags) == nullptr) {
+        dlopen("$ORIGIN/egl/libEGL.so.1", flags);
+    }
+}
+
 }  // namespace
 
 VulkanSetup::VulkanSetup() : lock_(environment_mutex()) {
+    provide_egl();
     // WebGPU opens the loader by name, which ignores this program's run path but finds one that is already open.
     for (const char* path : {"libvulkan.so.1", BINDERY_VULKAN_LOADER}) {
         if (loader_ == nullptr) {

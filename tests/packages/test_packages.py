@@ -110,6 +110,13 @@ class Archive(Route):
         (self.folder / "link").symlink_to(self.tree / "bin" / "bindery")
         self.assert_the_command_works(self.folder / "link")
 
+    def test_its_egl_loader_stands_in_for_the_system_s(self):
+        # NVIDIA's driver needs one. An empty file, first on the path, keeps the system's from opening.
+        (self.folder / "bare").mkdir()
+        (self.folder / "bare" / "libEGL.so.1").touch()
+        trace = self.call(self.tree / "bin" / "bindery", "doctor", LD_LIBRARY_PATH="bare", LD_DEBUG="libs")
+        self.assertRegex(trace, f"calling init: {re.escape(str(self.tree))}/.*/egl/libEGL.so.1")
+
     def test_the_system_s_compiler_links_it(self):
         self.assert_an_outside_project_works(ROOT / "tests" / "gpu" / "install", f"-DCMAKE_PREFIX_PATH={self.tree}")
 

@@ -13,8 +13,9 @@ from licences import write_licences
 
 # glibc and the unwinder, of which a process must have only one.
 SYSTEM = ("ld-linux-x86-64", "libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libutil")
-# It is opened by name at run time, so no binary lists it and it must keep its name.
-VULKAN_LOADER = "libvulkan.so.1"
+# These are opened by name at run time, so no binary lists them and they must keep their names. The EGL loader has a
+# folder of its own under lib/, so that the system's comes first: see src/gpu/vulkan_setup.cpp.
+LOADERS = {"libvulkan.so.1": ".", "libEGL.so.1": "egl", "libGLdispatch.so.0": "egl"}
 # What these libraries link for parts that Bindery never calls: AV1 encoders, shaping through GLib or Graphite, and
 # back ends for SDL and OpenGL. With all that they need in turn, they would double a package.
 UNUSED = {
@@ -77,10 +78,11 @@ class Bundle:
                 self.tool("patchelf", "--remove-needed", name, library)
 
     def add(self, name: str) -> None:
-        library = self.lib / name
+        library = self.lib / LOADERS.get(name, ".") / name
         if library.exists():
             return
         self.sources.append(self.find(name))
+        library.parent.mkdir(exist_ok=True)
         shutil.copyfile(self.sources[-1], library)
         library.chmod(0o755)
         self.tool("strip", "--strip-unneeded", library)
@@ -89,7 +91,7 @@ class Bundle:
             self.add(further)
 
     def gather(self) -> None:
-        for name in [name for binary in binaries_in(self.prefix) for name in self.needed(binary)] + [VULKAN_LOADER]:
+        for name in [name for binary in binaries_in(self.prefix) for name in self.needed(binary)] + [*LOADERS]:
             self.add(name)
 
     def isolate(self) -> None:
@@ -101,7 +103,7 @@ class Bundle:
         runtime = self.symbols(self.lib / "libstdc++.so.6", "--defined-only")
         self.rename_symbols(binaries_in(self.prefix), {name: f"bindery{name}" for name in runtime})
         names = {
-            path.name: path.name.replace(".so", "-bindery.so", 1) for path in self.sources if path.name != VULKAN_LOADER
+            path.name: path.name.replace(".so", "-bindery.so", 1) for path in self.sources if path.name not in LOADERS
         }
         for binary in binaries_in(self.prefix):
             changes = [word for old, new in names.items() for word in ("--replace-needed", old, new)]
@@ -113,7 +115,8 @@ class Bundle:
         """Conda writes its folder into some libraries. The Vulkan loader, for one, would look for drivers there."""
         homes = {os.fsencode(self.environment.resolve()), os.fsencode(self.environment)}
         for binary in binaries_in(self.prefix):
-            self.tool("patchelf", "--set-rpath", f"$ORIGIN/{os.path.relpath(self.lib, binary.parent)}", binary)
+            folder = "." if binary.name in LOADERS else os.path.relpath(self.lib, binary.parent)
+            self.tool("patchelf", "--set-rpath", f"$ORIGIN/{folder}", binary)
             content = binary.read_bytes()
             for home in homes:
                 content = content.replace(home, b"/".ljust(len(home), b"_"))
