@@ -67,7 +67,7 @@ T from_word(std::string_view name, const std::string& word) {
 }
 
 /// Bytes that are not UTF-8, as a file's name may have, come through as `os.fsdecode` gives them.
-inline nb::str to_text(std::string_view text) {
+inline nb::str to_text(const std::string& text) {
     return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape"));
 }
 

@@ -42,7 +42,7 @@ struct SharedDevice {
     SharedDevice(std::optional<uint32_t> adapter, const std::string& limits) {
         refuse_if_forked();
         const gpu::DeviceOptions options{.limits = from_word<gpu::LimitSet>("limits", limits), .adapter = adapter};
-        gpu.reset(new Gpu(options), [](Gpu* made) {
+        gpu = std::shared_ptr<Gpu>(new Gpu(options), [](Gpu* made) {
             if (!is_forked()) {
                 delete made;
             }
