@@ -20,6 +20,7 @@ constexpr const char* cpu_advice =
 std::string features(const gpu::Capabilities& has) {
     std::string list;
     for (const auto& [name, present] : {std::pair("resource table", has.native_table),
+                                        {"per-pixel indices", has.per_pixel_indices},
                                         {"heterogeneous table", has.heterogeneous_table},
                                         {"64-bit atomics", has.atomics64},
                                         {"subgroups", has.subgroups},

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "render/flat_indices.h"
 #include "render/raster/compute_rasteriser.h"
 #include "render/raster/pulled_rasteriser.h"
 #include "render/raster/sorted_rasteriser.h"
@@ -40,6 +41,20 @@ wgsl::Frame frame_of(const Viewpoint& camera, const Look& look) {
             .background_color = Vec3(glm::convertSRGBToLinear(background / 255.0)),
             .lens_slope = Vec2(camera.slope),
             .lens_offset = Vec2(camera.offset)};
+}
+
+/// Refuses what would index the table for each pixel, where the device gets that wrong. `surveys` is whether the
+/// compute rasteriser draws for shadows, a pick or AOVs, and `shades` whether compute evaluates whole materials.
+void check_indices(const Context& context, const SceneProfile& profile, bool surveys, bool shades) {
+    for (const auto& [wanted, what] :
+         {std::pair(profile.has_decals, "decals"),
+          {profile.has_particles, "particles"},
+          {surveys && profile.alpha.roles != 0, "shadows, picks or AOVs of surfaces whose alpha is in a texture"},
+          {shades, "the normal and albedo AOVs"}}) {
+        if (wanted) {
+            require_per_pixel_indices(context.device, context.options, what);
+        }
+    }
 }
 
 }  // namespace
@@ -98,6 +113,8 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
 
     scene_->plan(state);
+    check_indices(context_, scene_->profile(), !shadow_plan_.maps.empty() || output.aovs.any(),
+                  output.aovs.normal || output.aovs.albedo);
     prepare_passes(!shadow_plan_.maps.empty());
     environment_.prepare(look.environment);
     light_buffer_.prepare(lights_);
@@ -216,6 +233,7 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
 }
 
 void FrameGraph::pick(const glm::ivec2& pixel) {
+    check_indices(context_, scene_->profile(), true, false);
     pick_.prepare(*scene_, false);
     context_.programs.compile();
     Recorder recorder(context_.device, nullptr);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "render/flat_indices.h"
 #include "render/frame_graph.h"
 
 namespace bindery {
@@ -19,11 +20,16 @@ RendererOptions choose(const Device& device, RendererOptions options) {
     if (options.raster == Raster::Compute && options.binding != Binding::Gpu) {
         fail(ErrorCode::InvalidArgument, "the compute rasteriser draws only the gpu binding mode");
     }
-    if (options.raster == Raster::Auto) {
-        options.raster = options.binding == Binding::Gpu ? Raster::Compute : Raster::Hardware;
-    }
+    const gpu::Capabilities& can = device.capabilities();
     if (options.table == TableBackend::Auto) {
-        options.table = device.capabilities().native_table ? TableBackend::Native : TableBackend::Arrays;
+        options.table = can.per_pixel_indices ? TableBackend::Native : TableBackend::Arrays;
+    }
+    if (options.raster == Raster::Auto) {
+        const bool computes = options.binding == Binding::Gpu && !render::needs_flat_indices(device, options);
+        options.raster = computes ? Raster::Compute : Raster::Hardware;
+    }
+    if (options.raster == Raster::Compute) {
+        render::require_per_pixel_indices(device, options, "the compute rasteriser");
     }
     return options;
 }

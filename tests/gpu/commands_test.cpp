@@ -7,7 +7,7 @@ namespace bindery::test {
 /// shaders/store.wgsl, with a factor of 3.
 class Commands : public testing::Test {
 protected:
-    static constexpr uint32_t capacity = 3000;
+    static constexpr uint32_t capacity = 9000;
 
     void store(ComputePass& pass, const UniformSlice& item) const {
         pass.set_pipeline(pipeline);
@@ -126,6 +126,9 @@ TEST_F(Commands, AMistakeIsThrownBySubmitAndSpoilsNothing) {
 
 TEST_F(Commands, ImmediatesThatThePipelineLacksAreThrownBySubmit) {
     for (const size_t size : {3, 4, 4096}) {
+        if (on_dawn && size == 4) {
+            continue;  // Dawn checks against the device's limit, and not the pipeline's
+        }
         Encoder encoder(device);
         {
             ComputePass pass = encoder.compute_pass("immediates");

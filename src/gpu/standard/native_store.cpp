@@ -23,7 +23,8 @@ public:
         : TableStore(device),
           takes_turns_(device.state().indices_take_turns),
           layout_(device.state().layouts.stand_in_for(uses_table.chain)),
-          stacks_(device) {
+          // Lavapipe compiles code for the view of each layer, but only once for separate textures of one size.
+          stacks_(device, device.adapter().is_cpu ? 1 : ~0U) {
         // Always the largest size: SwiftShader crashes on a smaller table.
         const WGPUResourceTableDescriptor desc{.label = to_wgpu("resource table"), .size = ResourceTable::size};
         ErrorScope scope(device.state().errors);

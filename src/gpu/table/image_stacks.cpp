@@ -51,8 +51,7 @@ bool ImageStacks::remove(const Layer& layer) {
 
 std::shared_ptr<ImageStacks::Stack> ImageStacks::create_stack(const StoredShape& shape, size_t wanted_layers) {
     constexpr uint64_t max_stack_bytes = 256 << 20;
-    const uint64_t most =
-        std::clamp<uint64_t>(max_stack_bytes / shape.bytes(), 1, device_.limits().maxTextureArrayLayers);
+    const uint64_t most = std::clamp<uint64_t>(max_stack_bytes / shape.bytes(), 1, max_layers_);
     const auto layers = static_cast<uint32_t>(std::min<uint64_t>(wanted_layers, most));
     const Texture texture = device_.create_texture(shape.texture("table images", layers));
     bytes_ += layers * shape.bytes();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
@@ -26,7 +27,8 @@ public:
         uint32_t index = 0;
     };
 
-    explicit ImageStacks(Device device) : device_(std::move(device)) {}
+    explicit ImageStacks(Device device, uint32_t max_layers = ~0U)
+        : device_(std::move(device)), max_layers_(std::min(max_layers, device_.limits().maxTextureArrayLayers)) {}
 
     /// A layer for each image, with its texels on their way. If it throws, none is added.
     std::vector<Layer> add(std::span<const ImageDesc> images);
@@ -46,6 +48,7 @@ private:
     Layer add_layer(const StoredShape& shape, size_t coming);
 
     Device device_;
+    uint32_t max_layers_;
     std::map<StoredShape, Family> families_;
     uint64_t bytes_ = 0;
 };
