@@ -1,4 +1,4 @@
-"""Runs the examples in the folder given, and checks their pictures against what they set out to draw."""
+"""Runs the examples in FOLDER, built on the implementation WEBGPU, and checks their pictures against their aims."""
 
 import math
 import re
@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 PROGRAMS = Path(sys.argv.pop(1)).resolve()
+WEBGPU = sys.argv.pop(1)
 SIZE = 512
 
 
@@ -61,6 +62,8 @@ class Examples(unittest.TestCase):
         self.assertGreater(lit[(from_bar < 0.25) & (radius > 0.2) & (radius < 0.95)].mean(), 0.25)
 
     def test_heterogeneous_plots_each_buffer_in_its_own_texture(self):
+        if WEBGPU == "dawn":
+            self.skipTest("Dawn has no heterogeneous table")
         self.assertEqual(self.costs(self.start("heterogeneous")), {"heterogeneous": [1, 1, 0, 0]})
         side = SIZE // 4
         bars = self.picture("heterogeneous")[..., 0] > 128

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "gpu/device_state.h"
 #include "gpu/kit_fixture.h"
 
 namespace bindery::test {
@@ -266,6 +267,25 @@ TEST(Tables, AForcedPathNeverFallsBack) {
                            [] { return ResourceTable(core_device(), {TableBackend::Native}); }));
     EXPECT_TRUE(fails_with(ErrorCode::Unsupported, "heterogeneous",
                            [] { return ResourceTable(core_device(), {.heterogeneous = true}); }));
+}
+
+// The start-up test is right if it makes threads take turns only where they get wrong texels otherwise. That they get
+// the right ones with what it chose is shown by all the tests above.
+TEST(Tables, ThreadsTakeTurnsOnlyWhereTheyMust) {
+    const Device device = Device::wrap(best_device().raw());
+    ASSERT_TRUE(device.capabilities().per_pixel_indices);
+    const bool took_turns = std::exchange(device.state().indices_take_turns, false);
+    ProbedTable probed(device, TableBackend::Native);
+    std::vector<Probe> probes(256);
+    for (uint32_t i = 0; i < probes.size(); ++i) {
+        probes[i].texture = probed.table.insert(SampledTexture{own_texture(device, 1, 1, color_number(i))}).index;
+    }
+    const std::vector<Color> answers = probed.ask(probes);
+    size_t wrong = 0;
+    for (uint32_t i = 0; i < probes.size(); ++i) {
+        wrong += to_bytes(answers[i]) == color_number(i) ? 0 : 1;
+    }
+    EXPECT_EQ(wrong > 0, took_turns) << wrong << " wrong";
 }
 
 TEST(Tables, ReachStorageByIndex) {

@@ -6,6 +6,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "gpu/device_state.h"
 #include "stage.h"
 #include "support/errors.h"
 
@@ -217,6 +218,31 @@ TEST(Output, ARenderTargetGetsTheSamePixels) {
         std::memcpy(found.pixels.data(), readback.wait().data(), found.pixels.size());  // rows are 256 bytes
         EXPECT_GT(psnr(found, expected), 60);
     }
+}
+
+TEST(FlatIndices, AreAllThatADeviceWithoutPerPixelOnesIsGiven) {
+    const Device device = Device::create();
+    device.state().capabilities.per_pixel_indices = false;
+    const RendererOptions automatic = Renderer(device).options();
+    EXPECT_EQ(automatic.table, TableBackend::Arrays);
+    EXPECT_EQ(automatic.raster, Raster::Compute);
+    EXPECT_TRUE(fails_with(ErrorCode::Unsupported, "compute rasteriser",
+                           [&] { Renderer(device, {.table = TableBackend::Native, .raster = Raster::Compute}); }));
+
+    Renderer forced(device, {.table = TableBackend::Native});
+    EXPECT_EQ(forced.options().raster, Raster::Hardware);
+    const auto refuses = [&](std::string_view what, const Scene& scene, const Output& output = {}) {
+        return fails_with(ErrorCode::Unsupported, what, [&] { forced.draw(scene, overview, small, {}, output); });
+    };
+    Scene painted;
+    add(painted, sphere(2), {});
+    EXPECT_TRUE(refuses("AOVs", painted, {.aovs = {.albedo = true}}));
+    painted.add_decal({.image = "splat:1"});
+    EXPECT_TRUE(refuses("decals", painted));
+    Scene sparks;
+    sparks.add_emitter({});
+    EXPECT_TRUE(refuses("particles", sparks));
+    EXPECT_TRUE(refuses("shadows", jumble(1, 12)));
 }
 
 TEST(Misuse, IsNamed) {
