@@ -23,6 +23,7 @@ std::string features(const gpu::Capabilities& has) {
                                         {"per-pixel indices", has.per_pixel_indices},
                                         {"heterogeneous table", has.heterogeneous_table},
                                         {"64-bit atomics", has.atomics64},
+                                        {"64-bit atomic maximum", has.atomic_vec2},
                                         {"subgroups", has.subgroups},
                                         {"immediates", has.immediates},
                                         {"timestamps", has.timestamps}}) {

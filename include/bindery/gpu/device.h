@@ -39,7 +39,8 @@ struct Capabilities {
     /// tested for this when the device is made, so an adapter's value is only a hope.
     bool per_pixel_indices = false;
     bool heterogeneous_table = false;
-    bool atomics64 = false;  ///< `atomic<u64>` in storage buffers, with every operation.
+    bool atomics64 = false;    ///< `atomic<u64>` in storage buffers, with every operation.
+    bool atomic_vec2 = false;  ///< WGSL's `atomic_vec2u_min_max`: a 64-bit minimum and maximum alone.
     bool timestamps = false;
     bool immediates = false;
     bool subgroups = false;

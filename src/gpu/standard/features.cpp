@@ -17,6 +17,7 @@ struct Need {
 
 constexpr std::array needs{
     Need{&Capabilities::native_table, WGPUFeatureName_ChromiumExperimentalSamplingResourceTable},
+    Need{&Capabilities::atomic_vec2, WGPUFeatureName_AtomicVec2uMinMax},
     Need{&Capabilities::timestamps, WGPUFeatureName_TimestampQuery},
     Need{&Capabilities::subgroups, WGPUFeatureName_Subgroups},
 };

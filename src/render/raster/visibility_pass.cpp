@@ -9,6 +9,15 @@ using kernel::writes;
 // Enough for most frames to need no second try.
 constexpr uint64_t first_patch_capacity = uint64_t{1} << 19;
 
+constexpr std::string_view two_step_writer = "raster/visibility_32.wgsl";
+
+std::string_view writer_of(const gpu::Capabilities& can, bool is_masked) {
+    if (can.atomics64) {
+        return "raster/visibility_64.wgsl";
+    }
+    return can.atomic_vec2 && !is_masked ? "raster/visibility_vec2.wgsl" : two_step_writer;
+}
+
 }  // namespace
 
 VisibilityPass::VisibilityPass(Context& context, const FrameGroup& frame_group, CullPass& cull)
@@ -23,8 +32,7 @@ VisibilityPass::VisibilityPass(Context& context, const FrameGroup& frame_group, 
       patches_(context.device, "patches of large triangles", wgsl::patch_words) {}
 
 ShaderFiles VisibilityPass::files_of(Coverage coverage, GpuScene& scene) const {
-    const std::string_view writer =
-        context_.device.capabilities().atomics64 ? "raster/visibility_64.wgsl" : "raster/visibility_32.wgsl";
+    const std::string_view writer = writer_of(context_.device.capabilities(), coverage == Coverage::Masked);
     switch (coverage) {
         case Coverage::Solid:
             return {"raster/solid.wgsl", writer};
@@ -85,7 +93,6 @@ void VisibilityPass::dispatch(Recorder& recorder, const TileView& view, const Ke
 
 void VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& solid,
                                  const Kernel& masked, uint32_t masked_traits, Keep keep) {
-    const bool takes_two_steps = keep == Keep::DepthAndId && !context_.device.capabilities().atomics64;
     uint32_t depth_step = wgsl::step_first_depth;
     const auto draw = [&](wgsl::Batch batch) {
         const bool is_masked = batch.any_traits == masked_traits;
@@ -99,11 +106,14 @@ void VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, const Tile
         };
         batch.step = depth_step;
         dispatch(recorder, view, is_masked ? masked : solid, batch, bind);
-        if (takes_two_steps) {
+        if (keep != Keep::DepthAndId) {
+            return;
+        }
+        if (writer_of(context_.device.capabilities(), is_masked) == two_step_writer) {
             batch.step = wgsl::step_id;
             dispatch(recorder, view, is_masked ? masked : solid, batch, bind);
-            depth_step = wgsl::step_later_depth;
         }
+        depth_step = wgsl::step_later_depth;
     };
     const auto draw_phase = [&](uint32_t occlusion) {
         cull_.for_each_batch(recorder, scene, view, wgsl::trait_solid, occlusion, draw);
