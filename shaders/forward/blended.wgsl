@@ -7,6 +7,12 @@
 @group(0) @binding(13) var<storage, read_write> fragments: array<atomic<u32>>;
 @group(0) @binding(14) var opaqueDepth: DepthTarget;
 
+// Whether it holds for any of the four pixels that are shaded together.
+fn anyInQuad(here: bool) -> bool {
+    let inRow = f32(here) + abs(dpdxFine(f32(here)));
+    return inRow + abs(dpdyFine(inRow)) > 0.0;
+}
+
 @fragment
 fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sample_mask) coverage: u32) {
     let surface = fragmentSurface(in, isFront);
@@ -18,8 +24,11 @@ fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sam
     let pixel = view.tileOrigin + vec2i(in.clip.xy);
     let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse();
     let shown = covered & isInFrontOf(opaqueDepths(pixel), depths, slope);
-    if (any(shown) && !isHiddenBackFace(in, isFront)) {
+    // The four go into the table together. SwiftShader takes its index from the first, and crashes if that stayed out.
+    if (anyInQuad(any(shown)) && !isHiddenBackFace(in, isFront)) {
         let color = shadeSurface(loadMaterial(in.object.x), surface, true);
-        appendFragment(pixel, shown, depths, in.object.z, packColor(color));
+        if (any(shown)) {
+            appendFragment(pixel, shown, depths, in.object.z, packColor(color));
+        }
     }
 }
