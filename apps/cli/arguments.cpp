@@ -144,6 +144,8 @@ void add_paths(CLI::App& command, Options& options) {
     section.choice("--raster", "The rasteriser", options.renderer.raster, app::rasters);
     section.choice("--limits", "core is WebGPU's defaults, with no optional feature", options.device.limits,
                    app::limit_sets);
+    section.choice("--validation", "WebGPU's checks; only a build on Dawn can turn them off", options.device.validate,
+                   app::on_or_off);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const char* name, const char* help,

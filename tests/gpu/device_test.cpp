@@ -79,6 +79,14 @@ TEST(Device, EachThreadGetsItsOwnErrors) {
     }
 }
 
+TEST(Device, OnlyDawnSkipsValidation) {
+    const Device device = Device::create({.validate = false});
+    const auto harmless = [&] {
+        device.create_buffer({.size = 4, .usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_Storage});
+    };
+    EXPECT_EQ(static_cast<bool>(fails_with(ErrorCode::Validation, "buffer", harmless)), !on_dawn);
+}
+
 TEST(Device, LossIsAnErrorFromThenOn) {
     const Device device = Device::create();
     Encoder encoder(device);

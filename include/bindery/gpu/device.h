@@ -30,6 +30,9 @@ struct DeviceOptions {
     std::optional<uint32_t> adapter;  ///< An index into `Device::adapters()`. By default, the best.
     /// Lowers the size of a storage binding, to bound memory or to try out what a small device would do.
     std::optional<uint64_t> max_storage_binding;
+    /// Dawn's checks allocate GPU memory for each indirect dispatch, which can take far longer than the frame. Without
+    /// them a wrong WebGPU call is undefined behaviour. Only Dawn offers the choice.
+    bool validate = true;
 };
 
 /// What a device can do beyond core WebGPU.

@@ -59,7 +59,10 @@ void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDevic
                     const WGPURequestDeviceCallbackInfo& callback) {
     // It would round pass times to 65 microseconds, to keep a page from timing its neighbours.
     constexpr std::array disabled{"timestamp_quantization"};
+    constexpr std::array trusting{"skip_validation"};
     WGPUDawnTogglesDescriptor toggles{.chain = {.sType = WGPUSType_DawnTogglesDescriptor},
+                                      .enabledToggleCount = options.validate ? 0 : trusting.size(),
+                                      .enabledToggles = trusting.data(),
                                       .disabledToggleCount = disabled.size(),
                                       .disabledToggles = disabled.data()};
     desc.nextInChain = &toggles.chain;
