@@ -13,10 +13,11 @@
 // NOLINTBEGIN(readability-identifier-naming)
 
 /// In JavaScript "sampling-resource-table" or "chromium-experimental-sampling-resource-table".
-inline constexpr auto WGPUFeatureName_ChromiumExperimentalSamplingResourceTable = WGPUFeatureName{0x0005003A};
+inline constexpr auto WGPUFeatureName_ChromiumExperimentalSamplingResourceTable =
+    static_cast<WGPUFeatureName>(0x0005003A);
 /// Another proposal, "atomic-vec2u-min-max". A library that does not know it says that it is absent.
-inline constexpr auto WGPUFeatureName_AtomicVec2uMinMax = WGPUFeatureName{0x0005003B};
-inline constexpr auto WGPUSType_PipelineLayoutResourceTable = WGPUSType{0x00050050};
+inline constexpr auto WGPUFeatureName_AtomicVec2uMinMax = static_cast<WGPUFeatureName>(0x0005003B);
+inline constexpr auto WGPUSType_PipelineLayoutResourceTable = static_cast<WGPUSType>(0x00050050);
 
 extern "C" {
 
