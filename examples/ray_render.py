@@ -1,6 +1,6 @@
 """Renders every glTF file under a folder with Ray Data, one renderer an actor.
 
-    pip install 'ray[data]'
+    pip install 'ray[data]' typing_extensions
     python examples/ray_render.py models/ pictures/ --actors 4 --gpus-per-actor 0.25
 
 It joins the cluster in RAY_ADDRESS, or else starts one on this machine. Every node must have Bindery and see both

@@ -127,7 +127,8 @@ class Wheel(Route):
         super().setUpClass()
         cls.call(sys.executable, "-m", "venv", "venv")
         cls.bin = cls.folder / "venv" / "bin"
-        cls.call(cls.bin / "pip", "install", "--no-compile", packages()[1], "pillow", "ray[data]")
+        # Ray imports typing_extensions without asking for it.
+        cls.call(cls.bin / "pip", "install", "--no-compile", packages()[1], "pillow", "ray[data]", "typing_extensions")
 
     def test_stands_alone(self):
         with zipfile.ZipFile(packages()[1]) as wheel:
