@@ -3,27 +3,15 @@
 namespace bindery::python {
 namespace {
 
+/// ErrorCode lists the faults of the input, then the caller's, then the device's.
 const char* exception_for(ErrorCode code) {
-    switch (code) {
-        case ErrorCode::Io:
-        case ErrorCode::NotGltf:
-        case ErrorCode::Malformed:
-        case ErrorCode::UnsupportedExtension:
-        case ErrorCode::ForbiddenUri:
-        case ErrorCode::LimitExceeded:
-            return "bindery.errors.InputError";
-        case ErrorCode::InvalidArgument:
-            return "bindery.errors.ArgumentError";
-        case ErrorCode::NotFound:
-            return "bindery.errors.NotFoundError";
-        case ErrorCode::NoDevice:
-        case ErrorCode::DeviceLost:
-        case ErrorCode::Unsupported:
-        case ErrorCode::OutOfMemory:
-        case ErrorCode::Validation:
-            break;
+    if (code < ErrorCode::InvalidArgument) {
+        return "bindery.errors.InputError";
     }
-    return "bindery.errors.DeviceError";
+    if (code >= ErrorCode::NoDevice) {
+        return "bindery.errors.DeviceError";
+    }
+    return code == ErrorCode::NotFound ? "bindery.errors.NotFoundError" : "bindery.errors.ArgumentError";
 }
 
 void translate(const std::exception_ptr& thrown, void*) {
