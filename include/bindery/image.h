@@ -10,7 +10,7 @@ namespace bindery {
 
 struct SaveOptions {
     int quality = 90;   ///< For JPEG and WebP, from 1 to 100. At 100, WebP is lossless.
-    bool fast = false;  ///< Spends a fraction of the time on a PNG or WebP, for a somewhat larger file.
+    bool fast = false;  ///< Spends less time on a PNG or WebP, for a somewhat larger file.
 };
 
 /// 8-bit RGBA with straight alpha, top row first.

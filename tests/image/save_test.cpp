@@ -6,9 +6,12 @@
 #include <ImfInputFile.h>
 #include <bindery/aov.h>
 #include <gtest/gtest.h>
+#include <png.h>
 #include <webp/demux.h>
 
+#include <bit>
 #include <numeric>
+#include <random>
 
 #include "support/errors.h"
 #include "support/files.h"
@@ -62,6 +65,45 @@ TEST(Save, TheExtensionChoosesTheFormat) {
     EXPECT_NEAR(on_white.pixels[0], 227, 2);
     EXPECT_NEAR(on_white.pixels[1], 127, 2);
     EXPECT_NEAR(on_white.pixels[2], 157, 2);
+}
+
+/// Islands of noise, of flat colour and of repeats, in a background. Small values are far commoner than large ones, as
+/// under a filter, which takes Huffman codes to their greatest length.
+Image islands(uint32_t width, uint32_t height, uint8_t background, std::mt19937& random) {
+    Image image{width, height, std::vector<uint8_t>(size_t{4} * width * height, background)};
+    for (size_t at = random() % 4000; at < image.pixels.size(); at += random() % (size_t{2} << random() % 17)) {
+        const size_t end = std::min(at + random() % 3000, image.pixels.size());
+        const size_t back = std::array<size_t, 6>{0, 0, 1, 4, 4 * size_t{width}, 32768 - random() % 8}[random() % 6];
+        for (; at < end; ++at) {
+            image.pixels[at] = back > 0 && back <= at ? image.pixels[at - back] : std::countr_zero(random());
+        }
+    }
+    return image;
+}
+
+TEST(Save, LibpngReadsEveryKindOfRowBack) {
+    const TempDir folder;
+    std::mt19937 random(1);
+    // The last two are compressed in several strips, and have rows that are longer than deflate's window.
+    for (const auto& [width, height] : {std::pair(1U, 1U),
+                                        {1U, 9000U},
+                                        {2U, 700U},
+                                        {3U, 500U},
+                                        {65U, 400U},
+                                        {511U, 300U},
+                                        {8192U, 70U},
+                                        {9001U, 61U}}) {
+        for (const bool is_transparent : {true, false}) {
+            const Image image = islands(width, height, is_transparent ? 0 : 200, random);
+            image.save(folder.path() / "a.png", {.fast = width == 65});
+            png_image png{.version = PNG_IMAGE_VERSION};
+            ASSERT_TRUE(png_image_begin_read_from_file(&png, (folder.path() / "a.png").c_str()));
+            std::vector<uint8_t> pixels(image.pixels.size());
+            ASSERT_TRUE(png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr)) << png.message;
+            EXPECT_EQ(png.warning_or_error, 0U) << png.message;
+            EXPECT_TRUE(pixels == image.pixels) << width << "x" << height;
+        }
+    }
 }
 
 TEST(Save, RefusesWhatAFormatCannotHold) {

@@ -7,7 +7,7 @@ find_package(zstd REQUIRED)
 
 bindery_library(image
     avif.cpp decoder.cpp exr.cpp image.cpp image_source.cpp jpeg.cpp png_decode.cpp png_encode.cpp radiance.cpp webp.cpp
-    save.cpp save_exr.cpp save_webp.cpp
+    deflate_writer.cpp png_deflate.cpp save.cpp save_exr.cpp save_webp.cpp
     ktx2/etc1s.cpp ktx2/huffman.cpp ktx2/ktx2.cpp ktx2/uastc.cpp)
 target_link_libraries(bindery_image
     PUBLIC bindery::base
@@ -15,5 +15,5 @@ target_link_libraries(bindery_image
         WebP::webp WebP::libwebpmux zstd::libzstd)
 
 # At -O2, GCC vectorises no loop of unknown length, and these files are little else.
-set_source_files_properties(png_decode.cpp png_encode.cpp PROPERTIES
+set_source_files_properties(png_decode.cpp png_deflate.cpp png_encode.cpp PROPERTIES
     COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3>)

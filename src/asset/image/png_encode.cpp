@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 #include <span>
 
 #include "asset/image/png.h"
+#include "asset/image/png_deflate.h"
 #include "base/parallel.h"
 
 namespace bindery::asset::png {
 namespace {
 
 constexpr size_t pixel_bytes = 4;
-constexpr int usual_level = 6;
-constexpr int fast_level = 1;
 
 /// Writes what the filter fails to predict.
 template <Filter Kind>
@@ -39,36 +37,49 @@ uint32_t estimate_cost(std::span<const uint8_t> row) {
     return cost;
 }
 
-/// Writes the type of the cheapest filter, and the row under it.
-void filter_best(const uint8_t* row, const uint8_t* above, std::span<uint8_t> trial, uint8_t* out) {
+/// Returns the cheapest filter, and writes the bytes under it. What lies left of them must be zero.
+Filter filter_best(const uint8_t* row, const uint8_t* above, std::span<uint8_t> trial, bool fast, uint8_t* out) {
     constexpr std::array filters{
         std::pair{Filter::None, &filter_row<Filter::None>}, std::pair{Filter::Up, &filter_row<Filter::Up>},
         std::pair{Filter::Sub, &filter_row<Filter::Sub>}, std::pair{Filter::Average, &filter_row<Filter::Average>},
         std::pair{Filter::Paeth, &filter_row<Filter::Paeth>}};
+    Filter best = Filter::None;
     uint64_t least = std::numeric_limits<uint64_t>::max();
-    for (const auto& [type, apply] : filters) {
+    for (const auto& [type, apply] : std::span(filters).last(fast ? 1 : filters.size())) {
         apply(row, above, trial.data(), trial.size());
         const uint32_t cost = estimate_cost(trial);
         if (cost < least) {
             least = cost;
-            out[0] = static_cast<uint8_t>(type);
-            std::ranges::copy(trial, out + 1);
+            best = type;
+            std::ranges::copy(trial, out);
         }
         if (least == 0) {
             break;
         }
     }
+    return best;
 }
 
-std::vector<uint8_t> filter_rows(const Image& image) {
+std::vector<uint8_t> filter_rows(const Image& image, bool fast) {
     const size_t row_bytes = image.width * pixel_bytes;
     const std::vector<uint8_t> zeros(row_bytes);
     std::vector<uint8_t> rows((row_bytes + 1) * image.height);
-    parallel_for(image.height, 128, [&](size_t begin, size_t end) {
+    parallel_for(image.height, (size_t{2} << 20) / row_bytes + 1, [&](size_t begin, size_t end) {
         std::vector<uint8_t> trial(row_bytes);
         for (size_t y = begin; y < end; ++y) {
             const uint8_t* row = &image.pixels[y * row_bytes];
-            filter_best(row, y == 0 ? zeros.data() : row - row_bytes, trial, &rows[y * (row_bytes + 1)]);
+            const uint8_t* above = y == 0 ? zeros.data() : row - row_bytes;
+            const auto [left, right] = span_of_pixels(row, image.width);
+            if (left == right) {
+                continue;
+            }
+            // Where this row and the one above are transparent, every filter leaves zeros.
+            const auto [upper_left, upper_right] = span_of_pixels(above, image.width);
+            const size_t first = pixel_bytes * std::min(left, upper_left);
+            const size_t last = pixel_bytes * std::min(std::max(right, upper_right) + 1, image.width);
+            uint8_t* out = &rows[y * (row_bytes + 1)];
+            out[0] = static_cast<uint8_t>(
+                filter_best(row + first, above + first, std::span(trial).first(last - first), fast, out + 1 + first));
         }
     });
     return rows;
@@ -88,18 +99,10 @@ void append_chunk(std::vector<uint8_t>& file, std::string_view type, std::span<c
     append_u32(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
-void append_image_data(std::vector<uint8_t>& file, std::span<const uint8_t> rows, int level) {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
-        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    if (!deflater) {
-        throw std::bad_alloc();
-    }
-    const size_t room = libdeflate_zlib_compress_bound(deflater.get(), rows.size());
-    const auto deflated = std::make_unique_for_overwrite<uint8_t[]>(room);
-    const size_t size = libdeflate_zlib_compress(deflater.get(), rows.data(), rows.size(), deflated.get(), room);
+void append_image_data(std::vector<uint8_t>& file, std::span<const uint8_t> stream) {
     constexpr size_t longest_chunk = std::numeric_limits<int32_t>::max();
-    for (size_t at = 0; at < size; at += longest_chunk) {
-        append_chunk(file, "IDAT", {&deflated[at], std::min(longest_chunk, size - at)});
+    for (size_t at = 0; at < stream.size(); at += longest_chunk) {
+        append_chunk(file, "IDAT", stream.subspan(at, std::min(longest_chunk, stream.size() - at)));
     }
 }
 
@@ -115,7 +118,7 @@ std::vector<uint8_t> encode(const Image& image, bool fast) {
 
     std::vector<uint8_t> file(signature.begin(), signature.end());
     append_chunk(file, "IHDR", header);
-    append_image_data(file, filter_rows(image), fast ? fast_level : usual_level);
+    append_image_data(file, deflate_rows(filter_rows(image, fast), image.width));
     append_chunk(file, "IEND", {});
     return file;
 }

@@ -1,0 +1,304 @@
+#include "asset/image/png_deflate.h"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "asset/image/deflate_writer.h"
+#include "base/parallel.h"
+
+namespace bindery::asset::png {
+namespace {
+
+using deflate::Token;
+
+constexpr uint32_t most_match_pixels = deflate::longest_match / 4;
+/// A match of this many pixels is taken without a look at what else starts within it.
+constexpr uint32_t sure_match_pixels = 24;
+/// Earlier places to try for a pair of pixels. Each more takes 8% longer, for files that are 0.2% smaller.
+constexpr int pair_tries = 3;
+constexpr size_t tokens_a_block = 25'000;
+constexpr size_t tokens_between_prices = 1'000;
+constexpr uint32_t hash_bits = 13;
+constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+constexpr size_t bytes_a_strip = 2 << 20;
+
+template <class Word>
+Word read(const uint8_t* at) {
+    Word word;
+    std::memcpy(&word, at, sizeof(word));
+    return word;
+}
+
+uint32_t hash_of(uint64_t value) {
+    return (value * golden_ratio) >> (64 - hash_bits);
+}
+
+/// What each symbol is likely to cost with its extra bits, in sixteenths of a bit, going by the recent ones.
+class Prices {
+public:
+    Prices() {
+        for (uint32_t byte = 0; byte < 256; ++byte) {
+            weights_[byte] = 100.0F / static_cast<float>(1 + std::min(byte, 256 - byte));
+        }
+        std::fill(weights_.begin() + 256, weights_.end(), 8.0F);
+        learn({});
+    }
+
+    uint32_t pixel(const uint8_t* at) const { return of_[at[0]] + of_[at[1]] + of_[at[2]] + of_[at[3]]; }
+    uint32_t length(uint32_t pixels) const { return of_length_[pixels]; }
+    uint32_t distance(uint32_t bytes) const { return of_[Token::distance(bytes).symbol]; }
+
+    /// `counts` are those of the block so far.
+    void learn(const deflate::Counts& counts) {
+        const auto price = [&](uint32_t first, uint32_t end) {
+            const float total = std::accumulate(&counts[first], counts.data() + end, 0U) +
+                                std::accumulate(&weights_[first], weights_.data() + end, 0.0F);
+            for (uint32_t symbol = first; symbol < end; ++symbol) {
+                const float bits = std::max(std::log2(total / (counts[symbol] + weights_[symbol])), 1.0F);
+                of_[symbol] = static_cast<uint32_t>(16 * (bits + Token::extra_bits(symbol)));
+            }
+        };
+        price(0, deflate::first_distance);
+        price(deflate::first_distance, deflate::symbol_count);
+        for (uint32_t pixels = 1; pixels <= most_match_pixels; ++pixels) {
+            // Many matches grow by a byte as they are written.
+            of_length_[pixels] =
+                std::min(of_[Token::length(4 * pixels).symbol], of_[Token::length(4 * pixels + 1).symbol]);
+        }
+    }
+
+private:
+    std::array<float, deflate::symbol_count> weights_{};  ///< A guess, which counts soon outweigh.
+    std::array<uint32_t, deflate::symbol_count> of_{};
+    std::array<uint32_t, most_match_pixels + 1> of_length_{};
+};
+
+/// Compresses rows that refer to none before them.
+class Strip {
+public:
+    Strip(std::span<const uint8_t> rows, uint32_t width) : rows_(rows), width_(width), ways_(width + 1) {}
+
+    std::vector<uint8_t> compress(bool is_last) {
+        for (size_t start = 0; start < rows_.size(); start += row_bytes()) {
+            add_row(&rows_[start]);
+        }
+        write_gap(rows_.data() + rows_.size());
+        return writer_.finish(is_last);
+    }
+
+private:
+    /// The cheapest known way to reach a pixel: its price, above the length and the distance of its last step. A
+    /// distance of 0 means one plain pixel.
+    using Way = uint64_t;
+
+    void add_row(const uint8_t* row) {
+        const uint8_t* pixels = row + 1;
+        const auto [begin, end] = span_of_pixels(pixels, width_);
+        if (begin < end) {
+            write_gap(pixels + size_t{4} * begin);
+            find_ways(pixels + size_t{4} * begin, end - begin);
+            write_best_way(pixels + size_t{4} * begin, end - begin);
+            keep_prices_fresh();
+        }
+    }
+
+    /// How many bytes from `written_` on, short of `end`, equal those at this distance before them.
+    uint32_t match_length(const uint8_t* end, size_t distance) const {
+        if (distance > std::min<size_t>(deflate::window, written_ - rows_.data())) {
+            return 0;
+        }
+        const uint32_t most = std::min<size_t>(end - written_, deflate::longest_match);
+        const uint8_t* earlier = written_ - distance;
+        uint32_t length = 0;
+        while (length + 8 <= most && read<uint64_t>(written_ + length) == read<uint64_t>(earlier + length)) {
+            length += 8;
+        }
+        return std::mismatch(written_ + length, written_ + most, earlier + length).first - written_;
+    }
+
+    /// Writes the background up to `end`: zeros, and the bytes that start rows.
+    void write_gap(const uint8_t* end) {
+        // In a block of its own, each match takes two bits.
+        const bool is_long = end - written_ > 150 * deflate::longest_match;
+        if (is_long) {
+            writer_.end_block();
+        }
+        while (written_ < end) {
+            uint32_t distance = 1;
+            uint32_t length = match_length(end, distance);
+            // A copy of an earlier row with the same filter gets past a row's start in one step.
+            const bool meets_row = length < deflate::longest_match && written_ + length < end && written_[length] != 0;
+            for (uint32_t back = 1; meets_row && back <= 4 && distance == 1; ++back) {
+                if (const uint32_t longer = match_length(end, back * row_bytes()); longer > length + 8) {
+                    length = longer;
+                    distance = back * row_bytes();
+                }
+            }
+            if (length < deflate::shortest_match) {
+                write_plain_until(written_ + 1);
+            } else {
+                writer_.add_match(length, distance);
+                written_ += length;
+            }
+        }
+        if (is_long) {
+            writer_.end_block();
+            priced_at_ = 0;
+        }
+    }
+
+    void write_plain_until(const uint8_t* end) {
+        for (; written_ < end; ++written_) {
+            writer_.add({*written_});
+        }
+    }
+
+    size_t row_bytes() const { return 4 * size_t{width_} + 1; }
+
+    void keep_prices_fresh() {
+        if (writer_.size() >= priced_at_ + tokens_between_prices) {
+            prices_.learn(writer_.counts());
+            priced_at_ = 2 * writer_.size();
+        }
+        if (writer_.size() >= tokens_a_block) {
+            writer_.end_block();
+            priced_at_ = 2 * tokens_between_prices;
+        }
+    }
+
+    /// Offers the ways that copy from `distance` back and are longer than `known` pixels. Returns the longest so far.
+    uint32_t offer(const uint8_t* at, Way* ways, uint32_t distance, uint32_t known, uint32_t most) const {
+        if (distance - 1 >= deflate::window || known == most ||
+            read<uint32_t>(at + size_t{4} * known) != read<uint32_t>(at + size_t{4} * known - distance)) {
+            return known;
+        }
+        const uint64_t base = (ways[0] >> 32) + prices_.distance(distance);
+        uint32_t length = 0;
+        while (length < most &&
+               read<uint32_t>(at + size_t{4} * length) == read<uint32_t>(at + size_t{4} * length - distance)) {
+            ++length;
+            ways[length] = std::min(ways[length], (base + prices_.length(length)) << 32 | length << 16 | distance);
+        }
+        return std::max(known, length);
+    }
+
+    /// Where the pair at `place` was seen before that.
+    uint32_t& pair_before(uint32_t place) { return pairs_before_[place % deflate::window / 4]; }
+
+    void find_ways(const uint8_t* pixels, uint32_t count) {
+        std::fill_n(ways_.begin(), count + 1, ~Way{0});
+        ways_[0] = 0;
+        for (uint32_t x = 0; x < count;) {
+            const uint8_t* at = pixels + size_t{4} * x;
+            const auto place = static_cast<uint32_t>(at - rows_.data());
+            const uint32_t most = std::min(count - x, most_match_pixels);
+            Way* ways = &ways_[x];
+            ways[1] = std::min(ways[1], ((ways[0] >> 32) + prices_.pixel(at)) << 32 | 1U << 16);
+            // Nearer and shorter matches first. An empty entry is the strip's start, which is as good as any guess.
+            const auto look_up = [&](std::vector<uint32_t>& seen, uint64_t key) {
+                return place - std::exchange(seen[hash_of(key)], place);
+            };
+            uint32_t longest = offer(at, ways, look_up(singles_, read<uint32_t>(at)), 0, most);
+            if (most >= 2) {
+                uint32_t distance = look_up(pairs_, read<uint64_t>(at));
+                pair_before(place) = place - distance;
+                for (int tries = 0; tries < pair_tries && longest > 0 && distance <= deflate::window; ++tries) {
+                    longest = offer(at, ways, distance, longest, most);
+                    distance = place - pair_before(place - distance);
+                }
+            }
+            if (most >= 4) {
+                const uint32_t distance = look_up(fours_, read<uint64_t>(at) * golden_ratio + read<uint64_t>(at + 8));
+                longest = longest > 1 ? offer(at, ways, distance, longest, most) : longest;
+            }
+            x += longest >= sure_match_pixels ? longest : 1;
+        }
+    }
+
+    void write_best_way(const uint8_t* pixels, uint32_t count) {
+        steps_.clear();
+        for (uint32_t x = count; x > 0; x -= steps_.back() >> 16) {
+            steps_.push_back(static_cast<uint32_t>(ways_[x]));
+        }
+        for (size_t i = steps_.size(); i-- > 0;) {
+            const uint8_t* begin = pixels;
+            pixels += size_t{4} * (steps_[i] >> 16);
+            const uint32_t distance = steps_[i] & 0xFFFF;
+            if (distance == 0) {
+                continue;
+            }
+            // A match often holds for some bytes of the plain pixels on either side, such as an alpha.
+            const uint8_t* end = pixels;
+            const uint8_t* limit = i > 0 && (steps_[i - 1] & 0xFFFF) == 0 ? end + 3 : end;
+            while (begin > written_ && begin - distance > rows_.data() && end - begin < deflate::longest_match &&
+                   begin[-1] == *(begin - distance - 1)) {
+                --begin;
+            }
+            while (end < limit && end - begin < deflate::longest_match && *end == *(end - distance)) {
+                ++end;
+            }
+            write_plain_until(begin);
+            writer_.add_match(end - begin, distance);
+            written_ = end;
+        }
+        write_plain_until(pixels);
+    }
+
+    std::span<const uint8_t> rows_;
+    uint32_t width_;
+    deflate::Writer writer_;
+    Prices prices_;
+    size_t priced_at_ = 0;
+    const uint8_t* written_ = rows_.data();  ///< All before it is in `writer_`.
+    std::vector<Way> ways_;
+    std::vector<uint32_t> steps_;
+    // Where one, two and four pixels were last seen, by their hash.
+    std::vector<uint32_t> singles_ = std::vector<uint32_t>(1 << hash_bits);
+    std::vector<uint32_t> pairs_ = singles_;
+    std::vector<uint32_t> fours_ = singles_;
+    std::vector<uint32_t> pairs_before_ = std::vector<uint32_t>(deflate::window / 4);
+};
+
+}  // namespace
+
+std::pair<uint32_t, uint32_t> span_of_pixels(const uint8_t* pixels, uint32_t width) {
+    uint32_t begin = 0;
+    uint32_t end = width;
+    while (begin + 2 <= end && read<uint64_t>(pixels + size_t{4} * begin) == 0) {
+        begin += 2;
+    }
+    while (begin + 2 <= end && read<uint64_t>(pixels + size_t{4} * (end - 2)) == 0) {
+        end -= 2;
+    }
+    begin += begin < end && read<uint32_t>(pixels + size_t{4} * begin) == 0 ? 1 : 0;
+    end -= begin < end && read<uint32_t>(pixels + size_t{4} * (end - 1)) == 0 ? 1 : 0;
+    return {begin, end};
+}
+
+std::vector<uint8_t> deflate_rows(std::span<const uint8_t> rows, uint32_t width) {
+    const size_t row_bytes = 4 * size_t{width} + 1;
+    const size_t strip_bytes = std::max<size_t>(bytes_a_strip / row_bytes, 1) * row_bytes;
+    std::vector<std::vector<uint8_t>> strips((rows.size() + strip_bytes - 1) / strip_bytes);
+    parallel_for(strips.size(), 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            const std::span<const uint8_t> rest = rows.subspan(i * strip_bytes);
+            strips[i] = Strip(rest.first(std::min(rest.size(), strip_bytes)), width).compress(i + 1 == strips.size());
+        }
+    });
+    std::vector<uint8_t> stream{0x78, 0x9C};  // RFC 1950: deflate, with the largest window
+    for (const std::vector<uint8_t>& strip : strips) {
+        stream.insert(stream.end(), strip.begin(), strip.end());
+    }
+    const uint32_t checksum = libdeflate_adler32(1, rows.data(), rows.size());
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        stream.push_back(checksum >> shift);
+    }
+    return stream;
+}
+
+}  // namespace bindery::asset::png
