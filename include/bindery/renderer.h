@@ -81,6 +81,10 @@ public:
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();
 
+    /// A renderer for another thread, with the same device and options. They share their pipelines, and with
+    /// Binding::Gpu they may draw at the same time; `stats` then counts each other's work. Any thread may call this.
+    Renderer sibling() const;
+
     /// Draws a picture and waits for it.
     Image render(const Scene& scene, const Camera& camera, Size size, const Look& look = {});
 
@@ -114,6 +118,8 @@ public:
 
 private:
     struct Impl;
+    explicit Renderer(std::unique_ptr<Impl> impl);
+
     std::unique_ptr<Impl> impl_;
 };
 

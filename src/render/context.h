@@ -12,7 +12,9 @@ namespace bindery::render {
 struct Context {
     Context(const gpu::Device& shared_device, const RendererOptions& chosen,
             std::span<const gpu::ShaderFile> shaders = embedded_shaders())
-        : device(shared_device), options(chosen), programs(shared_device, shaders), uniforms(shared_device) {}
+        : Context(shared_device, chosen, Programs(shared_device, shaders)) {}
+    Context(const gpu::Device& shared_device, const RendererOptions& chosen, Programs made)
+        : device(shared_device), options(chosen), programs(std::move(made)), uniforms(shared_device) {}
 
     /// The shader file that names the types of the hardware rasteriser's targets.
     std::string_view target_file() const {

@@ -41,36 +41,47 @@ std::string key_of(const ShaderFiles& files, const gpu::RenderPipelineDesc& desc
 }  // namespace
 
 Programs::Programs(gpu::Device device, std::span<const gpu::ShaderFile> shaders)
-    : device_(std::move(device)), library_(shaders) {}
+    : shelf_(std::make_shared<Shelf>(std::move(device), shaders)) {}
 
-const gpu::ComputePipeline* Programs::request(const ShaderFiles& files, gpu::ComputePipelineDesc desc) {
-    const auto [place, is_new] = compute_pipelines_.try_emplace(key_of(files, desc.entry, desc.constants));
-    gpu::ComputePipeline* pipeline = &place->second;
-    if (is_new) {
-        jobs_.emplace_back([this, pipeline, source = &module(files), desc = std::move(desc)]() mutable {
-            desc.label = desc.entry;
-            desc.module = parse(*source);
-            *pipeline = device_.create_compute_pipeline(desc);
+template <class Pipeline, class Make>
+const Pipeline* Programs::request(Slot<Pipeline>& slot, const ShaderFiles& files, Make make) {
+    if (requested_.insert(&slot).second) {
+        jobs_.emplace_back([&slot, shelf = shelf_.get(), source = &shelf_->module(files), make]() mutable {
+            const std::scoped_lock lock(slot.mutex);
+            if (slot.made == nullptr) {
+                slot.made = make(shelf->device, *source, shelf->parse(*source));
+            }
         });
     }
-    return pipeline;
+    return &slot.made;
+}
+
+const gpu::ComputePipeline* Programs::request(const ShaderFiles& files, gpu::ComputePipelineDesc desc) {
+    const std::scoped_lock lock(shelf_->mutex);
+    auto& slot = shelf_->compute_pipelines[key_of(files, desc.entry, desc.constants)];
+    return request(slot, files,
+                   [desc = std::move(desc)](const gpu::Device& device, const Module&, WGPUShaderModule parsed) mutable {
+                       desc.label = desc.entry;
+                       desc.module = parsed;
+                       return device.create_compute_pipeline(desc);
+                   });
 }
 
 const gpu::RenderPipeline* Programs::request(const ShaderFiles& files, gpu::RenderPipelineDesc desc) {
-    const auto [place, is_new] = render_pipelines_.try_emplace(key_of(files, desc));
-    gpu::RenderPipeline* pipeline = &place->second;
-    if (is_new) {
-        jobs_.emplace_back([this, pipeline, source = &module(files), desc = std::move(desc)]() mutable {
-            desc.label = source->files.front();
-            desc.module = parse(*source);
-            *pipeline = device_.create_render_pipeline(desc);
+    const std::scoped_lock lock(shelf_->mutex);
+    auto& slot = shelf_->render_pipelines[key_of(files, desc)];
+    return request(
+        slot, files,
+        [desc = std::move(desc)](const gpu::Device& device, const Module& source, WGPUShaderModule parsed) mutable {
+            desc.label = source.files.front();
+            desc.module = parsed;
+            return device.create_render_pipeline(desc);
         });
-    }
-    return pipeline;
 }
 
 void Programs::request(const ShaderFiles& files) {
-    jobs_.emplace_back([this, source = &module(files)] { parse(*source); });
+    const std::scoped_lock lock(shelf_->mutex);
+    jobs_.emplace_back([shelf = shelf_.get(), source = &shelf_->module(files)] { shelf->parse(*source); });
 }
 
 void Programs::compile() {
@@ -84,23 +95,26 @@ void Programs::compile() {
 
 std::map<std::string, gpu::ComposedShader> Programs::sources() const {
     std::map<std::string, gpu::ComposedShader> sources;
-    for (const auto& [name, source] : modules_) {
-        sources[name] = library_.compose(source.files);
+    const std::scoped_lock lock(shelf_->mutex);
+    for (const auto& [name, source] : shelf_->modules) {
+        sources[name] = shelf_->library.compose(source.files);
     }
     return sources;
 }
 
-Programs::Module& Programs::module(const ShaderFiles& files) {
-    Module& found = modules_[name_of(files)];
-    found.files = files;
-    return found;
+Programs::Module& Programs::Shelf::module(const ShaderFiles& files) {
+    const auto [place, is_new] = modules.try_emplace(name_of(files));
+    if (is_new) {
+        place->second.files = files;
+    }
+    return place->second;
 }
 
-WGPUShaderModule Programs::parse(Module& module) {
+WGPUShaderModule Programs::Shelf::parse(Module& module) const {
     const std::scoped_lock lock(module.mutex);
     if (module.made == nullptr) {
         // Our loops all end, and counting their turns would slow the rasteriser's innermost ones.
-        module.made = device_.create_shader(library_, {.files = module.files, .bound_loops = false});
+        module.made = device.create_shader(library, {.files = module.files, .bound_loops = false});
     }
     return module.made;
 }

@@ -3,7 +3,9 @@
 #include <bindery/gpu/device.h>
 
 #include <map>
+#include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,7 +23,11 @@ class Programs {
 public:
     Programs(gpu::Device device, std::span<const gpu::ShaderFile> shaders);
 
-    /// Each result lives as long as this object, and is null until the next `compile`. Leave `desc.module` empty, and
+    /// One for another thread. Whatever either makes, both have. Any thread may call this.
+    Programs sibling() const { return Programs(shelf_); }
+
+    /// Each result lives as long as this object, and is not to be read until the next `compile`.
+    /// Leave `desc.module` empty, and
     /// point its strings at literals.
     const gpu::ComputePipeline* request(const ShaderFiles& files, gpu::ComputePipelineDesc desc);
     const gpu::RenderPipeline* request(const ShaderFiles& files, gpu::RenderPipelineDesc desc);
@@ -41,14 +47,34 @@ private:
         gpu::ShaderModule made;
     };
 
-    Module& module(const ShaderFiles& files);
-    WGPUShaderModule parse(Module& module);
+    template <class Pipeline>
+    struct Slot {
+        std::mutex mutex;
+        Pipeline made;
+    };
 
-    gpu::Device device_;
-    gpu::ShaderLibrary library_;
-    std::map<std::string, Module> modules_;
-    std::map<std::string, gpu::ComputePipeline> compute_pipelines_;
-    std::map<std::string, gpu::RenderPipeline> render_pipelines_;
+    struct Shelf {
+        Shelf(gpu::Device owner, std::span<const gpu::ShaderFile> shaders)
+            : device(std::move(owner)), library(shaders) {}
+
+        Module& module(const ShaderFiles& files);
+        WGPUShaderModule parse(Module& module) const;
+
+        const gpu::Device device;
+        const gpu::ShaderLibrary library;
+        std::mutex mutex;  ///< For the maps. Each entry has its own, which is held while it is made.
+        std::map<std::string, Module> modules;
+        std::map<std::string, Slot<gpu::ComputePipeline>> compute_pipelines;
+        std::map<std::string, Slot<gpu::RenderPipeline>> render_pipelines;
+    };
+
+    explicit Programs(std::shared_ptr<Shelf> shelf) : shelf_(std::move(shelf)) {}
+
+    template <class Pipeline, class Make>
+    const Pipeline* request(Slot<Pipeline>& slot, const ShaderFiles& files, Make make);
+
+    std::shared_ptr<Shelf> shelf_;
+    std::set<const void*> requested_;
     std::vector<std::function<void()>> jobs_;
 };
 

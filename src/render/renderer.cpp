@@ -72,6 +72,10 @@ struct Renderer::Impl {
     Impl(const Device& device, const RendererOptions& options)
         : context(device, choose(device, options)), graph(std::make_unique<render::FrameGraph>(context)) {}
 
+    explicit Impl(const render::Context& sibling)
+        : context(sibling.device, sibling.options, sibling.programs.sibling()),
+          graph(std::make_unique<render::FrameGraph>(context)) {}
+
     /// Counts what `step` costs. If it fails, the graph is left half updated, so the next frame starts with a new one.
     template <class Step>
     void run(const Step& step) {
@@ -140,9 +144,14 @@ struct Renderer::Impl {
 
 Renderer::Renderer(const Device& device, const RendererOptions& options)
     : impl_(std::make_unique<Impl>(device, options)) {}
+Renderer::Renderer(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
+
+Renderer Renderer::sibling() const {
+    return Renderer(std::make_unique<Impl>(impl_->context));
+}
 
 Image Renderer::render(const Scene& scene, const Camera& camera, Size size, const Look& look) {
     draw(scene, camera, size, look, {.read_back = true});
