@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "options.h"
+#include "output.h"
 #include "values.h"
 
 namespace bindery::cli {
@@ -37,15 +38,30 @@ public:
                      [](const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); });
     }
 
+    template <class Target>
+    CLI::Option* count(Usage usage, Target& target, uint32_t most) {
+        usage.expected = "a count from 1 to " + std::to_string(most);
+        return value(usage, target, [most](const std::string& text) { return parse_count(text, most); });
+    }
+
+    template <class Target>
+    CLI::Option* number(const Usage& usage, Target& target, double low, double high) {
+        return value(usage, target, [=](const std::string& text) { return parse_between(text, low, high); });
+    }
+
+    CLI::Option* flag(const std::string& name, const std::string& help, bool& target) {
+        return command_.add_flag(name, target, help)->group(heading_);
+    }
+
     /// The first choice is the default.
     template <class Target, class T, size_t Count>
-    void choice(const std::string& name, const std::string& help, Target& target,
-                const std::array<app::Choice<T>, Count>& choices) {
+    CLI::Option* choice(const std::string& name, const std::string& help, Target& target,
+                        const std::array<app::Choice<T>, Count>& choices) {
         std::string words;
         for (const app::Choice<T>& choice : choices) {
             words += (words.empty() ? "" : "|") + std::string(choice.word);
         }
-        value({name, words, help, words}, target, [&choices](const std::string& text) {
+        return value({name, words, help, words}, target, [&choices](const std::string& text) {
             const auto found = std::ranges::find(choices, text, &app::Choice<T>::word);
             return found == choices.end() ? std::nullopt : std::optional(found->value);
         });
@@ -71,11 +87,14 @@ private:
     std::string heading_;
 };
 
+void add_asset_root(CLI::App& command, Options& options) {
+    Section(command, "Model")
+        .text({"--asset-root", "DIR", "The folder that URIs may not leave (the model's own)"}, options.load.asset_root);
+}
+
 CLI::Option* add_model(CLI::App& command, Options& options, const std::string& help) {
-    Section section(command, "Model");
-    CLI::Option* model = section.text({"MODEL", " ", help, "a .gltf or .glb file"}, options.model);
-    section.text({"--asset-root", "DIR", "The folder that URIs may not leave (the model's own)"},
-                 options.load.asset_root);
+    CLI::Option* model = Section(command, "Model").text({"MODEL", " ", help, "a .gltf or .glb file"}, options.model);
+    add_asset_root(command, options);
     return model;
 }
 
@@ -116,9 +135,69 @@ void add_camera(CLI::App& command, Options& options, const std::string& heading,
         options.yfov, parse_fov);
 }
 
-CLI::Option* add_output(CLI::App& command, Options& options, const std::string& help) {
+CLI::Option* add_output(CLI::App& command, Options& options, const std::string& help, bool may_be_linear) {
+    const std::string endings = may_be_linear ? ".png, .jpg, .webp or .exr" : ".png, .jpg or .webp";
     return Section(command, "Picture")
-        .value({"-o,--output", "OUT.png", help, "a name that ends in .png"}, options.output, parse_png_path);
+        .value({"-o,--output", "OUT.png", help + ": " + endings, "a name that ends in " + endings}, options.output,
+               [=](const std::string& text) { return parse_picture_path(text, may_be_linear); });
+}
+
+constexpr auto small_or_fast = std::to_array<app::Choice<bool>>({{"small", false}, {"fast", true}});
+constexpr auto layouts = std::to_array<app::Choice<Layout>>({{"ring", Layout::Ring}, {"sphere", Layout::Sphere}});
+
+void add_files(CLI::App& command, Options& options) {
+    Section section(command, "Picture");
+    section.value({"--aov", "depth,normal,albedo,id", "Further outputs, written beside each picture",
+                   "some of depth,normal,albedo,id"},
+                  options.aovs, parse_aovs);
+    section.count({"--quality", "1..100", "Of JPEG and WebP; 100 makes WebP lossless (90)"}, options.save.quality, 100);
+    section.choice("--compression", "What PNG and WebP favour", options.save.fast, small_or_fast);
+}
+
+CLI::Option* add_elevation(Section& section, CLI::App& command, Options& options) {
+    return section
+        .number({"--elevation", "DEGREES", "How far the ring is above the horizon (20)", "degrees from -90 to 90"},
+                options.orbit.elevation, -90, 90)
+        ->excludes(command.get_option("--eye"), command.get_option("--camera"));
+}
+
+void add_sequence(CLI::App& command, Options& options) {
+    Section section(command, "Sequence (to OUT-####.png, or an animated OUT.webp; it plays --animation)");
+    CLI::Option* turntable = section.flag("--turntable", "Circle the model once", options.sequence.turntable);
+    section.count({"--frames", "N", "How many (the animation's length, or else 4 seconds)"}, options.sequence.frames,
+                  max_frames);
+    section.number({"--fps", "RATE", "Frames a second (30)", "a number from 0.001 to 1000"}, options.sequence.fps,
+                   0.001, 1000);
+    add_elevation(section, command, options)->needs(turntable);
+}
+
+void add_views(CLI::App& command, Options& options) {
+    Section section(command, "Views (without these, one picture as `render` draws it)");
+    BatchOptions& batch = options.batch;
+    CLI::Option* views = section.count({"--views", "N", "How many, around the model"}, batch.views, max_views);
+    section.choice("--layout", "Evenly in a ring, or at random on a sphere", batch.layout, layouts)->needs(views);
+    add_elevation(section, command, options)->needs(views);
+    section.value({"--seed", "N", "For the sphere (0)", "a whole number, from 0"}, batch.seed, parse_index)
+        ->needs(views);
+    section.text({"--cameras", "FILE.json", "Take them from a file, such as a transforms.json"}, batch.cameras)
+        ->excludes(views, command.get_option("--camera"), command.get_option("--eye"), command.get_option("--target"),
+                   command.get_option("--up"));
+    section.flag("--normalize", "Centre each model, and scale it to a unit cube", batch.normalize);
+}
+
+const char* const job_heading = "Job";
+
+void add_job(CLI::App& command, BatchOptions& batch) {
+    command.add_option("INPUT", batch.inputs, "Models, folders to search, or @LIST.txt with a path a line")->required();
+    Section section(command, job_heading);
+    section.text({"-o,--output", "DIR", "The folder for the pictures and results.jsonl; required"}, batch.folder)
+        ->required();
+    section.text({"--input-root", "DIR", "The tree to mirror (the deepest that holds all inputs)"}, batch.input_root);
+    section.value({"--shard", "I/N", "Take every Nth model, from the Ith (0/1)", "I/N, with I from 0 to N - 1"},
+                  batch.shard, parse_shard);
+    section.count({"--jobs", "N", "Models in hand at a time (one a core, at most 16)"}, batch.jobs, max_jobs);
+    section.number({"--timeout", "SECONDS", "The most that one model may take (300)", "a number of seconds above 0"},
+                   batch.timeout, 1e-6, 1e9);
 }
 
 void add_picture(CLI::App& command, Options& options, const std::string& size) {
@@ -146,6 +225,8 @@ void add_paths(CLI::App& command, Options& options) {
                    app::limit_sets);
     section.choice("--validation", "WebGPU's checks; only a build on Dawn can turn them off", options.device.validate,
                    app::on_or_off);
+    section.value({"--adapter", "N", "One of those that `bindery doctor` lists (the best)", "an index, from 0"},
+                  options.device.adapter, parse_index);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const char* name, const char* help,
@@ -156,20 +237,46 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const ch
 const char* const defaults_note = "Defaults are in parentheses, or the first of a list.\n\n";
 
 void add_render(CLI::App& app, Options& options) {
-    CLI::App& command =
-        add_command(app, options, Command::Render, "render", "Draw a model, or the showcase, to a PNG file",
-                    std::string(defaults_note) +
-                        "Examples:\n"
-                        "  bindery render -o showcase.png\n"
-                        "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
-                        "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120");
+    CLI::App& command = add_command(
+        app, options, Command::Render, "render", "Draw a model, or the showcase, to a picture or a sequence",
+        std::string(defaults_note) +
+            "Examples:\n"
+            "  bindery render -o showcase.png\n"
+            "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
+            "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120\n"
+            "  bindery render fox.glb -o turn.webp --turntable --size 512x512");
     add_model(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
     add_scene(command, options);
     add_decals(command, options);
-    add_output(command, options, "The file to write; required")->required();
+    add_output(command, options, "The file to write; required", true)->required();
+    add_files(command, options);
     add_picture(command, options, "1024x1024");
     add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
     add_camera(command, options, "Camera (without these, the model is framed)");
+    add_sequence(command, options);
+    add_paths(command, options);
+}
+
+void add_batch(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, Command::Batch, "batch", "Draw many models, with a record for each in results.jsonl",
+                    std::string(defaults_note) +
+                        "Run the same command again to resume. The exit status is 1 if any model failed.\n\n"
+                        "Examples:\n"
+                        "  bindery batch models/ -o thumbnails --size 256x256 --format webp\n"
+                        "  bindery batch @list.txt -o data --views 12 --layout sphere --normalize --aov depth,normal");
+    add_job(command, options.batch);
+    add_asset_root(command, options);
+    add_scene(command, options);
+    add_decals(command, options, "Paint to show on every model");
+    Section(command, "Picture")
+        .value({"--format", "png|jpeg|webp|exr", "exr is linear light", "png, jpeg, webp or exr"},
+               options.batch.extension, parse_format);
+    add_files(command, options);
+    add_picture(command, options, "1024x1024");
+    add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
+    add_camera(command, options, "Camera (without these, each model is framed)");
+    add_views(command, options);
     add_paths(command, options);
 }
 
@@ -181,10 +288,8 @@ void add_bench(CLI::App& app, Options& options) {
     add_scene(command, options);
     add_decals(command, options);
     Section(command, "Picture")
-        .value({"--frames", "N", "How many to time, after a warm-up (100)",
-                "a count from 1 to " + std::to_string(max_frames)},
-               options.frames, parse_frames);
-    add_output(command, options, "Also save the frame at 0.7 s");
+        .count({"--frames", "N", "How many to time, after a warm-up (100)"}, options.frames, max_frames);
+    add_output(command, options, "Also save the frame at 0.7 s", false);
     add_picture(command, options, "1920x1080");
     add_pose(command, options, "The animation to play (0, if there is one)", "Where it starts (0)");
     add_camera(command, options, "Camera (without these, the file's first, or else the model is framed)");
@@ -231,6 +336,33 @@ void add_doctor(CLI::App& app, Options& options) {
               options);
 }
 
+std::map<std::string, std::string> recipe_of(const CLI::App& command) {
+    std::map<std::string, std::string> recipe;
+    for (const CLI::Option* option : command.get_options()) {
+        const bool is_about_the_job = option->get_group() == job_heading || option->get_name() == "--adapter";
+        if (option->count() > 0 && option->nonpositional() && !is_about_the_job) {
+            recipe[option->get_name()] = option->results().back();
+        }
+    }
+    return recipe;
+}
+
+void check_together(const Options& options) {
+    if (options.command == Command::Bench && !options.model && !options.decals) {
+        throw Error(ErrorCode::InvalidArgument, "expected a MODEL or --decals; see `bindery bench --help`");
+    }
+    if (options.renderer.raster == Raster::Compute && options.renderer.binding != Binding::Gpu) {
+        throw Error(ErrorCode::InvalidArgument, "--raster compute goes only with --binding gpu");
+    }
+    if (options.sequence.is_wanted() && !options.sequence.turntable && !options.animation) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "--frames and --fps need --turntable or --animation; nothing would move");
+    }
+    if (options.time && !options.animation && options.command != Command::Bench) {
+        say("--time does nothing without --animation; showing the stored pose");
+    }
+}
+
 }  // namespace
 
 std::optional<Options> parse_arguments(int argc, const char* const* argv) {
@@ -246,6 +378,7 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
     app.get_formatter()->enable_footer_formatting(false);
     app.require_subcommand(0, 1);
     add_render(app, options);
+    add_batch(app, options);
     add_bench(app, options);
     add_view(app, options);
     add_graffiti(app, options);
@@ -262,14 +395,10 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
     }
     if (app.get_subcommands().empty()) {
         throw Error(ErrorCode::InvalidArgument,
-                    "expected a command: render, bench, view, graffiti, info or doctor; see `bindery --help`");
+                    "expected a command: render, batch, bench, view, graffiti, info or doctor; see `bindery --help`");
     }
-    if (options.command == Command::Bench && !options.model && !options.decals) {
-        throw Error(ErrorCode::InvalidArgument, "expected a MODEL or --decals; see `bindery bench --help`");
-    }
-    if (options.renderer.raster == Raster::Compute && options.renderer.binding != Binding::Gpu) {
-        throw Error(ErrorCode::InvalidArgument, "--raster compute goes only with --binding gpu");
-    }
+    check_together(options);
+    options.recipe = recipe_of(*app.get_subcommands()[0]);
     return options;
 }
 

@@ -191,7 +191,7 @@ void run_bench(const Options& options) {
     std::future<Renderer> renderer = std::async(std::launch::async, [&] { return Renderer(device, options.renderer); });
     Shot shot = set_up(options);
     const double parse_ms = loading.ms();
-    mention_cpu_driver(device);
+    mention_cpu_driver(device, options);
     Player player(std::move(shot), renderer.get(), options.time.value_or(0.0));
     player.next();
     const double load_ms = loading.ms();

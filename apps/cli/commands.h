@@ -7,6 +7,8 @@
 namespace bindery::cli {
 
 void run_render(const Options& options);
+/// False if any model failed.
+bool run_batch(const Options& options);
 void run_bench(const Options& options);
 void run_info(const Options& options);
 void run_doctor(const Options& options);

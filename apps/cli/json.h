@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -12,8 +13,27 @@ namespace bindery::cli {
 /// Escapes all that is not ASCII, so that no control character reaches a terminal.
 using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::ASCII<>>;
 
+/// A file's name may hold any bytes, and JSON may not. Those that are not UTF-8 become %XX.
+inline std::string as_utf8(std::string_view text) {
+    std::string valid;
+    while (!text.empty()) {
+        rapidjson::MemoryStream stream(text.data(), text.size());
+        unsigned code_point = 0;
+        const bool is_valid = rapidjson::UTF8<>::Decode(stream, &code_point);
+        if (is_valid) {
+            valid += text.substr(0, stream.Tell());
+        } else {
+            constexpr std::string_view digits = "0123456789ABCDEF";
+            valid += {'%', digits[(text[0] >> 4) & 15], digits[text[0] & 15]};
+        }
+        text.remove_prefix(is_valid ? stream.Tell() : 1);
+    }
+    return valid;
+}
+
 inline void write_string(JsonWriter& json, std::string_view text) {
-    json.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
+    const std::string valid = as_utf8(text);
+    json.String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
 }
 
 inline void write_member(JsonWriter& json, const char* key, std::string_view text) {
@@ -26,15 +46,25 @@ inline void write_member(JsonWriter& json, const char* key, uint64_t count) {
     json.Uint64(count);
 }
 
-/// Prints, on one line, the object whose members `fill(json)` writes.
+inline void write_number(JsonWriter& json, const char* key, double number) {
+    json.Key(key);
+    json.Double(number);
+}
+
+/// The object whose members `fill(json)` writes, on one line with its line break.
 template <class Fill>
-void print_object(const Fill& fill) {
+std::string object_line(const Fill& fill) {
     rapidjson::StringBuffer buffer;
     JsonWriter json(buffer);
     json.StartObject();
     fill(json);
     json.EndObject();
-    print(std::string(buffer.GetString(), buffer.GetSize()) + "\n");
+    return std::string(buffer.GetString(), buffer.GetSize()) + "\n";
+}
+
+template <class Fill>
+void print_object(const Fill& fill) {
+    print(object_line(fill));
 }
 
 }  // namespace bindery::cli

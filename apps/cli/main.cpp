@@ -32,20 +32,29 @@ int exit_status(ErrorCode code) {
     return device_failure;
 }
 
-void run(const Options& options) {
+/// Returns the exit status.
+int run(const Options& options) {
     switch (options.command) {
+        case Command::Batch:
+            return run_batch(options) ? 0 : unusable_input;
         case Command::Render:
-            return run_render(options);
+            run_render(options);
+            break;
         case Command::Bench:
-            return run_bench(options);
+            run_bench(options);
+            break;
         case Command::Info:
-            return run_info(options);
+            run_info(options);
+            break;
         case Command::Doctor:
-            return run_doctor(options);
+            run_doctor(options);
+            break;
         case Command::View:
         case Command::Graffiti:
-            return run_in_window(options);
+            run_in_window(options);
+            break;
     }
+    return 0;
 }
 
 int report(const Error& error, const std::optional<Options>& options) {
@@ -70,10 +79,7 @@ int main(int argc, char** argv) {
     std::optional<Options> options;
     try {
         options = parse_arguments(argc, argv);
-        if (options) {
-            run(*options);
-        }
-        return 0;
+        return options ? run(*options) : 0;
     } catch (const bindery::Error& error) {
         return report(error, options);
     } catch (const std::bad_alloc&) {

@@ -3,16 +3,54 @@
 #include <bindery/bindery.h>
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
 namespace bindery::cli {
 
-enum class Command { Render, Bench, Info, Doctor, View, Graffiti };
+enum class Command { Render, Batch, Bench, Info, Doctor, View, Graffiti };
 
 struct Backdrop {
     Background kind = Background::Transparent;
     std::array<uint8_t, 3> color{};
+};
+
+/// For `render`.
+struct SequenceOptions {
+    bool turntable = false;
+    std::optional<uint32_t> frames;
+    std::optional<double> fps;
+
+    bool is_wanted() const { return turntable || frames || fps; }
+};
+
+struct OrbitOptions {
+    double elevation = 20;  ///< Degrees.
+};
+
+enum class Layout { Ring, Sphere };
+
+struct Shard {
+    uint32_t index = 0;
+    uint32_t count = 1;
+};
+
+struct BatchOptions {
+    std::vector<std::string> inputs;
+    std::optional<std::filesystem::path> input_root;
+    std::filesystem::path folder;
+    std::string extension = ".png";
+
+    std::optional<uint32_t> views;
+    Layout layout = Layout::Ring;
+    uint32_t seed = 0;
+    std::optional<std::filesystem::path> cameras;
+    bool normalize = false;
+
+    Shard shard;
+    std::optional<uint32_t> jobs;
+    double timeout = 300;  ///< Seconds.
 };
 
 /// The command line, checked. What is left out follows the command or the scene.
@@ -40,6 +78,14 @@ struct Options {
     std::optional<ToneMap> tone_map;
     std::optional<float> exposure;
     bool shadows = true;
+
+    AovSet aovs;
+    SaveOptions save;
+    SequenceOptions sequence;
+    OrbitOptions orbit;
+    BatchOptions batch;
+    /// The options that shape the outputs, by name and as they were written.
+    std::map<std::string, std::string> recipe;
 
     gpu::DeviceOptions device;
     RendererOptions renderer;

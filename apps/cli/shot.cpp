@@ -10,13 +10,6 @@
 namespace bindery::cli {
 namespace {
 
-Environment load_environment(const std::string& name) {
-    if (name == "studio" || name == "none") {
-        return name == "studio" ? Environment::studio() : Environment::none();
-    }
-    return Environment::panorama(HdrImage::load(name));
-}
-
 app::StageSource source_of(const Options& options) {
     const bool paints = options.command == Command::Graffiti;
     std::error_code unknown;
@@ -32,7 +25,7 @@ app::StageSource source_of(const Options& options) {
 }
 
 Size default_size(Command command) {
-    if (command == Command::Render) {
+    if (command == Command::Render || command == Command::Batch) {
         return {1024, 1024};
     }
     return command == Command::Bench ? Size{1920, 1080} : Size{1280, 800};
@@ -61,45 +54,49 @@ void pose(Shot& shot, const Options& options) {
     if (shot.animation) {
         shot.scene.animate(*shot.animation, options.time.value_or(0.0));
         shot.duration = info.animations[*shot.animation].duration;
-    } else if (options.time) {
-        say("--time does nothing without --animation; showing the stored pose");
     }
 }
 
-Camera aim(const Shot& shot, const Options& options) {
-    Bounds bounds = shot.scene.bounds();
-    const DVec3 target = options.target.value_or(bounds.empty() ? DVec3(0.0) : bounds.center());
-    const DVec3 up = options.up.value_or(DVec3(0, 1, 0));
+Space unit_cube_around(const Bounds& bounds) {
+    if (bounds.empty()) {
+        return {};
+    }
+    const double side = std::max({bounds.size().x, bounds.size().y, bounds.size().z});
+    return {bounds.center(), side > 0 ? 1 / side : 1.0};
+}
+
+Camera camera_by_options(const Shot& shot, const Options& options) {
     const Lens lens{.yfov = options.yfov.value_or(Lens().yfov)};
-    if (options.eye == target) {
+    if (options.eye && shot.space.to_model(*options.eye) == shot.target) {
         throw Error(ErrorCode::InvalidArgument,
                     "--eye is at the point that it looks at; expected a --target elsewhere");
     }
     if (options.eye) {
-        return Camera::look_at(*options.eye, target, up, lens);
+        return Camera::look_at(shot.space.to_model(*options.eye), shot.target, shot.up, lens);
     }
+    Bounds bounds = shot.bounds;
     if (options.target) {
         // The box around the target that holds the model.
-        const DVec3 half = bounds.empty() ? DVec3(0.0) : glm::max(bounds.max - target, target - bounds.min);
-        bounds = {target - half, target + half};
+        const DVec3 half = bounds.empty() ? DVec3(0.0) : glm::max(bounds.max - shot.target, shot.target - bounds.min);
+        bounds = {shot.target - half, shot.target + half};
     }
     return Camera::framing(bounds, static_cast<float>(shot.size.width) / static_cast<float>(shot.size.height), lens,
-                           up);
+                           shot.up);
 }
 
-Camera choose_camera(const Shot& shot, const Options& options) {
+std::optional<Camera> camera_of_scene(const Shot& shot, const Options& options) {
     std::optional<Camera> own = shot.own_camera;
     if (shot.file_camera || (options.command == Command::Bench && !shot.info.cameras.empty())) {
         own = shot.scene.camera(shot.file_camera.value_or(0));
     }
     if (!own || options.eye || options.target || options.up) {
-        return aim(shot, options);
+        return {};
     }
     if (options.yfov) {
         own->lens.orthographic = false;
         own->lens.yfov = *options.yfov;
     }
-    return *own;
+    return own;
 }
 
 void apply_look(Look& look, const Options& options) {
@@ -114,6 +111,34 @@ void apply_look(Look& look, const Options& options) {
 
 }  // namespace
 
+Camera Space::to_model(Camera camera) const {
+    camera.position = to_model(camera.position);
+    camera.lens.ymag = static_cast<float>(camera.lens.ymag / scale);
+    return camera;
+}
+
+Camera Space::from_model(Camera camera) const {
+    camera.position = (camera.position - center) * scale;
+    camera.lens.ymag = static_cast<float>(camera.lens.ymag * scale);
+    return camera;
+}
+
+Environment load_environment(const std::string& name) {
+    if (name == "studio" || name == "none") {
+        return name == "studio" ? Environment::studio() : Environment::none();
+    }
+    return Environment::panorama(HdrImage::load(name));
+}
+
+void aim(Shot& shot, const Options& options) {
+    const DVec3 center = shot.bounds.empty() ? DVec3(0.0) : shot.bounds.center();
+    shot.target = options.target ? shot.space.to_model(*options.target) : center;
+    shot.up = options.up.value_or(DVec3(0, 1, 0));
+    const std::optional<Camera> own = camera_of_scene(shot, options);
+    shot.is_framed = !own && !options.eye;
+    shot.camera = own ? *own : camera_by_options(shot, options);
+}
+
 Shot set_up(const Options& options) {
     std::future<Environment> environment;
     if (options.environment) {
@@ -125,7 +150,9 @@ Shot set_up(const Options& options) {
     if (options.camera) {
         shot.file_camera = choose(*options.camera, shot.scene, &Scene::find_camera);
     }
-    shot.camera = choose_camera(shot, options);
+    shot.bounds = shot.scene.bounds();
+    shot.space = options.batch.normalize ? unit_cube_around(shot.bounds) : Space();
+    aim(shot, options);
     apply_look(shot.look, options);
     if (options.environment) {
         shot.look.environment = environment.get();
@@ -145,10 +172,15 @@ void check_output(const Options& options) {
     }
 }
 
-void mention_cpu_driver(const Device& device) {
+void mention_cpu_driver(const Device& device, const Options& options) {
     if (device.adapter().is_cpu) {
-        say("no GPU was found; drawing on the CPU with " + printable(device.adapter().name));
+        say(cpu_driver_notice(device.adapter().name, options));
     }
+}
+
+std::string cpu_driver_notice(const std::string& adapter, const Options& options) {
+    const std::string reason = options.device.adapter.value_or(0) == 0 ? "no GPU was found; " : "";
+    return reason + "drawing on the CPU with " + printable(adapter);
 }
 
 }  // namespace bindery::cli

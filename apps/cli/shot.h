@@ -7,10 +7,27 @@
 
 namespace bindery::cli {
 
+/// Where the user's points and lengths are: the model's own space, or with --normalize one in which it fills a unit
+/// cube at the origin. The cameras move in place of the model, so its lights, glass and paint look the same.
+struct Space {
+    DVec3 center{0.0};
+    double scale = 1.0;
+
+    DVec3 to_model(const DVec3& point) const { return point / scale + center; }
+    Camera to_model(Camera camera) const;
+    /// Keeps the clip planes as they are.
+    Camera from_model(Camera camera) const;
+};
+
 /// All that a frame needs but the renderer.
 struct Shot : app::Stage {
     Camera camera;
     Size size;
+    Space space;
+    Bounds bounds;          ///< What a framed camera holds.
+    bool is_framed = true;  ///< False if the user or the scene placed the camera.
+    DVec3 target{0.0};      ///< With `up`, the axis that an orbit turns about.
+    DVec3 up{0, 1, 0};
     std::optional<uint32_t> animation;  ///< The one that has posed the scene.
     double duration = 0.0;              ///< Of that animation.
     std::optional<uint32_t> variant;
@@ -20,10 +37,17 @@ struct Shot : app::Stage {
 /// Loads the model and its environment, poses the scene and aims the camera. Needs no device.
 Shot set_up(const Options& options);
 
+/// Aims the camera again, after the pose or the bounds have changed.
+void aim(Shot& shot, const Options& options);
+
+/// `name` is a value of --env.
+Environment load_environment(const std::string& name);
+
 /// Throws ErrorCode::Io if the picture plainly cannot be saved, before any time is spent on it.
 void check_output(const Options& options);
 
 /// Tells the user when the frames will be drawn without a GPU.
-void mention_cpu_driver(const Device& device);
+void mention_cpu_driver(const Device& device, const Options& options);
+std::string cpu_driver_notice(const std::string& adapter, const Options& options);
 
 }  // namespace bindery::cli

@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <glm/trigonometric.hpp>
@@ -37,13 +38,17 @@ std::optional<uint32_t> parse_index(std::string_view text) {
     return parse_whole<uint32_t>(text);
 }
 
-std::optional<uint32_t> parse_frames(std::string_view text) {
-    return within(parse_index(text), 1U, max_frames);
+std::optional<uint32_t> parse_count(std::string_view text, uint32_t most) {
+    return within(parse_index(text), 1U, most);
+}
+
+std::optional<double> parse_between(std::string_view text, double low, double high) {
+    return within(parse_whole<double>(text), low, high);
 }
 
 std::optional<double> parse_number(std::string_view text) {
     constexpr double largest = std::numeric_limits<float>::max();
-    return within(parse_whole<double>(text), -largest, largest);
+    return parse_between(text, -largest, largest);
 }
 
 std::optional<float> parse_exposure(std::string_view text) {
@@ -91,10 +96,41 @@ std::optional<Backdrop> parse_backdrop(std::string_view text) {
                     {static_cast<uint8_t>(*rgb >> 16U), static_cast<uint8_t>(*rgb >> 8U), static_cast<uint8_t>(*rgb)}};
 }
 
+std::optional<AovSet> parse_aovs(std::string_view text) {
+    const std::vector<std::string_view> words = split(text, ',');
+    size_t known = 0;
+    const auto has = [&](std::string_view word) {
+        const size_t count = std::ranges::count(words, word);
+        known += count;
+        return count > 0;
+    };
+    const AovSet set{.depth = has("depth"), .normal = has("normal"), .albedo = has("albedo"), .id = has("id")};
+    return known == words.size() ? std::optional(set) : std::nullopt;
+}
+
+std::optional<Shard> parse_shard(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, '/');
+    const std::optional<uint32_t> index = parse_index(parts.front());
+    const std::optional<uint32_t> count = parse_index(parts.back());
+    return parts.size() == 2 && index && count && *index < *count ? std::optional(Shard{*index, *count}) : std::nullopt;
+}
+
+std::optional<std::string> parse_format(std::string_view text) {
+    const std::string word(text == "jpeg" ? "jpg" : text);
+    return word == "png" || word == "jpg" || word == "webp" || word == "exr" ? std::optional("." + word) : std::nullopt;
+}
+
 // Insisting on the extension also keeps a slip of the hand from replacing the model with its picture.
-std::optional<std::filesystem::path> parse_png_path(std::string_view text) {
+std::optional<std::filesystem::path> parse_picture_path(std::string_view text, bool may_be_linear) {
     const std::filesystem::path path(text);
-    return app::extension_of(path) == ".png" ? std::optional(path) : std::nullopt;
+    const std::string extension = app::extension_of(path);
+    const bool is_known = !extension.empty() && parse_format(extension.substr(1));
+    return is_known && (may_be_linear || extension != ".exr") ? std::optional(path) : std::nullopt;
+}
+
+std::string padded(uint64_t number, size_t digits) {
+    const std::string text = std::to_string(number);
+    return std::string(digits - std::min(digits, text.size()), '0') + text;
 }
 
 }  // namespace bindery::cli

@@ -11,9 +11,13 @@ namespace bindery::cli {
 
 inline constexpr uint32_t max_side = 16384;
 inline constexpr uint32_t max_frames = 1'000'000;
+inline constexpr uint32_t max_views = 10'000;
+inline constexpr uint32_t max_jobs = 64;
 
 std::optional<uint32_t> parse_index(std::string_view text);
-std::optional<uint32_t> parse_frames(std::string_view text);
+/// From 1 to `most`.
+std::optional<uint32_t> parse_count(std::string_view text, uint32_t most);
+std::optional<double> parse_between(std::string_view text, double low, double high);
 std::optional<double> parse_number(std::string_view text);
 std::optional<float> parse_exposure(std::string_view text);
 /// From degrees to radians.
@@ -22,6 +26,13 @@ std::optional<DVec3> parse_point(std::string_view text);
 std::optional<DVec3> parse_direction(std::string_view text);
 std::optional<Size> parse_size(std::string_view text);
 std::optional<Backdrop> parse_backdrop(std::string_view text);
-std::optional<std::filesystem::path> parse_png_path(std::string_view text);
+std::optional<AovSet> parse_aovs(std::string_view text);
+std::optional<Shard> parse_shard(std::string_view text);
+/// From a format's name to the extension of its files.
+std::optional<std::string> parse_format(std::string_view text);
+std::optional<std::filesystem::path> parse_picture_path(std::string_view text, bool may_be_linear);
+
+/// With zeros in front, to at least this many digits.
+std::string padded(uint64_t number, size_t digits);
 
 }  // namespace bindery::cli

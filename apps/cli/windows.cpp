@@ -60,7 +60,7 @@ void bindery_run_in_window(const bindery::cli::Options& options) {
     std::future<Device> starting = std::async(std::launch::async, [&] { return Device::create(options.device); });
     cli::Shot shot = cli::set_up(options);
     const app::ShellOptions shell{starting.get(), options.renderer, shot.size};
-    cli::mention_cpu_driver(shell.device);
+    cli::mention_cpu_driver(shell.device, options);
     if (options.command == cli::Command::View) {
         cli::run_viewer(shot, shell, options);
     } else {

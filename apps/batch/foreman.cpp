@@ -1,0 +1,164 @@
+#include "foreman.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <deque>
+#include <sstream>
+
+#include "cli/output.h"
+#include "worker.h"
+
+namespace bindery::batch {
+namespace {
+
+constexpr double least_seconds_to_start = 120;
+constexpr int tick_ms = 100;
+
+class Foreman {
+public:
+    Foreman(const Plan& plan, const JobEvents& events) : plan_(plan), events_(events) {}
+
+    void run() {
+        while (next_ < plan_.jobs.size() || !suspects_.empty() || !tasks_.empty()) {
+            if (!worker_) {
+                worker_.emplace(plan_);
+                lanes_ = 0;
+                heard_at_ = now_;
+            }
+            assign();
+            if (await_news()) {
+                hear();
+            }
+            check_time();
+            events_.on_tick();
+        }
+        if (worker_) {
+            worker_->dismiss();
+        }
+    }
+
+private:
+    struct Task {
+        size_t job = 0;
+        double since = 0;
+        bool is_suspect = false;  ///< Then it has the worker to itself.
+    };
+
+    void assign() {
+        while (tasks_.size() < lanes_ && (tasks_.empty() || !tasks_.front().is_suspect)) {
+            if (!suspects_.empty()) {
+                tasks_.push_back({suspects_.front(), now_, true});
+                suspects_.pop_front();
+            } else if (next_ < plan_.jobs.size()) {
+                tasks_.push_back({next_++, now_});
+            } else {
+                return;
+            }
+            worker_->channel().send({Message::Kind::Job, tasks_.back().job});
+        }
+    }
+
+    bool await_news() {
+        pollfd socket{.fd = worker_->channel().number(), .events = POLLIN};
+        const int ready = ::poll(&socket, 1, tick_ms);
+        checked(ready < 0 && errno != EINTR ? -1 : 0, "wait for the worker");
+        // A longer gap means that the run was suspended, or this process held up, which is no model's fault.
+        const auto earlier = std::exchange(ticked_at_, std::chrono::steady_clock::now());
+        now_ += std::min(std::chrono::duration<double>(ticked_at_ - earlier).count(), 1.0);
+        return ready > 0;
+    }
+
+    void hear() {
+        if (worker_->channel().receive()) {
+            heard_at_ = now_;
+            std::optional<Message> message;
+            while (worker_ && (message = worker_->channel().take())) {
+                handle(*message);
+            }
+            return;
+        }
+        const std::string cause = "the worker ended with " + worker_->cause_of_death();
+        if (lanes_ == 0) {
+            throw Error(ErrorCode::NoDevice, cause + " while it was starting");
+        }
+        replace_worker(cause, tasks_.empty() ? "" : failure("crash", cause));
+    }
+
+    void handle(const Message& message) {
+        switch (message.kind) {
+            case Message::Kind::Ready:
+                lanes_ = message.number;
+                if (next_ == 0 && !message.text.empty()) {
+                    events_.on_notice(cli::cpu_driver_notice(message.text, plan_.options));
+                }
+                return;
+            case Message::Kind::CannotStart:
+                throw Error(static_cast<ErrorCode>(message.number), message.text);
+            case Message::Kind::Finished:
+                std::erase_if(tasks_, [&](const Task& task) { return task.job == message.number; });
+                return events_.on_record(message.text);
+            case Message::Kind::Spent:
+                return replace_worker(Record::parse(message.text).value().error, message.text);
+            case Message::Kind::Job:
+                return;
+        }
+    }
+
+    void check_time() {
+        const double limit = plan_.options.batch.timeout;
+        if (lanes_ == 0 && now_ - heard_at_ > std::max(limit, least_seconds_to_start)) {
+            throw Error(ErrorCode::NoDevice, "the worker hung while it was starting");
+        }
+        if (tasks_.empty() || now_ - tasks_.front().since <= limit) {
+            return;
+        }
+        std::ostringstream cause;
+        cause << "it was not finished after " << limit << " s; --timeout allows more";
+        // If all have stalled, any of them may be holding up the device. If the others move on, the oldest is at fault.
+        if (tasks_.size() == 1 || now_ - heard_at_ < limit / 2) {
+            events_.on_record(failure("timeout", cause.str()));
+            tasks_.pop_front();
+        }
+        replace_worker("the worker hung", "");
+    }
+
+    /// The oldest task's record.
+    std::string failure(const char* code, const std::string& cause) const {
+        const Job& job = plan_.jobs[tasks_.front().job];
+        return Record::failure(job, code, job.input + ": " + cause).line();
+    }
+
+    /// `verdict` is the record for a suspect, if that is what the worker had.
+    void replace_worker(const std::string& cause, const std::string& verdict) {
+        worker_.reset();
+        if (!tasks_.empty() && tasks_.front().is_suspect) {
+            events_.on_record(verdict);
+        } else if (!tasks_.empty()) {
+            events_.on_notice(cli::printable(cause) + "; trying " + app::counted(tasks_.size(), "model") +
+                              " again, one at a time");
+            std::ranges::transform(tasks_, std::back_inserter(suspects_), &Task::job);
+        }
+        tasks_.clear();
+    }
+
+    const Plan& plan_;
+    const JobEvents& events_;
+    std::optional<Worker> worker_;
+    size_t lanes_ = 0;        ///< 0 until the worker is ready.
+    std::deque<Task> tasks_;  ///< What it has, oldest first.
+    std::deque<size_t> suspects_;
+    size_t next_ = 0;
+
+    double now_ = 0;  ///< Seconds for which the run has been running.
+    double heard_at_ = 0;
+    std::chrono::steady_clock::time_point ticked_at_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+void run_jobs(const Plan& plan, const JobEvents& events) {
+    Foreman(plan, events).run();
+}
+
+}  // namespace bindery::batch

@@ -1,0 +1,146 @@
+#include "record.h"
+
+#include <rapidjson/document.h>
+
+#include "cli/json.h"
+
+namespace bindery::batch {
+namespace {
+
+constexpr int record_version = 1;
+constexpr std::string_view record_start = R"({"version":)";
+
+void write_list(cli::JsonWriter& json, const char* key, const std::vector<std::string>& texts) {
+    json.Key(key);
+    json.StartArray();
+    for (const std::string& text : texts) {
+        cli::write_string(json, text);
+    }
+    json.EndArray();
+}
+
+void write_timings(cli::JsonWriter& json, const Timings& timings) {
+    json.Key("timings");
+    json.StartObject();
+    json.SetMaxDecimalPlaces(2);
+    cli::write_number(json, "loadMs", timings.load_ms);
+    cli::write_number(json, "firstViewMs", timings.first_view_ms);
+    cli::write_number(json, "otherViewsMs", timings.other_views_ms);
+    cli::write_number(json, "saveMs", timings.save_ms);
+    cli::write_number(json, "totalMs", timings.total_ms);
+    json.EndObject();
+}
+
+[[noreturn]] void refuse_member(const char* key, const char* expected) {
+    throw Error(ErrorCode::Malformed, std::string("expected ") + expected + " as \"" + key + "\"");
+}
+
+std::string text_of(const rapidjson::Value& value, const char* key) {
+    if (!value.IsString()) {
+        refuse_member(key, "text");
+    }
+    return {value.GetString(), value.GetStringLength()};
+}
+
+const rapidjson::Value& required_member(const rapidjson::Value& object, const char* key) {
+    const auto found = object.FindMember(key);
+    if (found == object.MemberEnd()) {
+        refuse_member(key, "a value");
+    }
+    return found->value;
+}
+
+std::string read_text(const rapidjson::Value& object, const char* key) {
+    return text_of(required_member(object, key), key);
+}
+
+std::vector<std::string> read_list(const rapidjson::Value& object, const char* key) {
+    const rapidjson::Value& list = required_member(object, key);
+    if (!list.IsArray()) {
+        refuse_member(key, "a list");
+    }
+    std::vector<std::string> texts;
+    for (const rapidjson::Value& item : list.GetArray()) {
+        texts.push_back(text_of(item, key));
+    }
+    return texts;
+}
+
+}  // namespace
+
+Record Record::failure(const Job& job, std::string code, std::string error) {
+    return {.input = job.input, .folder = job.folder, .code = std::move(code), .error = std::move(error)};
+}
+
+std::optional<Record> Record::parse(std::string_view line) {
+    rapidjson::Document json;
+    json.Parse<rapidjson::kParseIterativeFlag>(line.data(), line.size());
+    if (json.HasParseError() && record_start.starts_with(line.substr(0, record_start.size()))) {
+        return {};
+    }
+    if (json.HasParseError() || !json.IsObject()) {
+        throw Error(ErrorCode::Malformed, "expected a JSON object");
+    }
+    if (required_member(json, "version") != record_version) {
+        throw Error(ErrorCode::Malformed, "expected version 1; a later release may have written this");
+    }
+    Record record{.input = read_text(json, "input"), .folder = read_text(json, "folder")};
+    if (read_text(json, "status") == "ok") {
+        record.outputs = read_list(json, "outputs");
+        record.files = read_list(json, "files");
+        record.fingerprint = read_text(json, "fingerprint");
+    } else {
+        record.code = read_text(json, "code");
+        record.error = read_text(json, "error");
+    }
+    return record;
+}
+
+std::string Record::line() const {
+    return cli::object_line([&](cli::JsonWriter& json) {
+        cli::write_member(json, "version", record_version);
+        cli::write_member(json, "input", input);
+        cli::write_member(json, "status", is_ok() ? "ok" : "error");
+        cli::write_member(json, "folder", folder);
+        if (is_ok()) {
+            write_list(json, "outputs", outputs);
+            write_timings(json, timings);
+            write_list(json, "files", files);
+            cli::write_member(json, "fingerprint", fingerprint);
+        } else {
+            cli::write_member(json, "code", code);
+            cli::write_member(json, "error", error);
+        }
+    });
+}
+
+const char* code_word(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::Io:
+            return "io";
+        case ErrorCode::NotGltf:
+            return "not-gltf";
+        case ErrorCode::Malformed:
+            return "malformed";
+        case ErrorCode::UnsupportedExtension:
+            return "unsupported-extension";
+        case ErrorCode::ForbiddenUri:
+            return "forbidden-uri";
+        case ErrorCode::LimitExceeded:
+            return "limit-exceeded";
+        case ErrorCode::InvalidArgument:
+            return "invalid-argument";
+        case ErrorCode::NotFound:
+            return "not-found";
+        case ErrorCode::OutOfMemory:
+            return "out-of-memory";
+        case ErrorCode::NoDevice:
+        case ErrorCode::DeviceLost:
+        case ErrorCode::Unsupported:
+        case ErrorCode::Validation:
+            break;
+    }
+    return "device";
+}
+
+}  // namespace bindery::batch

@@ -1,0 +1,45 @@
+#pragma once
+
+// A line of results.jsonl. docs/batch.md is its specification.
+
+#include <bindery/error.h>
+
+#include <optional>
+#include <vector>
+
+#include "inputs.h"
+
+namespace bindery::batch {
+
+struct Timings {
+    double load_ms = 0;
+    double first_view_ms = 0;
+    double other_views_ms = 0;
+    double save_ms = 0;
+    double total_ms = 0;
+};
+
+struct Record {
+    std::string input;
+    std::string folder;
+    std::vector<std::string> outputs;
+    std::vector<std::string> files;
+    std::string fingerprint;
+    Timings timings;    ///< Written, but not read.
+    std::string code;   ///< Empty if all went well.
+    std::string error;  ///< Likewise.
+
+    static Record failure(const Job& job, std::string code, std::string error);
+    /// Nothing for a line that was cut short. Throws ErrorCode::Malformed for one that is not a record that this
+    /// release knows.
+    static std::optional<Record> parse(std::string_view line);
+
+    bool is_ok() const { return code.empty(); }
+    /// With its line break.
+    std::string line() const;
+};
+
+/// Record::code for an error of the library.
+const char* code_word(ErrorCode code);
+
+}  // namespace bindery::batch

@@ -1,0 +1,121 @@
+#include "studio.h"
+
+#include <bindery/file.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/orbit.h"
+#include "cli/savers.h"
+#include "cli/values.h"
+#include "workspace.h"
+
+namespace bindery::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+double ms_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// From the model's folder, so that a data set may move.
+std::vector<std::string> files_named_by(const cli::Shot& shot, const fs::path& model) {
+    std::vector<std::string> names;
+    const fs::path folder = shot.info.files.empty() ? fs::path() : app::resolved(model.parent_path());
+    names.reserve(shot.info.files.size());
+    for (const fs::path& file : shot.info.files) {
+        names.push_back(file.lexically_proximate(folder).string());
+    }
+    return names;
+}
+
+}  // namespace
+
+Studio::Studio(const Plan& plan, cli::Photographer photographer, Environment environment)
+    : plan_(plan),
+      options_(plan.options),
+      environment_(std::move(environment)),
+      photographer_(std::move(photographer)) {
+    options_.environment.reset();
+}
+
+std::vector<Camera> Studio::cameras_for(const cli::Shot& shot, const Job& job) const {
+    const cli::BatchOptions& batch = options_.batch;
+    if (batch.views && batch.layout == cli::Layout::Sphere) {
+        Fingerprint seed;
+        seed.add(std::to_string(batch.seed)).add(fs::path(job.input).filename().string());
+        return cli::sphere_views(shot, seed.value(), *batch.views);
+    }
+    std::vector<Camera> cameras;
+    for (uint32_t view = 0; batch.views && view < *batch.views; ++view) {
+        cameras.push_back(cli::ring_view(shot, options_.orbit, view, *batch.views));
+    }
+    for (const Camera& camera : plan_.cameras) {
+        cameras.push_back(shot.space.to_model(camera));
+    }
+    return cameras.empty() ? std::vector{shot.camera} : cameras;
+}
+
+std::vector<SavedView> Studio::save_views(const cli::Shot& shot, const std::vector<Camera>& cameras,
+                                          const fs::path& draft, Timings& timings) {
+    std::vector<SavedView> views(cameras.size());
+    std::atomic<double> save_ms = 0;
+    cli::Savers savers(8);
+    for (size_t i = 0; i < cameras.size(); ++i) {
+        const auto drawing = std::chrono::steady_clock::now();
+        cli::Photo photo = photographer_.take(shot, cameras[i]);
+        for (float& depth : photo.aovs.depth) {
+            depth = static_cast<float>(depth * shot.space.scale);
+        }
+        (i == 0 ? timings.first_view_ms : timings.other_views_ms) += ms_since(drawing);
+        views[i].camera = cameras[i];
+        savers.add([&, i, photo = std::move(photo)] {
+            const auto saving = std::chrono::steady_clock::now();
+            const std::string name = cli::padded(i, 4) + options_.batch.extension;
+            for (const fs::path& file : photo.save(draft / name, options_.save)) {
+                views[i].files.push_back(file.filename().string());
+            }
+            save_ms += ms_since(saving);
+        });
+    }
+    savers.finish();
+    timings.save_ms = save_ms;
+    return views;
+}
+
+Record Studio::shoot(const Job& job, const fs::path& draft) {
+    if (!job.problem.empty()) {
+        throw Error(ErrorCode::Io, job.problem);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    Record record{.input = job.input, .folder = job.folder};
+    // Taken before the work, so that a file which changes meanwhile is drawn again next time.
+    Fingerprint fingerprint = plan_.recipe;
+    fingerprint.add_file(job.input);
+    options_.model = app::is_builtin(job.input) ? "./" + job.input : job.input;
+    cli::Shot shot = cli::set_up(options_);
+    shot.look.environment = environment_;
+    record.files = files_named_by(shot, job.input);
+    record.fingerprint = fingerprint.add_files_beside(job.input, record.files).text();
+    record.timings.load_ms = ms_since(start);
+
+    fs::create_directory(draft);
+    const std::vector<SavedView> views = save_views(shot, cameras_for(shot, job), draft, record.timings);
+    const auto list = [&](const std::string& name) {
+        record.outputs.push_back(job.folder + "/" + name);
+        return draft / name;
+    };
+    for (const SavedView& view : views) {
+        std::ranges::for_each(view.files, list);
+    }
+    if (options_.aovs.id) {
+        cli::save_node_names(shot.scene, list("id.json"));
+    }
+    save_file(list("transforms.json"), transforms_json(shot, views));
+    publish(draft, options_.batch.folder / job.folder);
+    record.timings.total_ms = ms_since(start);
+    return record;
+}
+
+}  // namespace bindery::batch

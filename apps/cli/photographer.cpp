@@ -1,0 +1,89 @@
+#include "photographer.h"
+
+#include <bindery/file.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "json.h"
+
+namespace bindery::cli {
+
+std::vector<std::filesystem::path> Photo::save(const std::filesystem::path& path, const SaveOptions& options) const {
+    std::vector<std::filesystem::path> files = aovs.save(std::filesystem::path(path).replace_extension(), options);
+    if (radiance.empty()) {
+        image.save(path, options);
+    } else {
+        save_exr(path, size.width, size.height, radiance, ExrLayout::Radiance);
+    }
+    files.insert(files.begin(), path);
+    return files;
+}
+
+Photographer::Photographer(const Device& device, const Options& options)
+    : is_linear_((options.output ? app::extension_of(*options.output) : options.batch.extension) == ".exr"),
+      naps_(options.command == Command::Batch),
+      aovs_(options.aovs),
+      renderer_(device, options.renderer) {
+    if ((aovs_.normal || aovs_.albedo) && options.renderer.binding != Binding::Gpu) {
+        surveyor_.emplace(device, RendererOptions{.samples = 1, .table = options.renderer.table});
+    }
+}
+
+Photographer::Photographer(const Photographer& other)
+    : is_linear_(other.is_linear_),
+      naps_(other.naps_),
+      aovs_(other.aovs_),
+      renderer_(other.renderer_.sibling()),
+      surveyor_(other.surveyor_ ? std::optional(other.surveyor_->sibling()) : std::nullopt) {}
+
+Photographer Photographer::sibling() const {
+    return *this;
+}
+
+void Photographer::draw(Renderer& renderer, const Shot& shot, const Camera& camera, const Output& output) const {
+    renderer.draw(shot.scene, camera, shot.size, shot.look, output);
+    // `wait` keeps a core busy to save a fraction of a millisecond. In a batch, other models need that core,
+    // and the device that it keeps asking.
+    for (int64_t naps = 0; naps_ && !renderer.poll(); ++naps) {
+        std::this_thread::sleep_for(std::chrono::microseconds(std::min<int64_t>(300 + 50 * naps, 2000)));
+    }
+    renderer.wait();
+}
+
+Photo Photographer::take(const Shot& shot, const Camera& camera) {
+    Photo photo{.size = shot.size};
+    draw(renderer_, shot, camera,
+         {.read_back = !is_linear_, .linear = is_linear_, .aovs = surveyor_ ? AovSet() : aovs_});
+    if (is_linear_) {
+        photo.radiance = renderer_.take_radiance();
+    } else {
+        photo.image = renderer_.take_image();
+    }
+    if (surveyor_) {
+        draw(*surveyor_, shot, camera, {.aovs = aovs_});
+    }
+    if (aovs_.any()) {
+        photo.aovs = (surveyor_ ? *surveyor_ : renderer_).take_aovs(shot.scene);
+    }
+    return photo;
+}
+
+void save_node_names(const Scene& scene, const std::filesystem::path& path) {
+    std::vector<NodeId> nodes = scene.roots();
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        std::ranges::copy(scene.children(nodes[i]), std::back_inserter(nodes));
+    }
+    std::ranges::sort(nodes, {}, &NodeId::index);
+    save_file(path, object_line([&](JsonWriter& json) {
+                  write_member(json, "version", 1);
+                  json.Key("names");
+                  json.StartObject();
+                  for (const NodeId node : nodes) {
+                      write_member(json, std::to_string(node.index + 1).c_str(), scene.name(node));
+                  }
+                  json.EndObject();
+              }));
+}
+
+}  // namespace bindery::cli
