@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreement
+from batch import install_pyrender, measure_batch, print_batch, sample_models
 from binding import measure_bindings, measure_kit, print_bindings, print_kit
 from chart import chart
 from paint import measure_paint, print_paint
@@ -149,10 +150,21 @@ def run_agree(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
+def run_batch(arguments: argparse.Namespace) -> bool:
+    """Time `bindery batch` on a list that repeats some models, and with --pyrender that too"""
+    bindery = set_up(arguments)
+    pyrender = (install_pyrender(arguments.pyrender_packages), arguments.pyrender) if arguments.pyrender else None
+    results = measure_batch(bindery, arguments.models or sample_models(), arguments.count, arguments.warm_up, pyrender)
+    save(arguments.out / "batch.json", results)
+    print_batch(results)
+    return all_ok(results)
+
+
 COMMANDS = {
     "times": run_times,
     "generate": run_generate,
     "binding": run_binding,
+    "batch": run_batch,
     "paint": run_paint,
     "agree": run_agree,
     "show": run_show,
@@ -205,6 +217,16 @@ def add_agree_options(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, default=min(8, os.cpu_count() or 1), metavar="N", help="processes at a time (%(default)s)")
 
 
+def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("models", nargs="*", type=Path, metavar="MODEL", help=".glb files (ten of the test data)")
+    add_run_options(parser, "512x512")
+    add("--count", type=int, default=200, metavar="N", help="entries in the list (%(default)s)")
+    add("--pyrender", type=int, metavar="N", help="also time pyrender, on this many; it needs EGL")
+    add("--pyrender-packages", type=Path, default=BUILD / "peers" / "pyrender", metavar="DIR", help="(in build/peers)")
+    add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
+
+
 def describe(functions: Mapping[str, object]) -> str:
     return "".join(f"  {name:10} {function.__doc__}\n" for name, function in functions.items())
 
@@ -217,6 +239,9 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command == "show":
         add("files", nargs="+", type=Path, metavar="FILE", help="the last that has a scene counts for it")
+        return parser
+    if command == "batch":
+        add_batch_options(parser)
         return parser
     if command == "paint":
         add_run_options(parser, "1920x1080")
