@@ -124,7 +124,7 @@ private:
     /// Writes the background up to `end`: zeros, and the bytes that start rows.
     void write_gap(const uint8_t* end) {
         // In a block of its own, each match takes two bits.
-        const bool is_long = end - written_ > 150 * deflate::longest_match;
+        const bool is_long = end - written_ > ptrdiff_t{150} * deflate::longest_match;
         if (is_long) {
             writer_.end_block();
         }
