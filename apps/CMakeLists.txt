@@ -55,9 +55,9 @@ endif()
 
 # Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
 add_library(bindery_windows MODULE
-    cli/windows.cpp graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp
+    cli/windows.cpp common/viewport.cpp graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp
     shell/file_dialog.cpp shell/gui.cpp shell/overlays.cpp shell/painter.cpp shell/shell.cpp shell/stats_panel.cpp
-    shell/viewport.cpp shell/widgets.cpp shell/window.cpp)
+    shell/widgets.cpp shell/window.cpp)
 bindery_app_target(bindery_windows)
 set_target_properties(bindery_windows PROPERTIES
     PREFIX "" OUTPUT_NAME bindery-windows LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -3,6 +3,7 @@
 # Compiles every .wgsl file under `dir` into TARGET. Declare the result yourself, as
 #     namespace ns { std::span<const bindery::gpu::ShaderFile> name(); }
 # A file's name is PREFIX followed by its path from `dir`. Paths that match EXCLUDE are left out.
+# If the variable BINDERY_STRIP_SHADERS is true, so are comments and indents; lines keep their numbers.
 function(bindery_embed_shaders target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FUNCTION;DIRECTORY;PREFIX;EXCLUDE" "")
     cmake_path(ABSOLUTE_PATH arg_DIRECTORY NORMALIZE)
@@ -15,7 +16,8 @@ function(bindery_embed_shaders target)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp)
     add_custom_command(OUTPUT ${output}
         COMMAND ${CMAKE_COMMAND} -DFUNCTION=${arg_FUNCTION} -DDIRECTORY=${arg_DIRECTORY} -DPREFIX=${arg_PREFIX}
-                "-DNAMES=${names}" -DOUTPUT=${output} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+                "-DNAMES=${names}" -DSTRIP=${BINDERY_STRIP_SHADERS} -DOUTPUT=${output}
+                -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
         DEPENDS ${paths} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
         COMMENT "Embedding the shaders of ${target}"
         VERBATIM)
@@ -27,6 +29,10 @@ if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
     set(entries "")
     foreach(name IN LISTS NAMES)
         file(READ ${DIRECTORY}/${name} text)
+        if(STRIP)
+            string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+            string(REGEX REPLACE "\n +" "\n" text "${text}")
+        endif()
         string(APPEND entries "        {\"${PREFIX}${name}\", R\"wgsl(${text})wgsl\"},\n")
     endforeach()
     string(REGEX MATCH "^(.*)::(.*)$" qualified ${FUNCTION})

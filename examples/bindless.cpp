@@ -62,7 +62,8 @@ void draw_gems(const Canvas& canvas, Way way, const char* name) {
         images[i] = make_image(i);
     }
 
-    ResourceTable table(device);
+    // An index here is the same for a whole gem, which is right even on a device without `per_pixel_indices`.
+    ResourceTable table(device, {device.capabilities().native_table ? TableBackend::Native : TableBackend::Arrays});
     const Slot sampler = table.insert(SamplerDesc{});
     const std::vector<Slot> slots = bindful ? std::vector<Slot>(gem_count) : table.insert(images);
     const std::vector<UploadedImage> textures = bindful ? upload_images(device, images) : std::vector<UploadedImage>();

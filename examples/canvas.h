@@ -5,7 +5,6 @@
 #include <bindery/gpu/gpu.h>
 
 #include <cstdio>
-#include <fstream>
 
 namespace example {
 
@@ -18,22 +17,8 @@ struct Canvas {
     static constexpr uint32_t size = 512;
     static constexpr WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
 
-    /// Waits for the GPU and writes a PPM file.
-    void save(const std::string& path) const {
-        Readback readback(device);
-        Encoder encoder(device);
-        encoder.read(TextureRegion{texture}, readback);
-        encoder.submit();
-        const auto* texels = reinterpret_cast<const char*>(readback.wait().data());
-        std::ofstream file(path, std::ios::binary);
-        file << "P6 " << size << ' ' << size << " 255\n";
-        for (size_t i = 0; i < size_t{size} * size; ++i) {
-            file.write(texels + i / size * readback.row_pitch() + i % size * 4, 3);
-        }
-        if (!file.flush()) {
-            throw bindery::Error(bindery::ErrorCode::Io, "cannot write " + path);
-        }
-    }
+    /// Waits for the GPU and writes a PPM file. A page shows the picture instead.
+    void save(const std::string& path) const;
 
     Device device;
     ShaderLibrary shaders{shader_files()};
@@ -63,19 +48,6 @@ inline void print_cost(const char* name, const Device& device, const Counters& b
 }
 
 /// The body of `main`. The one option, --core, asks for a device with no optional feature.
-inline int run(int argc, char** argv, void (*draw)(const Canvas&)) {
-    const bool core = argc == 2 && std::string_view(argv[1]) == "--core";
-    if (argc > 1 && !core) {
-        std::fprintf(stderr, "Usage: %s [--core]\n", argv[0]);
-        return 2;
-    }
-    try {
-        draw({Device::create({.limits = core ? LimitSet::Core : LimitSet::Best})});
-        return 0;
-    } catch (const bindery::Error& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 1;
-    }
-}
+int run(int argc, char** argv, void (*draw)(const Canvas&));
 
 }  // namespace example

@@ -15,7 +15,12 @@ namespace bindery::app {
 /// Work on another thread; where there are no threads, it is done when its result is asked for.
 template <class Work>
 auto in_background(Work work) {
-    return std::async(std::launch::async | std::launch::deferred, std::move(work));
+#ifdef __EMSCRIPTEN__
+    constexpr std::launch policy = std::launch::deferred;  // libc++ hangs when it fails to start a thread
+#else
+    constexpr std::launch policy = std::launch::async | std::launch::deferred;
+#endif
+    return std::async(policy, std::move(work));
 }
 
 template <class T>

@@ -67,14 +67,17 @@ void Graffiti::advance(double now) {
         document_->unsaved() ? ask(Question::Unsaved) : proceed();
     }
     attempt([&] { game().advance(now); });
-    document_->autosave(now, notices());
+    if (!options_.recovery_folder.empty()) {
+        document_->autosave(now, notices());
+    }
 }
 
 double Graffiti::next_change() const {
     if (document_->game().moving()) {
         return now_;
     }
-    return std::min({progress() ? now_ + look_again : never, notices().next_change(), document_->next_autosave()});
+    const double autosave = options_.recovery_folder.empty() ? never : document_->next_autosave();
+    return std::min({progress() ? now_ + look_again : never, notices().next_change(), autosave});
 }
 
 void Graffiti::handle(const Input& input) {

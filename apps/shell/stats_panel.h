@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/notices.h"
-#include "shell/viewport.h"
+#include "common/viewport.h"
 
 namespace bindery::app {
 

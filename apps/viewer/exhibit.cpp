@@ -49,6 +49,11 @@ void Exhibit::select(NodeId node) {
     selection_bounds_ = node ? stage_.scene.bounds(node) : Bounds();
 }
 
+void Exhibit::set_transform(NodeId node, const Transform& transform) {
+    stage_.scene.set_transform(node, transform);
+    edited();
+}
+
 void Exhibit::set_visible(NodeId node, bool visible) {
     change_visibility(node, visible);
     edited();

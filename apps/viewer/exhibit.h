@@ -41,6 +41,7 @@ public:
     /// Of what is visible of the selection.
     const Bounds& selection_bounds() const { return selection_bounds_; }
 
+    void set_transform(NodeId node, const Transform& transform);
     void set_visible(NodeId node, bool visible);
     /// Hides all but the node, what is below it and its ancestors.
     void isolate(NodeId node);

@@ -1,6 +1,8 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(RapidJSON REQUIRED)
+# Emscripten's std::from_chars reads no floating point.
+find_path(FastFloat_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 bindery_library(asset
     geometry.cpp
@@ -16,6 +18,7 @@ bindery_library(asset
     gltf/hierarchy.cpp
     gltf/materials.cpp
     gltf/meshes.cpp
+    gltf/meshopt.cpp
     gltf/nodes.cpp
     gltf/primitive.cpp
     gltf/resources.cpp
@@ -23,7 +26,7 @@ bindery_library(asset
     json/document.cpp
     json/json.cpp
     json/outline.cpp)
-target_include_directories(bindery_asset SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
+target_include_directories(bindery_asset SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS} ${FastFloat_INCLUDE_DIR})
 target_link_libraries(bindery_asset
     PUBLIC bindery::base bindery::image
     PRIVATE draco::draco meshoptimizer::meshoptimizer)

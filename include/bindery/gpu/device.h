@@ -47,6 +47,7 @@ struct Capabilities {
     bool timestamps = false;
     bool immediates = false;
     bool subgroups = false;
+    bool waits = true;  ///< In a browser nothing can wait for the GPU, and calls that would do so throw.
 };
 
 struct AdapterInfo {

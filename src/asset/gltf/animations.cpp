@@ -19,7 +19,7 @@ std::optional<Channel> node_channel(uint32_t node, std::string_view path) {
                                       Known{"rotation", Property::Rotation, 4}, Known{"scale", Property::Scale, 3},
                                       Known{"weights", Property::Weights, 0},
                                       Known{"extensions/KHR_node_visibility/visible", Property::Visible, 1}};
-    const auto* found = std::ranges::find(known, path, &Known::path);
+    const auto found = std::ranges::find(known, path, &Known::path);
     if (found == known.end()) {
         return {};
     }

@@ -1,7 +1,6 @@
 // Buffers and buffer views, with EXT_meshopt_compression and KHR_meshopt_compression.
 
-#include <meshoptimizer.h>
-
+#include "asset/gltf/meshopt.h"
 #include "asset/gltf/source.h"
 #include "asset/limits.h"
 #include "base/parallel.h"
@@ -46,20 +45,6 @@ BufferView read_range(Json json, const Lists& lists, const std::vector<Bytes>& b
     return {.bytes = buffer.subspan(offset, length), .buffer = index};
 }
 
-struct CompressedView {
-    enum class Mode : uint8_t { Attributes, Triangles, Indices };
-    enum class Filter : uint8_t { None, Octahedral, Quaternion, Exponential, Color };
-
-    uint32_t view = 0;
-    std::span<const std::byte> encoded;
-    size_t count = 0;
-    size_t stride = 0;
-    Mode mode = Mode::Attributes;
-    Filter filter = Filter::None;
-
-    Place place() const { return {"/bufferViews/{}", view}; }
-};
-
 /// meshoptimizer asserts what is checked here.
 void check_layout(const CompressedView& compressed, Json json) {
     using Filter = CompressedView::Filter;
@@ -99,23 +84,13 @@ CompressedView read_compressed_view(Json json, uint32_t view, const Lists& lists
 }
 
 Bytes decompress(const CompressedView& compressed) {
-    using Decode = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
-    constexpr std::array<Decode, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
-                                             meshopt_decodeIndexSequence};
-    constexpr std::array filters{meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp,
-                                 meshopt_decodeFilterColor};
     if (compressed.count == 0) {
         return {};
     }
     std::vector<std::byte> decoded(compressed.count * compressed.stride);
-    const auto* encoded = reinterpret_cast<const unsigned char*>(compressed.encoded.data());
-    if (decoders[static_cast<size_t>(compressed.mode)](decoded.data(), compressed.count, compressed.stride, encoded,
-                                                       compressed.encoded.size()) != 0) {
+    if (!decode_meshopt(compressed, decoded.data())) {
         compressed.place().fail("found {} bytes that do not decode, expected meshopt data for {} elements of {} bytes",
                                 compressed.encoded.size(), compressed.count, compressed.stride);
-    }
-    if (compressed.filter != CompressedView::Filter::None) {
-        filters[static_cast<size_t>(compressed.filter) - 1](decoded.data(), compressed.count, compressed.stride);
     }
     return Bytes::own(std::move(decoded));
 }

@@ -30,7 +30,7 @@ std::optional<Binding> parse_semantic(std::string_view name) {
         Known{"TANGENT", Semantic::Tangent, 0},    Known{"TEXCOORD_", Semantic::TexCoord, max_uv_sets},
         Known{"COLOR_", Semantic::Color, 1},       Known{"JOINTS_", Semantic::Joints, none},
         Known{"WEIGHTS_", Semantic::Weights, none}};
-    const auto* found = std::ranges::find_if(known, [&](const Known& entry) { return name.starts_with(entry.name); });
+    const auto found = std::ranges::find_if(known, [&](const Known& entry) { return name.starts_with(entry.name); });
     if (found == known.end()) {
         return {};
     }

@@ -1,11 +1,11 @@
 #include "asset/json/document.h"
 
+#include <fast_float/fast_float.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "asset/limits.h"
@@ -42,9 +42,9 @@ public:
     bool Int64(int64_t value) { return Double(static_cast<double>(value)); }
     bool Uint64(uint64_t value) { return Double(static_cast<double>(value)); }
     bool RawNumber(const char* characters, SizeType size, bool) {
-        double value = std::numeric_limits<double>::quiet_NaN();  // stays, if no double holds the number
-        std::from_chars(characters, characters + size, value);
-        return Double(value);
+        double value = 0.0;
+        const bool fits = fast_float::from_chars(characters, characters + size, value).ec == std::errc();
+        return Double(fits ? value : std::numeric_limits<double>::quiet_NaN());
     }
     bool String(const char* characters, SizeType size, bool) {
         Token& token = add(Kind::String);

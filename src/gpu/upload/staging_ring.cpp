@@ -58,6 +58,9 @@ void StagingRing::flush() {
 void StagingRing::submit() {
     std::vector<MappedBuffer> buffers = std::exchange(recorded_, {});
     encoder_->submit();
+    if (!device_.capabilities().waits) {
+        return;  // nor would any buffer come back before the upload is over
+    }
     for (MappedBuffer& buffer : buffers) {
         buffer.map();
         submitted_.push_back(std::move(buffer));

@@ -74,7 +74,7 @@ void SourceBytes::upload_chunk(const gpu::Device& device, WGPUBuffer buffer, uin
 
 void SourceBytes::upload(const gpu::Device& device, WGPUBuffer buffer, uint64_t offset) const {
     for (uint64_t wave = 0; wave < size_; wave += wave_bytes) {
-        if (wave > 0) {
+        if (wave > 0 && device.capabilities().waits) {
             gpu::Encoder(device).submit();
             device.wait();
         }

@@ -1,13 +1,25 @@
-#include "shell/viewport.h"
-
-#include <chrono>
+#include "common/viewport.h"
 
 namespace bindery::app {
+namespace {
+
+double milliseconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
 
 Viewport::Viewport(Device device, const RendererOptions& options, std::function<void()> idle)
     : device_(std::move(device)), renderer_(device_, options), idle_(std::move(idle)) {}
 
 void Viewport::draw(const View& view) {
+    start(view);
+    while (!finished()) {
+        idle_();
+    }
+}
+
+void Viewport::start(const View& view, bool read_back) {
     constexpr WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
     const Size size = view.sight.size;
     shown_.reset();
@@ -20,28 +32,30 @@ void Viewport::draw(const View& view) {
                                     .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding}));
         size_ = size;
     }
-    const auto start = std::chrono::steady_clock::now();
-    const auto elapsed = [&] {
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    };
-    renderer_.draw(*view.scene, view.sight.camera, size, view.look, {picture_, format});
-    const double cpu_milliseconds = elapsed();
-    while (!renderer_.poll()) {
-        idle_();
+    started_ = view;
+    started_at_ = std::chrono::steady_clock::now();
+    renderer_.draw(*view.scene, view.sight.camera, size, view.look, {picture_, format, read_back});
+    cpu_milliseconds_ = milliseconds_since(started_at_);
+}
+
+bool Viewport::finished() {
+    if (!renderer_.poll()) {
+        return false;
     }
-    frames_.push_back({renderer_.stats(), cpu_milliseconds, elapsed()});
+    frames_.push_back({renderer_.stats(), cpu_milliseconds_, milliseconds_since(started_at_)});
     if (frames_.size() > frames_kept) {
         frames_.pop_front();
     }
     ++frame_count_;
-    shown_ = view;
+    shown_ = started_;
     proven_.reset();
+    return true;
 }
 
 Pick Viewport::pick(glm::uvec2 pixel) {
-    renderer_.pick(pixel.x, pixel.y);
+    start_pick(pixel);
     for (;; idle_()) {
-        if (const std::optional<Pick> answer = renderer_.take_pick(*shown_->scene)) {
+        if (const std::optional<Pick> answer = take_pick()) {
             return *answer;
         }
     }

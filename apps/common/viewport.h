@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <functional>
 
@@ -18,8 +19,8 @@ public:
 
     static constexpr size_t frames_kept = 120;
 
-    /// `idle` is called again and again while the GPU works.
-    Viewport(Device device, const RendererOptions& options, std::function<void()> idle);
+    /// `idle` is called again and again while `draw` or `pick` waits for the GPU.
+    Viewport(Device device, const RendererOptions& options, std::function<void()> idle = {});
 
     const Device& device() const { return device_; }
     /// Straight alpha, with sRGB values. Null until a view has been drawn.
@@ -35,6 +36,13 @@ public:
     /// Of the view that is shown.
     Pick pick(glm::uvec2 pixel);
     Image capture(const View& view);
+
+    /// The same for a host that cannot wait. It leaves the scene alone from a start until its answer.
+    void start(const View& view, bool read_back = false);
+    bool finished();
+    Image take_image() { return renderer_.take_image(); }
+    void start_pick(glm::uvec2 pixel) { renderer_.pick(pixel.x, pixel.y); }
+    std::optional<Pick> take_pick() { return renderer_.take_pick(*shown_->scene); }
 
     const RendererOptions& options() const { return renderer_.options(); }
     /// Throws, and changes nothing, if the device cannot run them.
@@ -54,6 +62,9 @@ private:
     gpu::TextureView picture_;
     Size size_;
     std::optional<View> shown_;
+    View started_;
+    std::chrono::steady_clock::time_point started_at_;
+    double cpu_milliseconds_ = 0.0;
     std::deque<Frame> frames_;
     uint64_t frame_count_ = 0;
 };
