@@ -1,0 +1,33 @@
+// Files and threads in a browser: JavaScript holds the files, and there is one thread.
+
+#include "base/bytes.h"
+#include "base/parallel.h"
+#include "base/web/browser.h"
+
+namespace bindery {
+
+Bytes map_file(const std::filesystem::path& path) {
+    void* content = nullptr;
+    size_t size = 0;
+    browser::check(bindery_read_file(path.c_str(), &content, &size), ErrorCode::Io, "cannot read the file", {}, path);
+    return {{static_cast<const std::byte*>(content), size}, std::shared_ptr<void>(content, std::free)};
+}
+
+void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> content, Durability) {
+    browser::check(bindery_write_file(path.c_str(), content.data(), content.size()), ErrorCode::Io,
+                   "cannot write the file", {}, path);
+}
+
+void parallel_for(size_t count, size_t /*grain*/, const std::function<void(size_t, size_t)>& body) {
+    if (count > 0) {
+        body(0, count);
+    }
+}
+
+void parallel_invoke(std::initializer_list<std::function<void()>> jobs) {
+    for (const std::function<void()>& job : jobs) {
+        job();
+    }
+}
+
+}  // namespace bindery

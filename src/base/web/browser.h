@@ -1,0 +1,61 @@
+#pragma once
+
+// All that the WebAssembly build asks of JavaScript besides WebGPU. web/src/ defines these functions.
+
+#include <bindery/error.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <string>
+
+extern "C" {
+
+/// Null for success, or else the reason, from `malloc`.
+using BrowserFailure = char*;
+
+/// `*content` comes from `malloc`. A file that is on a server and not yet here fails, and is fetched.
+BrowserFailure bindery_read_file(const char* path, void** content, size_t* size);
+BrowserFailure bindery_write_file(const char* path, const void* content, size_t size);
+
+/// An image that the browser has not yet decoded measures 1x1, and is decoded. `key` stands for its content.
+BrowserFailure bindery_measure_image(uint64_t key, const void* file, size_t size, uint32_t* width, uint32_t* height);
+BrowserFailure bindery_read_image(uint64_t key, void* rgba, size_t size);
+
+/// Starts to fetch "draco" or "meshopt", unless it is here.
+void bindery_need_codec(const char* name);
+/// These two succeed only if they fill `decoded`.
+BrowserFailure bindery_inflate(const void* encoded, size_t encoded_size, void* decoded, size_t size);
+BrowserFailure bindery_unzstd(const void* encoded, size_t encoded_size, void* decoded, size_t size);
+BrowserFailure bindery_unmeshopt(const void* encoded, size_t encoded_size, void* decoded, size_t count, size_t stride,
+                                 int mode, int filter);
+
+/// One Draco mesh is open at a time.
+BrowserFailure bindery_open_draco(const void* encoded, size_t size, uint32_t* points, uint32_t* faces);
+BrowserFailure bindery_read_draco_indices(void* indices);
+/// `scalar` is an asset::Scalar.
+BrowserFailure bindery_describe_draco_attribute(uint32_t id, uint32_t* scalar, uint32_t* components);
+BrowserFailure bindery_read_draco_attribute(uint32_t id, void* elements, size_t element_size, size_t stride);
+
+bool bindery_is_emoji(const char* characters, size_t size);
+void bindery_draw_emoji(const char* characters, size_t size, void* rgba, uint32_t side);
+
+/// The one that JavaScript asked for before it called in, as a WGPUAdapter.
+struct WGPUAdapterImpl* bindery_adapter();
+/// The current texture of a canvas, which takes this size. It is RGBA8Unorm with premultiplied alpha.
+struct WGPUTextureImpl* bindery_canvas_texture(struct WGPUDeviceImpl* device, const char* canvas, uint32_t width,
+                                               uint32_t height);
+}
+
+namespace bindery::browser {
+
+/// Throws the failure, if there is one, after `heading`.
+inline void check(BrowserFailure failure, ErrorCode code, std::string_view heading, const std::string& pointer = {},
+                  const std::string& file = {}) {
+    if (const std::unique_ptr<char, decltype(&std::free)> reason(failure, std::free); reason) {
+        throw Error(code, std::string(heading) + ": " + reason.get(), pointer, file);
+    }
+}
+
+}  // namespace bindery::browser

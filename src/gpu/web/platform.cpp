@@ -1,0 +1,36 @@
+// What a browser adds to standard/.
+
+#include "gpu/platform.h"
+
+#include "base/web/browser.h"
+#include "gpu/device_state.h"
+#include "gpu/standard/standard.h"
+
+namespace bindery::gpu::platform {
+
+std::vector<Adapter> find_adapters() {
+    const BINDERY_HANDLE(Adapter) adapter(bindery_adapter());
+    return {{adapter, standard::describe(adapter)}};
+}
+
+void request_device(WGPUAdapter adapter, const DeviceOptions& options, WGPUDeviceDescriptor desc,
+                    const WGPURequestDeviceCallbackInfo& callback) {
+    standard::request_device(adapter, options, desc, callback);
+}
+
+void test_indices(const Device& device, std::function<void()> done) {
+    device.state().capabilities.waits = false;
+    standard::test_indices(device, [device, done = std::move(done)] {
+        // Errors come late here. One from the test has already made it fail, and must not fail the first frame too.
+        device.state().errors.take();
+        done();
+    });
+}
+
+void poll(WGPUDevice /*device*/, bool wait) {
+    if (wait) {
+        fail(ErrorCode::Unsupported, "a browser cannot wait for the GPU; return to its event loop, and poll");
+    }
+}
+
+}  // namespace bindery::gpu::platform

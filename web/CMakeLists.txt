@@ -1,0 +1,113 @@
+# The WebAssembly modules. tools/web.sh configures this with Emscripten, and web/build.mjs makes the site of the result.
+
+set(src ${PROJECT_SOURCE_DIR}/src)
+set(apps ${PROJECT_SOURCE_DIR}/apps)
+set(host_sources
+    wasm/graffiti_commands.cpp wasm/host.cpp wasm/message.cpp wasm/screen.cpp wasm/viewer_commands.cpp)
+file(GLOB web_sources CONFIGURE_DEPENDS ${src}/*/web/*.cpp)
+
+if(NOT EMSCRIPTEN)
+    # Never built. It puts the files that only a browser uses in compile_commands.json, for clang-tidy and editors.
+    add_library(bindery_web_files OBJECT EXCLUDE_FROM_ALL ${host_sources} ${web_sources} wasm/example_canvas.cpp)
+    bindery_configure(bindery_web_files)
+    target_include_directories(bindery_web_files PRIVATE ${src} ${PROJECT_SOURCE_DIR}/examples)
+    target_link_libraries(bindery_web_files PRIVATE bindery_app_logic)
+    set_target_properties(bindery_web_files PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    return()
+endif()
+
+find_program(BINDERY_PYTHON python REQUIRED)
+find_program(BINDERY_NODE node REQUIRED)
+set(WebGPU_INCLUDE_DIR "" CACHE PATH "Holds the standard webgpu.h")
+set(BINDERY_HEADERS "" CACHE PATH "Holds glm, RapidJSON, fast_float, libdeflate.h and zstd.h")
+include(BinderyEmbedShaders)
+set(BINDERY_STRIP_SHADERS ON)
+
+# Sizes are 64 bits wide on their way to a 32-bit size_t, and memory bounds them long before that matters.
+add_compile_options(-Oz -fwasm-exceptions -msimd128 -Wno-c++11-narrowing "SHELL:-idirafter \"${BINDERY_HEADERS}\"")
+include_directories(SYSTEM ${WebGPU_INCLUDE_DIR})
+
+# sources(OUT FOLDER PATTERN... [WITHOUT NAME...]) finds a folder's files, but for those that a browser replaces.
+function(sources out folder)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "WITHOUT")
+    list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${folder}/)
+    list(TRANSFORM arg_WITHOUT PREPEND ${folder}/)
+    file(GLOB found CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
+    list(REMOVE_ITEM found ${arg_WITHOUT})
+    set(${out} ${found} PARENT_SCOPE)
+endfunction()
+
+sources(base ${src}/base *.cpp web/*.cpp WITHOUT bytes_posix.cpp parallel.cpp)
+bindery_library(base ${base})
+target_link_options(bindery_base INTERFACE
+    LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj LINKER:--wrap=_ZNSt3__218__d2exp_buffered_nEPcS0_dj)
+
+sources(gpu ${src}/gpu *.cpp standard/*.cpp table/*.cpp upload/*.cpp web/*.cpp
+    WITHOUT native_adapters.cpp surface.cpp vulkan_setup.cpp)
+bindery_library(gpu ${gpu} ${CMAKE_CURRENT_BINARY_DIR}/layout_check.cpp)
+target_link_libraries(bindery_gpu PUBLIC bindery::base)
+bindery_embed_shaders(bindery_gpu
+    FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/)
+
+sources(image ${src}/asset/image decoder.cpp image.cpp image_source.cpp png_decode.cpp radiance.cpp ktx2/*.cpp)
+bindery_library(image ${image} ${src}/asset/web/images.cpp)
+sources(asset ${src}/asset *.cpp gltf/*.cpp json/*.cpp web/*.cpp WITHOUT gltf/draco.cpp gltf/meshopt.cpp web/images.cpp)
+bindery_library(asset ${asset})
+target_link_libraries(bindery_asset PUBLIC bindery::base bindery::image)
+bindery_library(emoji ${src}/emoji/emoji.cpp ${src}/emoji/web/font.cpp)
+target_link_libraries(bindery_emoji PUBLIC bindery::asset)
+
+sources(scene ${src}/scene *.cpp */*.cpp)
+bindery_library(scene ${scene})
+target_link_libraries(bindery_scene PUBLIC bindery::emoji)
+add_subdirectory(${src}/render render)
+
+sources(programs ${apps} common/*.cpp scenes/*.cpp)
+bindery_library(stages ${programs})
+sources(programs ${apps} graffiti/*.cpp viewer/*.cpp WITHOUT graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp)
+add_executable(bindery ${programs} ${host_sources})
+bindery_embed_shaders(bindery FUNCTION bindery::web::screen_shaders DIRECTORY wasm)
+target_include_directories(bindery_stages PUBLIC ${apps})
+target_link_libraries(bindery PRIVATE bindery_stages bindery::render)
+target_link_options(bindery PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_bindery_command,_malloc,_free
+    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS)
+
+add_executable(bindless ${PROJECT_SOURCE_DIR}/examples/bindless.cpp wasm/example_canvas.cpp)
+bindery_embed_shaders(bindless FUNCTION example::shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shaders)
+target_include_directories(bindless PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(bindless PRIVATE bindery::gpu)
+target_link_options(bindless PRIVATE -sEXPORTED_FUNCTIONS=_main,_malloc,_free -sINVOKE_RUN=0 -sFILESYSTEM=0
+    -sEXPORTED_RUNTIME_METHODS=callMain)
+
+set(imports ${CMAKE_CURRENT_BINARY_DIR}/imports.js)
+foreach(program bindery bindless)
+    bindery_configure(${program})
+    target_include_directories(${program} PRIVATE ${src})
+    # -O2, because -Os and -O3 rename the imports that web/src/wasm/module.js fills in.
+    target_link_options(${program} PRIVATE -O2 -fwasm-exceptions -Wno-version-check "SHELL:--js-library \"${imports}\""
+        -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB)
+    set_target_properties(${program} PROPERTIES LINK_DEPENDS ${imports})
+endforeach()
+
+get_property(libraries GLOBAL PROPERTY BINDERY_LIBRARIES)
+list(TRANSFORM libraries PREPEND bindery_)
+# Parsing headers is most of the time for each file.
+set_target_properties(bindery bindless ${libraries} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE OFF)
+# Each node of a file passes through these, and each texel through the next two.
+target_compile_options(bindery_asset PRIVATE -Os)
+target_compile_options(bindery_scene PRIVATE -Os)
+target_compile_options(bindery_image PRIVATE -O2)
+set_source_files_properties(${src}/gpu/upload/mipmaps.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+set(headers ${WebGPU_INCLUDE_DIR}/webgpu.h ${src}/gpu/standard/resource_table_api.h ${src}/base/web/browser.h)
+add_custom_command(OUTPUT layout.json layout_check.cpp ${imports}
+    COMMAND ${BINDERY_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/read_headers.mjs ${headers}
+    DEPENDS read_headers.mjs ${headers}
+    COMMENT "Reading WebGPU's structs and functions from webgpu.h"
+    VERBATIM)
+add_custom_command(OUTPUT emoji.txt
+    COMMAND ${BINDERY_PYTHON} ${PROJECT_SOURCE_DIR}/tools/write_emoji_names.py emoji.txt
+    DEPENDS ${PROJECT_SOURCE_DIR}/tools/write_emoji_names.py
+    VERBATIM)
+add_custom_target(emoji_names ALL DEPENDS emoji.txt)

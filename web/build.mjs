@@ -1,0 +1,47 @@
+// Makes the package in web/dist and the site in build/web, from the modules that CMake left in build/wasm.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+
+const here = (name) => path.resolve(import.meta.dirname, name);
+const [wasm, dist, site] = ["../build/wasm", "dist", "../build/web"].map(here);
+
+const GENERATED = { "#layout": "web/layout.json", "#bindery": "bin/bindery.js", "#bindless": "bin/bindless.js" };
+const generated = {
+  name: "generated",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^#/ }, (module) => ({ path: path.join(wasm, GENERATED[module.path]) })),
+};
+
+function bundle(outdir, sources) {
+  const entryPoints = sources.map((source) => here(`src/${source}`));
+  const settings = { bundle: true, minify: true, format: "esm", entryNames: "[name]", logLevel: "warning" };
+  return build({ ...settings, entryPoints, outdir, external: ["node:fs"], plugins: [generated] });
+}
+
+function licences() {
+  const read = (name) => fs.readFileSync(here(name), "utf8");
+  const packages = ["fflate/LICENSE", "fzstd/LICENSE", "meshoptimizer/LICENSE.md"];
+  return [
+    `Bindery\n\n${read("../LICENSE")}`,
+    ...packages.map((file) => `${path.dirname(file)}\n\n${read(`node_modules/${file}`)}`),
+    "draco.js and draco.wasm are Google's Draco, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0\n",
+    "bindery.wasm holds glm, RapidJSON, fast_float, Emscripten's runtime and musl, under the MIT License, and libc++, " +
+      "under the Apache License 2.0 with LLVM Exceptions. The names in emoji.txt are from Unicode's CLDR.\n",
+  ].join("\n");
+}
+
+for (const folder of [dist, site]) fs.rmSync(folder, { recursive: true, force: true });
+await bundle(dist, ["bindery.js", "worker/worker.js", "codecs/draco.js", "codecs/meshopt.js"]);
+fs.copyFileSync(path.join(wasm, "bin/bindery.wasm"), path.join(dist, "bindery.wasm"));
+fs.copyFileSync(path.join(wasm, "web/emoji.txt"), path.join(dist, "emoji.txt"));
+fs.copyFileSync(here("node_modules/draco3d/draco_decoder.wasm"), path.join(dist, "draco.wasm"));
+fs.writeFileSync(path.join(dist, "LICENSES.txt"), licences());
+
+for (const folder of [dist, here("site")]) fs.cpSync(folder, site, { recursive: true });
+await bundle(site, ["example.js"]);
+fs.copyFileSync(path.join(wasm, "bin/bindless.wasm"), path.join(site, "bindless.wasm"));
+
+execFileSync(here("node_modules/.bin/tsc"), ["--project", here("tsconfig.types.json")], { stdio: "inherit" });
+for (const name of ["index.d.ts", "types.d.ts"]) fs.copyFileSync(here(`src/${name}`), path.join(dist, "types", name));

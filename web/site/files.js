@@ -1,0 +1,42 @@
+// Files from a drop or a picker.
+import { make } from "./dom.js";
+
+/** The files at or below an entry, named by their paths. */
+async function filesOf(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  for (;;) {
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return files;
+    for (const each of batch) files.push(...(await filesOf(each)));
+  }
+}
+
+/** `open` gets a promise of the files. */
+export function acceptDrops(open) {
+  const mark = (isOver) => document.body.classList.toggle("dropping", isOver);
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    mark(true);
+  });
+  addEventListener("dragleave", () => mark(false));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    mark(false);
+    const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+    const lists = items.map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesOf(entry) : [item.getAsFile()];
+    });
+    if (lists.length > 0) open(Promise.all(lists).then((found) => found.flat()));
+  });
+}
+
+export function pickFiles(open) {
+  const picker = make("input", { type: "file", multiple: true, onchange: () => open([...picker.files]) });
+  picker.click();
+}

@@ -1,0 +1,5 @@
+// The package. Importing it defines <bindery-viewer>.
+export { BinderyViewerElement } from "./element.js";
+export { BinderyError } from "./error.js";
+export { Graffiti } from "./graffiti.js";
+export { Viewer } from "./viewer.js";

@@ -1,0 +1,6 @@
+import { MeshoptDecoder } from "meshoptimizer/decoder";
+
+export async function start() {
+  await MeshoptDecoder.ready;
+  return MeshoptDecoder;
+}

@@ -1,0 +1,157 @@
+import { BinderyError } from "./error.js";
+import { Viewer } from "./viewer.js";
+
+const STYLE = `
+  :host { display: block; position: relative; height: 400px; overflow: hidden; }
+  :host([hidden]), [hidden] { display: none; }
+  canvas { position: absolute; width: 100%; height: 100%; outline-offset: -2px; }
+  progress { position: absolute; inset: auto 25% 16px; width: 50%; height: 6px; }
+  p { position: absolute; inset: auto 16px 16px; margin: 0; padding: 10px 14px; border-radius: 8px;
+      background: #421d24; color: #ffe3e3; font: 14px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }`;
+
+const VIEW_OPTIONS = ["table", "raster", "binding", "limits"];
+const LOOK = ["background", "tone-map", "exposure", "shadows"];
+const POSE = ["animation", "autoplay", "variant", "camera"];
+
+/** A name, or else an index. */
+function indexIn(names, wanted, kind) {
+  const index = names.includes(wanted) ? names.indexOf(wanted) : /^\d+$/.test(wanted) ? Number(wanted) : Infinity;
+  if (index < names.length) return index;
+  throw new BinderyError("NotFound", `there is no ${kind} "${wanted}"; the model has ${JSON.stringify(names)}`);
+}
+
+// A server that renders pages may import the module, and has no DOM.
+const Base = globalThis.HTMLElement ?? /** @type {typeof HTMLElement} */ (/** @type {unknown} */ (class {}));
+
+/** `<bindery-viewer src="model.glb">`. It fires "load", "progress", "select" and "error". */
+export class BinderyViewerElement extends Base {
+  static observedAttributes = ["src", "environment", ...LOOK, ...POSE];
+  /** @type {Viewer | undefined} There is one while the element is in a document. */
+  viewer;
+  #root = this.attachShadow({ mode: "open" });
+  #bar = document.createElement("progress");
+  #message = document.createElement("p");
+  #changed = new Set();
+  #panorama = Promise.resolve();
+
+  constructor() {
+    super();
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(STYLE);
+    this.#root.adoptedStyleSheets = [sheet];
+    this.#bar.part.add("progress");
+    this.#message.part.add("error");
+    this.#message.role = "alert";
+  }
+
+  get src() {
+    return this.getAttribute("src") ?? "";
+  }
+
+  set src(url) {
+    this.setAttribute("src", url);
+  }
+
+  connectedCallback() {
+    if (this.viewer) return; // it has only moved
+    const canvas = document.createElement("canvas");
+    canvas.role = "img";
+    canvas.ariaLabel = this.getAttribute("alt") ?? "A 3D model";
+    this.#bar.hidden = this.#message.hidden = true;
+    this.#root.replaceChildren(canvas, this.#bar, this.#message);
+    const viewer = new Viewer(canvas, Object.fromEntries(VIEW_OPTIONS.map((name) => [name, this.getAttribute(name)])));
+    this.viewer = viewer;
+    let selection = /** @type {number | null} */ (null);
+    viewer.addEventListener("failure", () => this.#report(viewer.failure));
+    viewer.addEventListener("progress", () => this.#showProgress(viewer.progress));
+    viewer.addEventListener("state", () => {
+      if (!viewer.state || viewer.state.selection === selection) return;
+      selection = viewer.state.selection;
+      this.dispatchEvent(new CustomEvent("select", { detail: selection }));
+    });
+    for (const name of this.getAttributeNames()) this.attributeChangedCallback(name);
+  }
+
+  disconnectedCallback() {
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.viewer?.destroy();
+      this.viewer = undefined;
+    });
+  }
+
+  /** @param {string} name */
+  attributeChangedCallback(name) {
+    if (!this.viewer) return;
+    if (this.#changed.size === 0) queueMicrotask(() => this.#apply(this.viewer).catch((error) => this.#report(error)));
+    this.#changed.add(name);
+  }
+
+  async #apply(viewer) {
+    const changed = this.#changed;
+    this.#changed = new Set();
+    if (!viewer) return;
+    this.#message.hidden = true;
+    if (changed.has("environment")) await (this.#panorama = this.#applyEnvironment(viewer));
+    if (LOOK.some((name) => changed.has(name))) await viewer.setLook(this.#look());
+    const opens = changed.has("src") && this.src;
+    if (opens) {
+      await this.#panorama.catch(() => {}); // a later file would take its place
+      await viewer.open(this.src, { assetRoot: this.getAttribute("asset-root") ?? undefined });
+    }
+    if (viewer.state?.model)
+      await this.#applyPose(viewer, (name) => (opens ? this.hasAttribute(name) : changed.has(name)));
+    if (opens) this.dispatchEvent(new Event("load"));
+  }
+
+  #applyEnvironment(viewer) {
+    const environment = this.getAttribute("environment") ?? "studio";
+    return ["studio", "none"].includes(environment) ? viewer.setLook({ environment }) : viewer.open(environment);
+  }
+
+  #look() {
+    const background = this.getAttribute("background") ?? "transparent";
+    const color = /^#(\p{Hex}{2})(\p{Hex}{2})(\p{Hex}{2})$/u.exec(background)?.slice(1);
+    const exposure = this.getAttribute("exposure") ?? "1";
+    return {
+      background: color ? "color" : background,
+      backgroundColor: color?.map((digits) => parseInt(digits, 16)),
+      toneMap: this.getAttribute("tone-map") ?? "neutral",
+      exposure: Number(exposure) || exposure, // text that is no number is refused by name
+      shadows: this.getAttribute("shadows") !== "off",
+    };
+  }
+
+  async #applyPose(viewer, applies) {
+    const { variants, cameras, animations } = viewer.state.model;
+    const chosen = (kind, names) => (this.hasAttribute(kind) ? indexIn(names, this.getAttribute(kind), kind) : null);
+    if (applies("variant")) await viewer.setVariant(chosen("variant", variants));
+    if (applies("camera")) await viewer.useCamera(chosen("camera", cameras));
+    if (applies("animation") || applies("autoplay")) {
+      const animation = chosen(
+        "animation",
+        animations.map(({ name }) => name),
+      );
+      await viewer.setPlayback({ animation, playing: this.hasAttribute("autoplay") });
+    }
+  }
+
+  #showProgress(progress) {
+    this.#bar.hidden = !progress;
+    if (progress?.total) this.#bar.value = progress.loaded / progress.total;
+    else this.#bar.removeAttribute("value");
+    if (progress) this.dispatchEvent(new CustomEvent("progress", { detail: progress }));
+  }
+
+  #report(error) {
+    if (error.code === "Superseded" || (!this.#message.hidden && this.#message.textContent === error.message)) return;
+    this.#message.textContent = error.message;
+    this.#message.hidden = false;
+    this.#bar.hidden = true;
+    this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
+  }
+}
+
+if (globalThis.customElements && !customElements.get("bindery-viewer")) {
+  customElements.define("bindery-viewer", BinderyViewerElement);
+}

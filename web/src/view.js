@@ -1,0 +1,198 @@
+import { BinderyError, NO_WEBGPU } from "./error.js";
+import { listen } from "./input.js";
+
+const MOST_PIXEL_RATIO = 2;
+const MOST_SIDE = 8192; // what every device allows
+
+/** Written out, so that a bundler finds the files and copies them as they are. */
+function fileUrls() {
+  return {
+    worker: new URL("./worker.js", import.meta.url).href,
+    wasm: new URL("./bindery.wasm", import.meta.url).href,
+    draco: new URL("./draco.js", import.meta.url).href,
+    dracoWasm: new URL("./draco.wasm", import.meta.url).href,
+    meshopt: new URL("./meshopt.js", import.meta.url).href,
+    emoji: new URL("./emoji.txt", import.meta.url).href,
+  };
+}
+
+function describeSource(source, assetRoot) {
+  if (typeof source === "string" && source.startsWith("builtin:")) return { builtin: source };
+  if (typeof source === "string" || source instanceof URL) {
+    const absolute = (url) => {
+      if (!URL.canParse(url, document.baseURI)) throw new BinderyError("InvalidArgument", `"${url}" is not a URL`);
+      return new URL(url, document.baseURI).href;
+    };
+    return { url: absolute(source), assetRoot: assetRoot ? absolute(assetRoot) : undefined };
+  }
+  const files = source instanceof Blob ? [source] : [...source];
+  return { files: files.map((blob) => ({ name: blob.webkitRelativePath || blob.name || "model", blob })) };
+}
+
+/**
+ * A canvas that a worker draws in. Each method's promise resolves once the canvas shows what it did.
+ *
+ * Events: "state" and "progress" when those properties change, and "failure" when `failure` is set.
+ * @template {import("./types.js").State} State
+ */
+export class View extends EventTarget {
+  /** @type {State | undefined} */
+  state;
+  /** @type {import("./types.js").Progress | null} Null unless a file is on its way. */
+  progress = null;
+  /** @type {BinderyError | undefined} Why the view has stopped for good, or never started. */
+  failure;
+  /** @type {Promise<void>} Resolves when there is a device. Calls need not wait for it. */
+  ready;
+  /** The picture's pixels for each CSS pixel. */
+  scale = 1;
+  /** @type {Worker | undefined} */
+  #worker;
+  #calls = new Map();
+  #nextId = 1;
+  #abort = new AbortController();
+
+  /**
+   * @param {"viewer" | "graffiti"} kind
+   * @param {HTMLCanvasElement} canvas Its size follows its CSS size. It can serve one view in its life.
+   * @param {import("./types.js").ViewOptions} options
+   */
+  constructor(kind, canvas, options) {
+    super();
+    this.canvas = canvas;
+    this.ready = new Promise((resolve, reject) => this.#calls.set(0, { resolve, reject }));
+    this.ready.catch(() => {}); // every call rejects with it too
+    if (navigator.gpu) this.#start(kind, options);
+    else queueMicrotask(() => this.#fail(new BinderyError("NoDevice", NO_WEBGPU)));
+  }
+
+  #start(kind, options) {
+    const urls = fileUrls();
+    const worker = new Worker(urls.worker, { type: "module", name: "Bindery" });
+    this.#worker = worker;
+    worker.onmessage = ({ data }) => this.#receive(data);
+    worker.onerror = ({ message }) => this.#fail(new BinderyError("Crashed", message ?? `${urls.worker} did not load`));
+
+    // Otherwise a canvas with no CSS size would grow with its picture, and that with it.
+    Object.assign(this.canvas.style, { contain: "size", containIntrinsicSize: "300px 150px" });
+    const canvas = this.canvas.transferControlToOffscreen();
+    worker.postMessage({ kind, canvas, options, urls, size: this.#measure() }, [canvas]);
+
+    const { signal } = this.#abort;
+    const observer = new ResizeObserver(() => this.command("resize", { size: this.#measure() }).catch(() => {}));
+    observer.observe(this.canvas);
+    signal.addEventListener("abort", () => observer.disconnect());
+    const send = (input) => this.sendInput(input);
+    listen(this.canvas, { send, scale: () => this.scale, pinches: kind === "viewer", signal });
+  }
+
+  #measure() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    this.scale = Math.min(devicePixelRatio, MOST_PIXEL_RATIO, MOST_SIDE / Math.max(width, height));
+    return [Math.round(width * this.scale), Math.round(height * this.scale)];
+  }
+
+  #receive({ state, progress, failure, id, result, error }) {
+    if (failure) {
+      this.#fail(new BinderyError(failure.code, failure.message));
+    } else if (state) {
+      this.state = { ...this.state, ...state };
+      this.#settle(0);
+      this.dispatchEvent(new Event("state"));
+    } else if (progress !== undefined) {
+      this.progress = progress;
+      this.dispatchEvent(new Event("progress"));
+    } else {
+      this.#settle(id, result, error && new BinderyError(error.code, error.message));
+    }
+  }
+
+  #settle(id, result, error) {
+    const call = this.#calls.get(id);
+    this.#calls.delete(id);
+    if (error) call?.reject(error);
+    else call?.resolve(result);
+  }
+
+  #stop(reason) {
+    this.failure ??= reason;
+    this.progress = null;
+    this.#worker?.terminate();
+    this.#abort.abort();
+    for (const id of [...this.#calls.keys()]) this.#settle(id, undefined, this.failure);
+  }
+
+  #fail(reason) {
+    this.#stop(reason);
+    this.dispatchEvent(new Event("failure"));
+  }
+
+  /**
+   * Calls a method of the worker's Program.
+   * @protected
+   * @returns {Promise<any>}
+   */
+  async call(method, ...parameters) {
+    await this.ready;
+    if (this.failure) throw this.failure;
+    const id = this.#nextId++;
+    this.#worker?.postMessage({ id, method, parameters });
+    return new Promise((resolve, reject) => this.#calls.set(id, { resolve, reject }));
+  }
+
+  /**
+   * Runs a command of the WebAssembly module.
+   * @protected
+   */
+  command(name, parameters = {}) {
+    return this.call("command", name, parameters);
+  }
+
+  /** @protected */
+  sendInput(input) {
+    if (this.state) this.#worker?.postMessage({ input, time: performance.timeOrigin + performance.now() });
+  }
+
+  /**
+   * Opens a model, a decal file, an .hdr panorama for the viewer, or a picture for Graffiti's spray. If that fails, what
+   * was open stays.
+   * @param {import("./types.js").Source} source
+   * @param {import("./types.js").OpenOptions} options
+   * @returns {Promise<void>}
+   */
+  async open(source, { assetRoot } = {}) {
+    await this.call("open", describeSource(source, assetRoot));
+  }
+
+  /**
+   * The picture, with straight alpha.
+   * @returns {Promise<ImageData>}
+   */
+  capture() {
+    return this.call("capture");
+  }
+
+  /** @param {import("./types.js").RendererOptions} options */
+  async setRenderer(options) {
+    await this.command("setRenderer", options);
+  }
+
+  /**
+   * Presses or releases a key, for controls on the screen.
+   * @param {string} code As KeyboardEvent.code.
+   * @param {boolean} isDown
+   */
+  holdKey(code, isDown) {
+    this.sendInput({ type: isDown ? "keydown" : "keyup", code });
+  }
+
+  /** Takes the errors out of `state.notices`. */
+  async dismissErrors() {
+    await this.command("dismissErrors");
+  }
+
+  /** Ends the worker, and with it the device. */
+  destroy() {
+    this.#stop(new BinderyError("Superseded", "the view was destroyed"));
+  }
+}

@@ -1,0 +1,30 @@
+/** Downloads and decodings that C++ has asked for, and cannot wait for. */
+export class Errands {
+  #running = new Set();
+
+  /** It must not reject: a failure is kept, and reported when C++ asks again. */
+  start(errand) {
+    this.#running.add(errand);
+    errand.finally(() => this.#running.delete(errand));
+  }
+
+  /** Repeats `ask` until it starts nothing. */
+  async exhaust(ask) {
+    for (ask(); this.#running.size > 0; ask()) await Promise.all(this.#running);
+  }
+}
+
+/** Returns a function that runs jobs, at most `most` at a time. */
+export function limiter(most) {
+  const waiting = [];
+  let free = most;
+  return async (job) => {
+    if (free-- <= 0) await new Promise((resolve) => waiting.push(resolve));
+    try {
+      return await job();
+    } finally {
+      free++;
+      waiting.shift()?.();
+    }
+  };
+}

@@ -1,0 +1,180 @@
+// The files that C++ sees. Each model has a folder under /files, which may stand for a folder on a server.
+import { BinderyError, messageOf } from "../error.js";
+import { limiter } from "./errands.js";
+
+const MOST_BYTES = 2 ** 31;
+const FOLDER = /\/files\/[0-9a-f]{12}(\/|(?="))/g;
+
+/** Leaves out of a message the folders that mean nothing to the user. */
+export const withoutFolders = (text) => text.replace(FOLDER, "");
+
+export const extensionOf = (path) => /\.[^./]*$/.exec(path)?.[0].toLowerCase() ?? "";
+
+function decodeName(segment) {
+  try {
+    return decodeURIComponent(segment).replaceAll("/", "_");
+  } catch {
+    return segment;
+  }
+}
+
+export class Folder {
+  path = `/files/${crypto.randomUUID().slice(-12)}`;
+  /** The names of its files. */
+  names = new Set();
+  /** @type {{ url: string, assetRoot?: string } | undefined} Where its model came from, if from a server. */
+  origin;
+  /** @type {(loaded: number, total: number | null) => void} */
+  onProgress = () => {};
+  #fs;
+  /** @type {URL | undefined} */
+  #root;
+  #abort = new AbortController();
+  #reasons = new Map();
+  #limit = limiter(16);
+  #loaded = 0;
+  #total = 0;
+
+  constructor(fs) {
+    this.#fs = fs;
+    fs.mkdirTree(this.path);
+  }
+
+  pathOf(name) {
+    return `${this.path}/${name}`;
+  }
+
+  write(name, bytes) {
+    if (name.split("/").some((part) => ["", ".", ".."].includes(part))) {
+      throw new BinderyError("InvalidArgument", `found the file name "${name}", expected a plain relative path`);
+    }
+    this.#fs.mkdirTree(this.pathOf(name).replace(/\/[^/]*$/, ""));
+    this.#fs.writeFile(this.pathOf(name), bytes, { canOwn: true });
+    this.names.add(name);
+  }
+
+  read(name) {
+    return this.#fs.readFile(this.pathOf(name));
+  }
+
+  async add(name, blob) {
+    if (blob.size >= MOST_BYTES) throw new BinderyError("LimitExceeded", `${name}: a page can read at most 2 GB`);
+    this.write(name, new Uint8Array(await blob.arrayBuffer()));
+  }
+
+  /** Downloads a model, and makes the folder stand for `assetRoot`, or else the model's own. Returns its name here. */
+  async mount({ url, assetRoot }) {
+    const address = new URL(url);
+    let name = "model";
+    if (address.protocol === "http:" || address.protocol === "https:") {
+      const root = assetRoot ? new URL(assetRoot.replace(/\/?$/, "/")) : new URL(".", address);
+      if (!address.href.startsWith(root.href)) {
+        throw new BinderyError("InvalidArgument", `the model ${url} is not within the asset root ${root}`);
+      }
+      name = address.pathname.slice(root.pathname.length).split("/").map(decodeName).join("/") || name;
+      this.#root = root;
+      this.origin = { url, assetRoot };
+    }
+    try {
+      this.write(name, await this.#download(address));
+    } catch (error) {
+      throw new BinderyError("Io", `${name}: cannot read the file: ${messageOf(error)}`);
+    }
+    return name;
+  }
+
+  /** Why a file is not here. If it may be on the server, this starts to fetch it. */
+  explainAbsence(name, errands) {
+    if (!this.#root) return "it is not among the files that were opened; open them all together, or drop their folder";
+    if (!this.#reasons.has(name)) {
+      this.#reasons.set(name, "it has not arrived");
+      const address = new URL(name.split("/").map(encodeURIComponent).join("/"), this.#root);
+      const fetched = this.#limit(() => this.#download(address)).then((bytes) => this.write(name, bytes));
+      errands.start(fetched.catch((error) => this.#reasons.set(name, messageOf(error))));
+    }
+    return this.#reasons.get(name);
+  }
+
+  stopDownloads() {
+    this.#abort.abort();
+  }
+
+  remove() {
+    this.stopDownloads();
+    for (const name of this.names) this.#fs.unlink(this.pathOf(name));
+    this.names.clear();
+  }
+
+  async #download(address) {
+    const response = await fetch(address, { signal: this.#abort.signal }).catch(() => {
+      throw Error(`${address.origin} cannot be reached, or does not allow this page to read from it`);
+    });
+    if (!response.ok || !response.body) throw Error(`the server answered ${response.status} for ${address}`);
+    // The length of a compressed answer is not the file's.
+    const length = response.headers.has("content-encoding") ? NaN : Number(response.headers.get("content-length"));
+    this.#total += length || NaN;
+    const reader = response.body.getReader();
+    const chunks = [];
+    let size = 0;
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      chunks.push(chunk.value);
+      size += chunk.value.length;
+      this.#loaded += chunk.value.length;
+      if (this.#loaded >= MOST_BYTES) this.stopDownloads();
+      if (this.#loaded >= MOST_BYTES) throw Error("a page can read at most 2 GB");
+      this.onProgress(this.#loaded, this.#total >= this.#loaded ? this.#total : null);
+    }
+    const bytes = new Uint8Array(size);
+    chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+    return bytes;
+  }
+}
+
+export class Files {
+  /** @type {any} Emscripten's file system, once the module has started. */
+  fs;
+  /** @type {Set<Folder>} */
+  #folders = new Set();
+
+  makeFolder() {
+    const folder = new Folder(this.fs);
+    this.#folders.add(folder);
+    return folder;
+  }
+
+  remove(folder) {
+    folder.remove();
+    this.#folders.delete(folder);
+  }
+
+  /** @returns {[Folder, string]} */
+  #locate(path) {
+    const folder = [...this.#folders].find((each) => path.startsWith(each.pathOf("")));
+    if (!folder) throw Error("it lies outside the model's folder; the option assetRoot names another");
+    return [folder, path.slice(folder.pathOf("").length)];
+  }
+
+  imports(memory, errands) {
+    return {
+      bindery_read_file: memory.failable((pathAt, contentAt, sizeAt) => {
+        const path = memory.text(pathAt);
+        const { object } = this.fs.analyzePath(path);
+        if (!object || !this.fs.isFile(object.mode)) {
+          const [folder, name] = this.#locate(path);
+          throw Error(folder.explainAbsence(name, errands));
+        }
+        const { size } = this.fs.stat(path);
+        const content = memory.allocate(size);
+        const stream = this.fs.open(path, "r");
+        this.fs.read(stream, memory.bytes(content, size), 0, size, 0);
+        this.fs.close(stream);
+        memory.setU32(contentAt, content);
+        memory.setU32(sizeAt, size);
+      }),
+      bindery_write_file: memory.failable((pathAt, content, size) => {
+        const [folder, name] = this.#locate(memory.text(pathAt));
+        folder.write(name, memory.bytes(content, size).slice());
+      }),
+    };
+  }
+}

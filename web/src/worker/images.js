@@ -1,0 +1,81 @@
+import { messageOf } from "../error.js";
+import { limiter } from "./errands.js";
+
+const MOST_PIXELS = 2 ** 29;
+/** @type {ImageBitmapOptions} glTF says to ignore colour tags. */
+const AS_STORED = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
+
+/** Images that the browser has decoded, by their content. They stay, as a new device needs them again. */
+export class Images {
+  /** @type {unknown} Whoever the images that are measured now are kept for. */
+  user;
+  /** @type {Map<bigint, { users: Set<unknown>, bitmap?: ImageBitmap, failure?: string }>} */
+  #entries = new Map();
+  #limit = limiter(navigator.hardwareConcurrency);
+  #pixels = 0;
+  /** @type {WebGL2RenderingContext | null | undefined} */
+  #gl;
+
+  release(user) {
+    for (const [key, entry] of this.#entries) {
+      if (entry.users.delete(user) && entry.users.size === 0) {
+        this.#entries.delete(key);
+        this.#pixels -= entry.bitmap ? entry.bitmap.width * entry.bitmap.height : 0;
+        entry.bitmap?.close();
+      }
+    }
+  }
+
+  imports(memory, errands) {
+    return {
+      bindery_measure_image: memory.failable((key, file, size, widthAt, heightAt) => {
+        let entry = this.#entries.get(key);
+        if (!entry) {
+          this.#entries.set(key, (entry = { users: new Set() }));
+          const blob = new Blob([memory.bytes(file, size)]);
+          errands.start(this.#limit(this.#decode.bind(this, entry, blob)));
+        }
+        entry.users.add(this.user);
+        if (entry.failure) throw Error(entry.failure);
+        memory.setU32(widthAt, entry.bitmap?.width ?? 1);
+        memory.setU32(heightAt, entry.bitmap?.height ?? 1);
+      }),
+      bindery_read_image: memory.failable((key, rgba, size) => {
+        const bitmap = this.#entries.get(key)?.bitmap;
+        if (!bitmap || 4 * bitmap.width * bitmap.height !== size) throw Error("it was not ready in time");
+        this.#read(bitmap, memory.bytes(rgba, size));
+      }),
+    };
+  }
+
+  async #decode(entry, blob) {
+    try {
+      if (this.#pixels > MOST_PIXELS) throw Error(`it already holds ${MOST_PIXELS} pixels, which is the limit`);
+      const bitmap = await createImageBitmap(blob, AS_STORED);
+      if (entry.users.size === 0) return bitmap.close();
+      entry.bitmap = bitmap;
+      this.#pixels += bitmap.width * bitmap.height;
+    } catch (error) {
+      entry.failure = messageOf(error);
+    }
+  }
+
+  /** Through WebGL, because a 2D canvas premultiplies, and so loses the colour of clear texels. */
+  #read(bitmap, rgba) {
+    if (!this.#gl || this.#gl.isContextLost()) this.#gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+    const gl = this.#gl;
+    if (!gl) throw Error("reading its pixels needs WebGL 2");
+    const [texture, target] = [gl.createTexture(), gl.createFramebuffer()];
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    gl.readPixels(0, 0, bitmap.width, bitmap.height, gl.RGBA, gl.UNSIGNED_BYTE, rgba);
+    gl.deleteFramebuffer(target);
+    gl.deleteTexture(texture);
+    if (gl.getError() !== gl.NO_ERROR) {
+      const side = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+      throw Error(`its ${bitmap.width}x${bitmap.height} pixels cannot be read; the GPU takes at most ${side} a side`);
+    }
+  }
+}

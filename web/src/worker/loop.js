@@ -1,0 +1,150 @@
+import { BinderyError, NO_WEBGPU } from "../error.js";
+import { withoutFolders } from "./files.js";
+
+/** How often a device may be lost without a frame in between. */
+const MOST_LOSSES = 3;
+
+const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
+/** Runs jobs between frames, since nothing may touch the scene while the GPU draws it, and draws what they change. */
+export class Loop {
+  /** Until this is set, nothing is drawn. */
+  hasScene = false;
+  /** @type {() => void} Called after jobs and before drawing. */
+  beforeFrame = () => {};
+  /** @type {(state: any) => void} */
+  onState = () => {};
+  #engine;
+  #options;
+  #jobs = [];
+  #wake = () => {};
+  #isAnimating = false;
+  #now = 0;
+  #isLost = false;
+  #losses = 0;
+  #frames = 0;
+  #cpuMs = 0;
+
+  constructor(engine, options) {
+    this.#engine = engine;
+    this.#options = options;
+    engine.gpu.onLost = () => {
+      this.#isLost = true;
+      this.#wake();
+    };
+  }
+
+  /** Resolves with the job's result once the canvas shows what it did. */
+  add(job) {
+    return new Promise((resolve, reject) => {
+      this.#jobs.push({ job, resolve, reject });
+      this.#wake();
+    });
+  }
+
+  /** `time` is on the clock that all threads share, in milliseconds. */
+  input(input, time) {
+    const job = async () => {
+      if (input.type !== "move") this.advance(time);
+      this.#engine.call("input", input);
+      // A click is answered while the pointer is still where it was.
+      if (input.type === "press" || input.type === "release") await this.work("picks");
+    };
+    this.#jobs.push({ job, resolve: () => {}, reject: reportError });
+    if (!this.#isAnimating) this.#wake();
+  }
+
+  advance(time = performance.timeOrigin + performance.now()) {
+    this.#now = Math.max(this.#now, (time - performance.timeOrigin) / 1000);
+    this.#engine.call("advance", { now: this.#now });
+  }
+
+  state() {
+    const state = this.#engine.call("state");
+    for (const notice of state.notices) notice.text = withoutFolders(notice.text);
+    return state;
+  }
+
+  async connect(refusal = NO_WEBGPU) {
+    if (!(await this.#engine.gpu.findAdapter())) throw new BinderyError("NoDevice", refusal);
+    this.#isLost = false;
+    this.#engine.call("requestDevice", this.#options);
+    await this.#engine.finish("takeDevice", this.#options);
+  }
+
+  /** `goal` is one of web::Screen's. */
+  async work(goal) {
+    for (;;) {
+      try {
+        if (this.#isLost) await this.#reconnect();
+        if (this.hasScene) await this.#engine.finish("work", { goal });
+        if (this.#isLost) continue;
+        this.#losses = 0;
+        return;
+      } catch (error) {
+        if (!(error instanceof BinderyError) || error.code !== "DeviceLost" || this.#losses > MOST_LOSSES) throw error;
+        this.#isLost = true;
+      }
+    }
+  }
+
+  /** The scene and its paint are on the CPU too, so a new device needs only to be sent them. */
+  async #reconnect() {
+    if (++this.#losses > MOST_LOSSES) {
+      throw new BinderyError("DeviceLost", "The GPU was lost again and again. The scene may be too much for it.");
+    }
+    // A browser takes a moment to start its GPU process again.
+    for (let tries = 0; tries < 10 && !(await this.#engine.gpu.findAdapter()); tries++) await sleep(0.5);
+    await this.connect("The GPU was lost, and the browser gives no other. Reload the page, or restart the browser.");
+    this.add(() => {
+      this.advance();
+      this.#engine.call("notify", { text: "The GPU was reset. Nothing was lost.", isError: false });
+    });
+  }
+
+  /** Ends only by throwing, when nothing more can be drawn. */
+  async run() {
+    for (;;) {
+      const busyMs = this.#engine.busyMs;
+      const answers = await this.#runJobs();
+      this.advance();
+      this.beforeFrame();
+      await this.work("picture");
+      const { nextChange, ...state } = this.state();
+      if (state.frame.count !== this.#frames) this.#cpuMs = this.#engine.busyMs - busyMs;
+      this.#frames = state.frame.count;
+      state.frame.cpuMs = this.#cpuMs;
+      this.onState(state);
+      for (const answer of answers) answer();
+      await this.#rest(nextChange);
+    }
+  }
+
+  async #runJobs() {
+    const answers = [];
+    for (const { job, resolve, reject } of this.#jobs.splice(0)) {
+      try {
+        answers.push(resolve.bind(null, await job()));
+      } catch (error) {
+        if (!(error instanceof BinderyError)) throw error;
+        answers.push(reject.bind(null, error));
+      }
+    }
+    return answers;
+  }
+
+  async #rest(nextChange) {
+    this.#isAnimating = nextChange !== null && nextChange <= this.#now;
+    if (this.#isLost || (this.#jobs.length > 0 && !this.#isAnimating)) return;
+    let [frame, timer] = [0, 0];
+    await new Promise((resolve) => {
+      this.#wake = () => resolve(undefined);
+      if (this.#isAnimating) frame = requestAnimationFrame(resolve);
+      // A hidden page has no animation frames.
+      const seconds = this.#isAnimating ? 1 : nextChange - performance.now() / 1000;
+      if (nextChange !== null) timer = setTimeout(resolve, 1000 * seconds);
+    });
+    if (frame) cancelAnimationFrame(frame);
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,272 @@
+// The module's one entry point, and the commands that the viewer and Graffiti share.
+
+#include <bindery/decal.h>
+
+#include <new>
+
+#include "asset/image/image_source.h"
+#include "asset/web/survey.h"
+#include "common/text.h"
+#include "graffiti/graffiti.h"
+#include "program.h"
+#include "screen.h"
+
+namespace bindery::web {
+namespace {
+
+using app::Choice;
+using app::Input;
+using app::Key;
+
+constexpr auto goals = std::to_array<Choice<Screen::Goal>>(
+    {{"picks", Screen::Goal::Picks}, {"picture", Screen::Goal::Picture}, {"capture", Screen::Goal::Capture}});
+constexpr auto input_types = std::to_array<Choice<Input::Type>>({{"move", Input::Type::Move},
+                                                                 {"press", Input::Type::Press},
+                                                                 {"release", Input::Type::Release},
+                                                                 {"wheel", Input::Type::Wheel},
+                                                                 {"leave", Input::Type::Leave},
+                                                                 {"keydown", Input::Type::KeyDown},
+                                                                 {"keyup", Input::Type::KeyUp},
+                                                                 {"blur", Input::Type::Blur}});
+constexpr auto buttons = std::to_array<Choice<app::Button>>(
+    {{"left", app::Button::Left}, {"middle", app::Button::Middle}, {"right", app::Button::Right}});
+/// By KeyboardEvent.code.
+constexpr auto keys = std::to_array<Choice<Key>>({{"KeyW", Key::W},
+                                                  {"KeyA", Key::A},
+                                                  {"KeyS", Key::S},
+                                                  {"KeyD", Key::D},
+                                                  {"KeyQ", Key::Q},
+                                                  {"KeyE", Key::E},
+                                                  {"ArrowUp", Key::Up},
+                                                  {"ArrowDown", Key::Down},
+                                                  {"ArrowLeft", Key::Left},
+                                                  {"ArrowRight", Key::Right},
+                                                  {"Space", Key::Space},
+                                                  {"Escape", Key::Escape},
+                                                  {"Home", Key::Home},
+                                                  {"ShiftLeft", Key::Shift},
+                                                  {"ShiftRight", Key::Shift}});
+constexpr auto error_codes =
+    std::to_array<Choice<ErrorCode>>({{"Io", ErrorCode::Io},
+                                      {"NotGltf", ErrorCode::NotGltf},
+                                      {"Malformed", ErrorCode::Malformed},
+                                      {"UnsupportedExtension", ErrorCode::UnsupportedExtension},
+                                      {"ForbiddenUri", ErrorCode::ForbiddenUri},
+                                      {"LimitExceeded", ErrorCode::LimitExceeded},
+                                      {"InvalidArgument", ErrorCode::InvalidArgument},
+                                      {"NotFound", ErrorCode::NotFound},
+                                      {"NoDevice", ErrorCode::NoDevice},
+                                      {"DeviceLost", ErrorCode::DeviceLost},
+                                      {"Unsupported", ErrorCode::Unsupported},
+                                      {"OutOfMemory", ErrorCode::OutOfMemory},
+                                      {"Validation", ErrorCode::Validation}});
+
+Input input_of(const Arguments& in) {
+    Input input{.type = in.choice("type", input_types)};
+    input.position = in.has("position") ? Vec2(in.vector<2>("position")) : input.position;
+    input.motion = in.has("motion") ? Vec2(in.vector<2>("motion")) : input.motion;
+    input.button = in.has("button") ? in.choice("button", buttons) : input.button;
+    input.wheel = in.has("wheel") ? static_cast<float>(in.number("wheel")) : 0.0F;
+    input.control = in.has("control") && in.flag("control");
+    input.shift = in.has("shift") && in.flag("shift");
+    input.repeat = in.has("repeat") && in.flag("repeat");
+    if (in.has("code")) {
+        const auto key = std::ranges::find(keys, in.text("code"), &Choice<Key>::word);
+        input.key = key == keys.end() ? Key::Other : key->value;
+    }
+    if (const std::string symbol = in.has("symbol") ? in.text("symbol") : ""; symbol.size() == 1) {
+        input.symbol = symbol[0];
+    }
+    return input;
+}
+
+RendererOptions changed(RendererOptions options, const Arguments& in) {
+    if (in.has("binding")) {
+        options.binding = in.choice("binding", app::bindings);
+        options.raster = Raster::Auto;
+    }
+    options.table = in.has("table") ? in.choice("table", app::tables) : options.table;
+    options.raster = in.has("raster") ? in.choice("raster", app::rasters) : options.raster;
+    options.samples = in.optional_index("samples").value_or(options.samples);
+    return options;
+}
+
+/// Asks JavaScript for all that opening the file will need. See asset::survey.
+void survey_file(const std::filesystem::path& file) {
+    const std::string extension = app::extension_of(file);
+    if (extension == ".json") {
+        const std::string model = DecalFile::load(file, files_folder).model;
+        if (!model.empty() && !app::is_builtin(model)) {
+            asset::survey((file.parent_path() / model).lexically_normal(), files_folder);
+        }
+    } else if (std::ranges::count(app::image_extensions, extension) > 0) {
+        const asset::ImageSource picture(map_file(file), {}, {});
+    } else if (extension != ".hdr" && extension != ".exr") {
+        asset::survey(file, files_folder);
+    }
+}
+
+class Host {
+public:
+    explicit Host(Program program) : program_(std::move(program)), controller_(*program_.controller) {
+        commands_ = {
+            {"requestDevice", [this](const Arguments& in, Answer&) { request_device(in); }},
+            {"takeDevice", [this](const Arguments& in, Answer& out) { out.set("done", take_device(in)); }},
+            {"setRenderer", [this](const Arguments& in, Answer&) { set_renderer(in); }},
+            {"resize", [this](const Arguments& in, Answer&) { resize(in); }},
+            {"advance", [this](const Arguments& in, Answer&) { controller_.advance(in.number("now")); }},
+            {"input", [this](const Arguments& in, Answer&) { controller_.handle(input_of(in)); }},
+            {"survey", [](const Arguments& in, Answer&) { survey_file(in.text("path")); }},
+            {"open", [this](const Arguments& in, Answer&) { controller_.open(in.text("path")); }},
+            {"work", [this](const Arguments& in, Answer& out) { out.set("done", work(in)); }},
+            {"captured", [this](const Arguments&, Answer& out) { describe_capture(out); }},
+            {"notify", [this](const Arguments& in, Answer&) { notify(in); }},
+            {"dismissErrors", [this](const Arguments&, Answer&) { controller_.notices().dismiss_errors(); }},
+            {"state", [this](const Arguments& in, Answer& out) { describe(in, out); }},
+        };
+        commands_.merge(program_.commands);
+    }
+
+    void run(std::string_view name, const Arguments& in, Answer& out) { commands_.at(name)(in, out); }
+
+private:
+    void request_device(const Arguments& in) {
+        screen_.reset();
+        const gpu::LimitSet limits = in.has("limits") ? in.choice("limits", app::limit_sets) : gpu::LimitSet::Best;
+        Device::request({.limits = limits}, [this](std::optional<Device> device, const std::optional<Error>& error) {
+            new_device_ = std::move(device);
+            refusal_ = error;
+        });
+    }
+
+    /// Returns false until the request has been answered.
+    bool take_device(const Arguments& in) {
+        if (const std::optional<Error> refusal = std::exchange(refusal_, {})) {
+            throw Error(*refusal);
+        }
+        if (const std::optional<Device> device = std::exchange(new_device_, {})) {
+            asked_ = asked_ ? *asked_ : changed({}, in);
+            screen_.emplace(*device, *asked_, controller_);
+        }
+        return screen_.has_value();
+    }
+
+    Screen& screen() {
+        if (!screen_) {
+            throw Error(ErrorCode::DeviceLost, "there is no device");
+        }
+        return *screen_;
+    }
+
+    bool work(const Arguments& in) { return screen().work(in.choice("goal", goals)); }
+
+    void set_renderer(const Arguments& in) {
+        const RendererOptions options = changed(asked_.value_or(RendererOptions()), in);
+        screen().viewport().set_options(options);
+        asked_ = options;
+    }
+
+    void resize(const Arguments& in) {
+        const glm::dvec2 wanted = glm::max(in.vector<2>("size"), 1.0);
+        controller_.resize({static_cast<uint32_t>(wanted.x), static_cast<uint32_t>(wanted.y)});
+    }
+
+    void notify(const Arguments& in) {
+        in.flag("isError") ? controller_.notices().error(in.text("text")) : controller_.notices().news(in.text("text"));
+    }
+
+    void describe_capture(Answer& out) {
+        const Image& image = screen().captured();
+        out.set("width", image.width);
+        out.set("height", image.height);
+        out.set("address", reinterpret_cast<uintptr_t>(image.pixels.data()));
+    }
+
+    void describe(const Arguments& in, Answer& out) {
+        out.set("title", controller_.title());
+        out.set("scene", reinterpret_cast<uintptr_t>(controller_.view().scene));
+        out.set("nextChange", controller_.next_change());
+        out.set("capturesPointer", controller_.captures_pointer());
+        out.set_each("notices", controller_.notices().all(), [&](const app::Notices::Notice& notice) {
+            out.set("text", notice.text);
+            out.set("isError", notice.is_error);
+        });
+        out.set_each("marks", controller_.marks(), [&](const app::Segment& line) {
+            out.set("from", line.from);
+            out.set("to", line.to);
+        });
+        if (screen_) {
+            out.set("renderer", [&] { describe_renderer(screen_->viewport(), out); });
+            out.set("frame", [&] { describe_frame(screen_->viewport(), out); });
+        }
+        run("describe", in, out);
+    }
+
+    static void describe_renderer(const app::Viewport& viewport, Answer& out) {
+        const RendererOptions& options = viewport.options();
+        const gpu::Capabilities& can = viewport.device().capabilities();
+        out.set("adapter", viewport.device().adapter().name);
+        out.set("binding", word_for(options.binding, app::bindings));
+        out.set("table", word_for(options.table, app::tables));
+        out.set("raster", word_for(options.raster, app::rasters));
+        out.set("samples", options.samples);
+        out.set("hasResourceTable", can.native_table);
+        out.set("perPixelIndices", can.per_pixel_indices);
+    }
+
+    static void describe_frame(const app::Viewport& viewport, Answer& out) {
+        const app::Viewport::Frame frame =
+            viewport.frames().empty() ? app::Viewport::Frame() : viewport.frames().back();
+        out.set("count", viewport.frame_count());
+        out.set("wallMs", frame.wall_milliseconds);
+        out.set("draws", frame.stats.draws);
+        out.set("bindGroupsCreated", frame.stats.bind_groups_created);
+        out.set("bindGroupSets", frame.stats.bind_group_sets);
+        out.set("uploadBytes", frame.stats.upload_bytes);
+        out.set("textureBytes", frame.stats.texture_bytes);
+    }
+
+    Program program_;
+    app::Controller& controller_;
+    Commands commands_;
+    std::optional<RendererOptions> asked_;  ///< With `Auto` left open, as another device may choose otherwise.
+    std::optional<Device> new_device_;
+    std::optional<Error> refusal_;
+    std::optional<Screen> screen_;
+};
+
+std::string answer_with(const Error& error) {
+    Answer out;
+    out.set("error", [&] {
+        out.set("code", word_for(error.code(), error_codes));
+        out.set("message", error.what());
+    });
+    return out.finish();
+}
+
+}  // namespace
+}  // namespace bindery::web
+
+/// The first command is "viewer" or "graffiti". The answer lasts until the next call.
+extern "C" const char* bindery_command(const char* name, const char* arguments) {
+    using namespace bindery;
+    using namespace bindery::web;
+    static std::optional<Host> host;
+    static std::string answer;
+    try {
+        Answer out;
+        if (host) {
+            host->run(name, Arguments(arguments), out);
+        } else {
+            host.emplace(std::string_view(name) == "graffiti" ? make_graffiti() : make_viewer());
+        }
+        answer = out.finish();
+    } catch (const Error& error) {
+        answer = answer_with(error);
+    } catch (const std::bad_alloc&) {
+        answer = answer_with({ErrorCode::OutOfMemory, "there is not enough memory; a page has 2 GB"});
+    } catch (const std::exception& failure) {
+        answer = answer_with({ErrorCode::InvalidArgument, failure.what()});
+    }
+    return answer.c_str();
+}

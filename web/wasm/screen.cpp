@@ -1,0 +1,106 @@
+#include "screen.h"
+
+#include <bindery/gpu/encoder.h>
+
+#include "base/web/browser.h"
+
+namespace bindery::web {
+
+std::span<const gpu::ShaderFile> screen_shaders();
+
+Screen::Screen(const Device& device, const RendererOptions& options, app::Controller& controller)
+    : controller_(controller),
+      viewport_(device, options),
+      layout_(device.layout("screen", {gpu::entry::texture(gpu::stage::fragment)})),
+      pipeline_(device.create_render_pipeline(
+          {.label = "screen",
+           .module = device.create_shader(gpu::ShaderLibrary(screen_shaders()), {.files = {"screen.wgsl"}}),
+           .vertex = "cover",
+           .fragment = "premultiply",
+           .groups = {layout_},
+           .color = {.format = WGPUTextureFormat_RGBA8Unorm}})) {}
+
+bool Screen::work(Goal goal) {
+    for (;;) {
+        try {
+            return step(goal);
+        } catch (const Error& error) {
+            phase_ = Phase::Idle;
+            wanted_pick_.reset();
+            if (error.code() == ErrorCode::DeviceLost || goal == Goal::Capture) {
+                throw;
+            }
+            give_up(error);
+        }
+    }
+}
+
+bool Screen::step(Goal goal) {
+    if (phase_ == Phase::Drawing) {
+        if (!viewport_.finished()) {
+            return false;
+        }
+        finish_drawing(goal);
+    } else if (phase_ == Phase::Picking) {
+        const std::optional<Pick> pick = viewport_.take_pick();
+        if (!pick) {
+            return false;
+        }
+        controller_.picked(*pick);
+    } else if (goal == Goal::Capture) {
+        viewport_.start(controller_.view(), true);
+        phase_ = Phase::Drawing;
+        return false;
+    }
+    phase_ = Phase::Idle;
+    const app::View view = controller_.view();
+    if (goal == Goal::Capture || failed_ == view) {
+        return true;
+    }
+    wanted_pick_ = wanted_pick_ ? wanted_pick_ : controller_.take_pick_request();
+    if (wanted_pick_ && !view.sight.holds(Vec2(*wanted_pick_))) {
+        wanted_pick_.reset();
+    }
+    if (!viewport_.shows(view) && (wanted_pick_ || goal == Goal::Picture)) {
+        viewport_.start(view);
+        phase_ = Phase::Drawing;
+    } else if (wanted_pick_) {
+        viewport_.start_pick(*std::exchange(wanted_pick_, {}));
+        phase_ = Phase::Picking;
+    }
+    return phase_ == Phase::Idle;
+}
+
+void Screen::finish_drawing(Goal goal) {
+    if (goal == Goal::Capture) {
+        captured_ = viewport_.take_image();
+    }
+    present(controller_.view().sight.size);
+    controller_.drawn();
+    failed_.reset();
+}
+
+void Screen::give_up(const Error& error) {
+    if (viewport_.restore_options()) {
+        controller_.notices().error(error.what());
+    } else if (!controller_.go_back(error)) {
+        controller_.notices().error(error.what());
+        failed_ = controller_.view();
+    }
+}
+
+void Screen::present(Size size) {
+    const Device& device = viewport_.device();
+    const gpu::Texture texture(bindery_canvas_texture(device.raw(), "screen", size.width, size.height));
+    const gpu::TextureView target = device.create_view(texture);
+    gpu::Encoder encoder(device);
+    {
+        gpu::RenderPass pass = encoder.render_pass({.color = {target}});
+        pass.set_pipeline(pipeline_);
+        pass.set_group(0, device.group(layout_, {viewport_.picture()}));
+        pass.draw(3);
+    }
+    encoder.submit();
+}
+
+}  // namespace bindery::web
