@@ -1,0 +1,153 @@
+// A browser, the built site on localhost, and the native program to compare with.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after } from "node:test";
+import { launch } from "../../web/chromium.mjs";
+import { serve } from "../../web/server.mjs";
+
+export const root = path.resolve(import.meta.dirname, "../..");
+export const site = path.join(root, "build/web");
+export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "bindery-web-"));
+const models = path.join(process.env.BINDERY_TEST_DATA ?? path.join(root, "../shared/data"), "models");
+/** Options for a test that needs the public models. */
+export const withModels = { skip: !fs.existsSync(models) && `there are no models in ${models}` };
+export const modelPath = (name) => path.join(models, name);
+
+// The machine may have no emoji font of its own.
+const fonts = path.join(scratch, "fonts.conf");
+const fontFolders = `<dir>${fs.realpathSync(path.join(root, ".env/fonts"))}</dir><cachedir>${scratch}</cachedir>`;
+fs.writeFileSync(fonts, `<fontconfig>${fontFolders}</fontconfig>`);
+
+const server = await serve({
+  "/": site,
+  "/tests/": import.meta.dirname,
+  "/models/": models,
+  "/scratch/": scratch,
+});
+const browser = await launch({ env: { FONTCONFIG_FILE: fonts } });
+export const { url } = server;
+
+after(async () => {
+  await browser.close();
+  server.close();
+  fs.rmSync(scratch, { recursive: true });
+});
+
+/**
+ * Runs `use` on a page with storage of its own. Whatever reaches the console fails the test, WebGPU's validation errors
+ * included, unless `expected` matches it.
+ */
+export async function withPage({ expected, ...options }, use) {
+  const context = await browser.newContext({ viewport: { width: 900, height: 500 }, baseURL: url, ...options });
+  context.setDefaultTimeout(120_000);
+  const complaints = [];
+  context.on("console", (message) => complaints.push(message.text()));
+  context.on("weberror", (failure) => complaints.push(failure.error().stack));
+  try {
+    await use(await context.newPage());
+  } finally {
+    await context.close();
+  }
+  const isExpected = (text) => expected?.test(text) || /GPU stall due to ReadPixels/.test(text);
+  assert.deepEqual(
+    complaints.filter((text) => !isExpected(text)),
+    [],
+  );
+}
+
+/** Waits until the page's view, which is a global, has a state that `test` accepts. Returns that state. */
+export async function until(page, test) {
+  const view = "(globalThis.viewer ?? globalThis.graffiti)";
+  await page.waitForFunction(`${view}?.failure || (${view}?.state && !${view}.progress && (${test})(${view}.state))`);
+  assert.equal(await page.evaluate(`${view}.failure?.message`), undefined);
+  return page.evaluate(`${view}.state`);
+}
+
+export const drawn = (page) => until(page, (state) => state.frame.count > 0 || state.notices.length > 0);
+
+/** Runs `bindery render` and returns the PNG. */
+export function renderNatively(...options) {
+  const picture = path.join(scratch, "native.png");
+  execFileSync(path.join(root, "build/bin/bindery"), ["render", ...options, "-o", picture], { stdio: "pipe" });
+  return fs.readFileSync(picture);
+}
+
+/** Of two opaque PNG files. */
+export function psnr(page, first, second) {
+  async function compare(files) {
+    const [a, b] = await Promise.all(
+      files.map(async (file) => {
+        const bitmap = await createImageBitmap(await (await fetch(`data:image/png;base64,${file}`)).blob());
+        const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+        pen.drawImage(bitmap, 0, 0);
+        return pen.getImageData(0, 0, bitmap.width, bitmap.height).data;
+      }),
+    );
+    if (a.length !== b.length) throw Error("the pictures differ in size");
+    const error = a.reduce((sum, value, i) => sum + (value - b[i]) ** 2, 0) / (0.75 * a.length);
+    return 10 * Math.log10(255 ** 2 / error);
+  }
+  return page.evaluate(compare, [first.toString("base64"), second.toString("base64")]);
+}
+
+/** What the page's canvas shows, without the controls over it. */
+export function screenshot(page) {
+  return page.locator("canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; }" });
+}
+
+/** Writes NAME.gltf and NAME.bin, an unlit square two metres wide that faces +Z, and returns their paths. */
+export function writeSquare(name, { node = "Square", image, ...more } = {}) {
+  const corners = new Float32Array([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 0]);
+  const paint = image ? { baseColorTexture: { index: 0 } } : { baseColorFactor: [0.6, 0.6, 0.6, 1] };
+  const gltf = {
+    asset: { version: "2.0" },
+    extensionsUsed: ["KHR_materials_unlit"],
+    scenes: [{ nodes: [0] }],
+    nodes: [{ name: node, mesh: 0 }],
+    meshes: [{ primitives: [{ mode: 5, attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: paint, extensions: { KHR_materials_unlit: {} } }],
+    ...(image && { textures: [{ source: 0 }], images: [{ uri: image }] }),
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 4, type: "VEC3", min: [-1, -1, 0], max: [1, 1, 0] },
+      { bufferView: 0, byteOffset: 48, componentType: 5126, count: 4, type: "VEC2" },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: corners.byteLength }],
+    buffers: [{ uri: `${name}.bin`, byteLength: corners.byteLength }],
+    ...more,
+  };
+  const paths = [".gltf", ".bin"].map((extension) => path.join(scratch, name + extension));
+  fs.writeFileSync(paths[0], JSON.stringify(gltf));
+  fs.writeFileSync(paths[1], corners);
+  return paths;
+}
+
+export async function chooseFiles(page, files) {
+  const chooser = page.waitForEvent("filechooser");
+  await page.click("#open");
+  await (await chooser).setFiles(files);
+}
+
+/** Plays touches. Each step is a list of the fingers that are down, as [x, y]. */
+export async function touch(page, ...steps) {
+  const session = await page.context().newCDPSession(page);
+  for (const [i, fingers] of [...steps, []].entries()) {
+    const type = i === 0 ? "touchStart" : i < steps.length ? "touchMove" : "touchEnd";
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
+  }
+}
+
+/** Destroys the worker's device when it next records commands, which `redraw` must cause. */
+export async function loseDevice(page, redraw) {
+  await page.workers()[0].evaluate(() => {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
+      GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
+      this.destroy();
+      return createCommandEncoder.call(this, descriptor);
+    };
+  });
+  await Promise.all([page.locator(".notice", { hasText: "The GPU was reset" }).waitFor(), redraw()]);
+}

@@ -1,0 +1,4 @@
+// One process runs them all, so that they share a browser.
+import "./pictures.mjs";
+import "./viewer_page.mjs";
+import "./graffiti_page.mjs";

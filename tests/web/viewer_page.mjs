@@ -1,0 +1,106 @@
+// The site's viewer, used as a person would.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { chooseFiles, drawn, psnr, scratch, screenshot, touch, until, withPage, writeSquare } from "./harness.mjs";
+
+const MARKUP = '<img src=x onerror="document.body.remove()">';
+const distance = (state) => Math.hypot(...state.camera.eye);
+
+async function drop(page, files) {
+  const contents = files.map((file) => [path.basename(file), [...fs.readFileSync(file)]]);
+  await page.evaluate((all) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of all) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, contents);
+}
+
+async function expectError(page, pattern) {
+  await page.locator(".notice.error", { hasText: pattern }).waitFor();
+  await page.click(".notice.error button");
+  await page.locator(".notice.error").waitFor({ state: "detached" });
+}
+
+test("the viewer", (context) =>
+  withPage({ hasTouch: true, expected: /404 \(Not Found\)/ }, async (page) => {
+    writeSquare("named", { node: MARKUP });
+    await page.goto("?model=scratch/named.gltf");
+    await drawn(page);
+
+    await context.test("says which table is in use, and shows a model's names as text", async () => {
+      assert.equal(await page.textContent("#stats summary"), "Table: arrays");
+      assert.equal(await page.textContent(".row .label"), MARKUP);
+      assert.equal(await page.locator("#rows img").count(), 0);
+    });
+
+    await context.test("selects by a click, and hides from the tree", async () => {
+      const whole = await screenshot(page);
+      await page.click("canvas");
+      assert.equal((await until(page, (state) => state.selection === 0)).marks.length, 24);
+      await page.click(".row.selected [aria-label=Hide]");
+      await until(page, (state) => state.hidesAny);
+      assert.ok((await psnr(page, whole, await screenshot(page))) < 20);
+      await page.click("#show-all");
+      await until(page, (state) => !state.hidesAny);
+      assert.equal(await psnr(page, whole, await screenshot(page)), Infinity);
+    });
+
+    await context.test("orbits with one finger and zooms with two", async () => {
+      const before = await drawn(page);
+      await touch(page, [[450, 280]], [[420, 280]], [[400, 280]]);
+      const turned = await until(page, `(state) => state.camera.eye[0] > ${before.camera.eye[0] + 1}`);
+      assert.ok(Math.abs(distance(turned) - distance(before)) < 1e-3);
+      await touch(
+        page,
+        [
+          [430, 274],
+          [470, 274],
+        ],
+        [
+          [410, 274],
+          [490, 274],
+        ],
+      );
+      const zoomed = await until(page, `(state) => Math.hypot(...state.camera.eye) < ${0.6 * distance(before)}`);
+      assert.ok(distance(zoomed) > 0.4 * distance(before));
+    });
+
+    await context.test("opens a .gltf with its files, dropped or picked, and reports progress", async () => {
+      await page.evaluate("steps = []; viewer.addEventListener('progress', () => steps.push(viewer.progress?.step))");
+      await drop(page, writeSquare("dropped").reverse());
+      await until(page, (state) => state.model.name === "dropped.gltf");
+      assert.deepEqual(await page.evaluate("steps"), ["downloading", "decoding", "reading", "uploading", undefined]);
+      await chooseFiles(page, writeSquare("picked"));
+      await until(page, (state) => state.model.name === "picked.gltf");
+      assert.equal(await page.textContent("#name"), "picked.gltf");
+    });
+
+    await context.test("shows what is wrong with a broken file, and keeps the model", async () => {
+      const before = await screenshot(page);
+      await drop(page, writeSquare("broken", { nodes: [{ mesh: 9 }] }));
+      await expectError(page, /^broken\.gltf: \/nodes\/0\/mesh: found 9/);
+      await drop(page, [writeSquare("alone")[0]]);
+      await expectError(page, /"alone\.bin".*not among the files that were opened/);
+      fs.writeFileSync(path.join(scratch, "cut.jpg"), Buffer.from([0xff, 0xd8, 0xff, 0xe0, 0, 0]));
+      await drop(page, [...writeSquare("cut", { image: "cut.jpg" }), path.join(scratch, "cut.jpg")]);
+      await expectError(page, /\/images\/0: the browser cannot decode the image/);
+
+      const open = (name) => page.evaluate(`viewer.open("scratch/${name}.gltf")`);
+      await assert.rejects(open("absent"), /the server answered 404/);
+      writeSquare("escapes", { image: "../icon.svg" });
+      await assert.rejects(open("escapes"), /outside the model's folder; the option assetRoot/);
+      assert.equal(await page.textContent("#name"), "picked.gltf");
+      assert.equal(await psnr(page, before, await screenshot(page)), Infinity);
+    });
+  }));
+
+test("a browser without WebGPU is told so", () =>
+  withPage({}, async (page) => {
+    await page.addInitScript(() => delete Navigator.prototype.gpu);
+    for (const address of ["./", "graffiti.html", "bindless.html"]) {
+      await page.goto(address);
+      assert.match(await page.locator(".notice.error:visible").textContent(), /^This browser has no WebGPU/);
+    }
+  }));
