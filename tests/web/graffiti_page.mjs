@@ -5,7 +5,8 @@ import path from "node:path";
 import { test } from "node:test";
 import * as harness from "./harness.mjs";
 
-const { chooseFiles, drawn, loseDevice, psnr, renderNatively, root, scratch, screenshot, touch, until } = harness;
+const { chooseFiles, drawn, expectSame, loseDevice, psnr, renderNatively, root, scratch, screenshot, touch, until } =
+  harness;
 const PHONE = { viewport: { width: 420, height: 640 }, hasTouch: true };
 
 const decals = (page, count) => until(page, `(state) => state.decals === ${count} && state.isStored`);
@@ -56,14 +57,14 @@ test("Graffiti", (context) =>
 
       await page.click("#undo");
       await decals(page, 1);
-      assert.equal(await psnr(page, one, await picture(page)), Infinity);
+      await expectSame(page, one, await picture(page));
       await page.keyboard.press("Control+y");
       await decals(page, 2);
     });
 
     await context.test("recovers from a lost device with its paint", async () => {
       await loseDevice(page, () => page.evaluate("graffiti.capture()"));
-      assert.equal(await psnr(page, painted, await picture(page)), Infinity);
+      await expectSame(page, painted, await picture(page));
     });
 
     let link;
@@ -84,7 +85,7 @@ test("Graffiti", (context) =>
       await page.reload();
       await decals(page, 3);
       fs.renameSync(path.join(scratch, "away.bin"), path.join(scratch, "wall.bin"));
-      assert.equal(await psnr(page, before, await picture(page)), Infinity);
+      await expectSame(page, before, await picture(page));
     });
 
     await context.test("erases, and saves a file that the native program draws alike", async () => {
@@ -112,7 +113,7 @@ test("Graffiti", (context) =>
     await context.test("opens the link as a new wall, and keeps the old one", async () => {
       await page.goto(link.replace("#", "?samples=1#"));
       await decals(page, 2);
-      assert.equal(await psnr(page, painted, await picture(page)), Infinity);
+      await expectSame(page, painted, await picture(page));
       await page.click("#show-walls");
       assert.match(await page.textContent("#wall-list"), /^wall\.gltf, 1 decal,/);
       await assert.rejects(page.evaluate("graffiti.openLink('eJwr')"), /The link holds no wall/);

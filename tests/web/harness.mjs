@@ -93,6 +93,12 @@ export function psnr(page, first, second) {
   return page.evaluate(compare, [first.toString("base64"), second.toString("base64")]);
 }
 
+/** Not to the byte, as a screenshot also holds the page's own background. */
+export async function expectSame(page, first, second) {
+  const decibels = await psnr(page, first, second);
+  assert.ok(decibels >= 55, `the pictures agree to ${decibels} dB`);
+}
+
 /** What the page's canvas shows, without the controls over it. */
 export function screenshot(page) {
   return page.locator("canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; }" });

@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { chooseFiles, drawn, psnr, scratch, screenshot, touch, until, withPage, writeSquare } from "./harness.mjs";
+import {
+  chooseFiles,
+  drawn,
+  expectSame,
+  psnr,
+  scratch,
+  screenshot,
+  touch,
+  until,
+  withPage,
+  writeSquare,
+} from "./harness.mjs";
 
 const MARKUP = '<img src=x onerror="document.body.remove()">';
 const distance = (state) => Math.hypot(...state.camera.eye);
@@ -44,7 +55,7 @@ test("the viewer", (context) =>
       assert.ok((await psnr(page, whole, await screenshot(page))) < 20);
       await page.click("#show-all");
       await until(page, (state) => !state.hidesAny);
-      assert.equal(await psnr(page, whole, await screenshot(page)), Infinity);
+      await expectSame(page, whole, await screenshot(page));
     });
 
     await context.test("orbits with one finger and zooms with two", async () => {
@@ -92,7 +103,7 @@ test("the viewer", (context) =>
       writeSquare("escapes", { image: "../icon.svg" });
       await assert.rejects(open("escapes"), /outside the model's folder; the option assetRoot/);
       assert.equal(await page.textContent("#name"), "picked.gltf");
-      assert.equal(await psnr(page, before, await screenshot(page)), Infinity);
+      await expectSame(page, before, await screenshot(page));
     });
   }));
 
