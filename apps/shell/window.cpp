@@ -73,9 +73,9 @@ Window& owner_of(GLFWwindow* window) {
 
 }  // namespace
 
+// GLFW is never terminated: Dawn frees a swapchain only with its device, and needs the display to be open then.
 void Window::Closer::operator()(GLFWwindow* window) const {
     glfwDestroyWindow(window);
-    glfwTerminate();
 }
 
 Window::Window(Size size) {
