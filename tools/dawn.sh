@@ -16,7 +16,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$scratch/lists/partial" "$scratch/cache" "$scratch/parts"
 touch "$scratch/status"
-echo "deb [arch=amd64 signed-by=$keyring] ${DEBIAN_MIRROR:-http://deb.debian.org/debian} testing main" >"$scratch/sources"
+mirror=${DEBIAN_MIRROR:-$(apt-get --print-uris update | sed -n "s|^'\(.*/debian\)/dists/.*|\1|p" | sed -n 1p)}
+echo "deb [arch=amd64 signed-by=$keyring] ${mirror:?this system uses no Debian mirror; name one in DEBIAN_MIRROR} testing main" >"$scratch/sources"
 private=(
     -o "Dir::Etc::SourceList=$scratch/sources" -o "Dir::Etc::SourceParts=$scratch/parts"
     -o "Dir::State::Lists=$scratch/lists" -o "Dir::State::Status=$scratch/status" -o "Dir::Cache=$scratch/cache"
