@@ -115,6 +115,7 @@ test("Graffiti", (context) =>
       await decals(page, 2);
       await expectSame(page, painted, await picture(page));
       await page.click("#show-walls");
+      await page.waitForSelector("#walls[open]");
       assert.match(await page.textContent("#wall-list"), /^wall\.gltf, 1 decal,/);
       await assert.rejects(page.evaluate("graffiti.openLink('eJwr')"), /The link holds no wall/);
     });
