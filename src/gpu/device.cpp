@@ -75,9 +75,10 @@ void Device::request(const DeviceOptions& options, const RequestCallback& done) 
         const Device made(request->state);
         platform::test_indices(made, [made, done = request->done] { done(made, std::nullopt); });
     };
-    platform::request_device(
-        adapter.handle, options, desc,
-        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = answer, .userdata1 = new Request{state, options, done}});
+    platform::request_device(adapter.handle, options, desc,
+                             {.mode = WGPUCallbackMode_AllowSpontaneous,
+                              .callback = answer,
+                              .userdata1 = new Request{state, options, done}});
 }
 
 Device Device::create(const DeviceOptions& options) {
