@@ -81,7 +81,9 @@ const gpu::RenderPipeline* Programs::request(const ShaderFiles& files, gpu::Rend
 
 void Programs::request(const ShaderFiles& files) {
     const std::scoped_lock lock(shelf_->mutex);
-    jobs_.emplace_back([shelf = shelf_.get(), source = &shelf_->module(files)] { shelf->parse(*source); });
+    if (Module* source = &shelf_->module(files); requested_.insert(source).second) {
+        jobs_.emplace_back([shelf = shelf_.get(), source] { shelf->parse(*source); });
+    }
 }
 
 void Programs::compile() {
