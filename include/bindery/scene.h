@@ -10,6 +10,7 @@
 #include <bindery/material.h>
 #include <bindery/mesh.h>
 #include <bindery/ray.h>
+#include <bindery/style.h>
 
 #include <memory>
 #include <optional>
@@ -68,6 +69,10 @@ public:
     /// Hiding a node hides the meshes and lights of all below it.
     bool visible(NodeId node) const;
     void set_visible(NodeId node, bool visible);
+
+    /// What was set for this node; it also shows what its ancestors have for their subtrees.
+    Style style(NodeId node, StyleScope scope = StyleScope::Subtree) const;
+    void set_style(NodeId node, const Style& style, StyleScope scope = StyleScope::Subtree);
 
     const Material& material(MaterialId material) const;
     void set_material(MaterialId id, const Material& material);

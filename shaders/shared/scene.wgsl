@@ -9,6 +9,11 @@ struct Placement {
 
 const PLACEMENT_HIDDEN = 1u;
 const PLACEMENT_MIRRORED = 2u;
+const PLACEMENT_COLORED = 4u;
+const PLACEMENT_HIGHLIGHTED = 8u;
+const PLACEMENT_GHOSTED = 16u;
+// From this bit up, a coloured placement's sRGB bytes, red lowest.
+const PLACEMENT_COLOR_SHIFT = 8u;
 
 // A run of one object's triangles. Clusters are in scene order, and a triangle's id is its cluster's index times
 // CLUSTER_TRIANGLES plus its place in the run, so a larger id is later in the scene. A line or point is two triangles.

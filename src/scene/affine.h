@@ -55,9 +55,8 @@ inline Affine compose(const Placement& parent, const Affine& local) {
             ((parent.flags & Placement::mirrored) != 0) != local.mirrored};
 }
 
-inline Placement to_placement(const Affine& world, bool hidden) {
-    Placement placement{.rows = world.rows,
-                        .flags = (hidden ? Placement::hidden : 0) | (world.mirrored ? Placement::mirrored : 0)};
+inline Placement to_placement(const Affine& world, uint32_t flags = 0) {
+    Placement placement{.rows = world.rows, .flags = flags | (world.mirrored ? Placement::mirrored : 0)};
     placement.set_translation(world.translation);
     return placement;
 }

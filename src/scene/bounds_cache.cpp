@@ -40,7 +40,7 @@ Bounds turned(const Bounds& displacements, const Mat4& matrix) {
     Affine linear = to_affine(DMat4(matrix));
     linear.translation = DVec3(0.0);
     Bounds result;
-    add_placed(result, to_placement(linear, false), displacements);
+    add_placed(result, to_placement(linear), displacements);
     return result;
 }
 

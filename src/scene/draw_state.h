@@ -19,6 +19,10 @@ using asset::none;
 struct Placement {
     static constexpr uint32_t hidden = 1;    ///< It or an ancestor is hidden, removed or not in the scene.
     static constexpr uint32_t mirrored = 2;  ///< The determinant is negative, so front faces wind clockwise.
+    static constexpr uint32_t colored = 4;
+    static constexpr uint32_t highlighted = 8;
+    static constexpr uint32_t ghosted = 16;
+    static constexpr uint32_t color_shift = 8;  ///< From this bit up, the sRGB bytes of `colored`, red lowest.
 
     std::array<Vec4, 3> rows;  ///< Of the affine matrix; `w` is the translation, rounded to a float.
     Vec3 translation_rest;     ///< What that rounding left out.
@@ -103,6 +107,8 @@ struct DrawState {
     Tracked<Placement, 16> placements;  ///< By NodeId::index, and more for instances and skinned meshes.
     Tracked<Material, 1> materials;     ///< By MaterialId::index.
     Tracked<float, 256> morph_weights;
+    /// Which of Placement's `colored`, `highlighted` and `ghosted` were ever set.
+    uint32_t styles = 0;
     Tracked<PlacedLight, 16> lights;  ///< Those of hidden or removed nodes may be among them.
 
     /// New objects are appended, and an object's material may change. A removed node's objects stay, hidden, until

@@ -138,6 +138,7 @@ uint32_t Hierarchy::grow() {
     nodes_.emplace_back();
     links_.emplace_back();
     placements_.resize(size());
+    styles_.resize(styles_.empty() ? 0 : size());
     return size() - 1;
 }
 
@@ -158,6 +159,9 @@ uint32_t Hierarchy::add(uint32_t parent, const Transform& local) {
     nodes_[slot].flags = owns_local;
     links_[slot].first_child = none;
     links_[slot].depth = parent == none ? 0 : links_[parent].depth + 1;
+    if (!styles_.empty()) {
+        styles_[slot] = {};
+    }
     link(slot);
     set_local(slot, local);
     return slot;
@@ -211,6 +215,34 @@ void Hierarchy::pose_visible(uint32_t slot, bool visible) {
         nodes_[slot].flags ^= invisible;
         touch(slot);
     }
+}
+
+uint32_t Hierarchy::style(uint32_t slot, StyleScope scope) const {
+    const Styles styles = styles_.empty() ? Styles{} : styles_[slot];
+    return scope == StyleScope::Node ? styles.alone : styles.subtree;
+}
+
+void Hierarchy::set_style(uint32_t slot, StyleScope scope, uint32_t style) {
+    if (style != this->style(slot, scope)) {
+        styles_.resize(size());
+        (scope == StyleScope::Node ? styles_[slot].alone : styles_[slot].subtree) = style;
+        queue(slot);
+    }
+}
+
+// An instance is part of its node, and so shows that node's style whole.
+uint32_t Hierarchy::inherit_style(uint32_t slot) {
+    Node& node = nodes_[slot];
+    if ((node.flags & helper) != 0) {
+        return placements_[node.parent].flags & ~(Placement::hidden | Placement::mirrored);
+    }
+    Styles& styles = styles_[slot];
+    const uint32_t passed = overlay_style(node.parent == none ? 0 : styles_[node.parent].passed, styles.subtree);
+    if (passed != styles.passed) {
+        styles.passed = passed;
+        node.moved_in = round_;
+    }
+    return overlay_style(passed, styles.alone);
 }
 
 void Hierarchy::update() {
@@ -328,7 +360,8 @@ void Hierarchy::place(const Sweep& sweep, const std::function<void(size_t)>& pos
             world = compose(above, world);
             hidden = hidden || (above.flags & Placement::hidden) != 0;
         }
-        if (placements_.set(slot, to_placement(world, hidden))) {
+        const uint32_t flags = (hidden ? Placement::hidden : 0) | (styles_.empty() ? 0 : inherit_style(slot));
+        if (placements_.set(slot, to_placement(world, flags))) {
             node.moved_in = round_;
         }
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scene/draw_state.h"
+#include "scene/style_bits.h"
 
 namespace bindery::scene {
 
@@ -54,6 +55,9 @@ public:
     void set_local(uint32_t slot, const Transform& local);
     bool visible(uint32_t slot) const { return (nodes_[slot].flags & invisible) == 0; }
     void set_visible(uint32_t slot, bool visible);
+    /// In the bits of Placement::flags.
+    uint32_t style(uint32_t slot, StyleScope scope) const;
+    void set_style(uint32_t slot, StyleScope scope, uint32_t style);
     /// Places all that the edits since the last call have moved.
     void update();
 
@@ -98,6 +102,12 @@ private:
         uint32_t generation = 0;
     };
 
+    struct Styles {
+        uint32_t alone = 0;
+        uint32_t subtree = 0;
+        uint32_t passed = 0;  ///< What its children inherit.
+    };
+
     void add_file_nodes();
     void link_roots(std::span<const uint32_t> roots);
     void measure_depths();
@@ -108,12 +118,14 @@ private:
     void queue(uint32_t slot);
     template <class Visit>
     void walk(uint32_t top, const Visit& visit) const;
+    uint32_t inherit_style(uint32_t slot);
     void place_batch(std::span<const uint32_t> batch);
 
     const asset::Model& model_;
     decltype(DrawState::placements)& placements_;
     std::vector<Node> nodes_;
     std::vector<Links> links_;
+    std::vector<Styles> styles_;  ///< Empty until a style is set.
     std::deque<Transform> own_locals_;
     std::vector<uint32_t> edited_;
     std::vector<uint32_t> free_;

@@ -360,6 +360,16 @@ void Scene::set_visible(NodeId node, bool visible) {
     impl_->hierarchy.set_visible(impl_->slot(node), visible);
 }
 
+Style Scene::style(NodeId node, StyleScope scope) const {
+    return scene::to_style(impl_->hierarchy.style(impl_->slot(node), scope));
+}
+
+void Scene::set_style(NodeId node, const Style& style, StyleScope scope) {
+    const uint32_t bits = scene::to_bits(style);
+    impl_->hierarchy.set_style(impl_->slot(node), scope, bits);
+    impl_->state->styles |= bits & scene::style_kinds;
+}
+
 const Material& Scene::material(MaterialId material) const {
     return impl_->state->materials[impl_->material(material)];
 }

@@ -9,6 +9,10 @@ static_assert(sizeof(scene::Placement) == sizeof(wgsl::Placement));
 static_assert(offsetof(scene::Placement, flags) == offsetof(wgsl::Placement, flags));
 static_assert(scene::Placement::hidden == wgsl::placement_hidden);
 static_assert(scene::Placement::mirrored == wgsl::placement_mirrored);
+static_assert(scene::Placement::colored == wgsl::placement_colored);
+static_assert(scene::Placement::highlighted == wgsl::placement_highlighted);
+static_assert(scene::Placement::ghosted == wgsl::placement_ghosted);
+static_assert(scene::Placement::color_shift == wgsl::placement_color_shift);
 
 // Changes closer than this go in one write, as a write costs about as much as copying these bytes.
 constexpr size_t bytes_worth_a_write = size_t{32} << 10;

@@ -1,0 +1,38 @@
+#pragma once
+
+// A Style in the bits that it takes of Placement::flags.
+
+#include <bindery/style.h>
+
+#include "scene/draw_state.h"
+
+namespace bindery::scene {
+
+constexpr uint32_t style_kinds = Placement::colored | Placement::highlighted | Placement::ghosted;
+
+inline uint32_t to_bits(const Style& style) {
+    uint32_t bits = (style.highlighted ? Placement::highlighted : 0) | (style.ghosted ? Placement::ghosted : 0);
+    if (style.color) {
+        const auto [red, green, blue] = *style.color;
+        bits |= Placement::colored | (red | uint32_t{green} << 8U | uint32_t{blue} << 16U) << Placement::color_shift;
+    }
+    return bits;
+}
+
+inline Style to_style(uint32_t bits) {
+    Style style{.highlighted = (bits & Placement::highlighted) != 0, .ghosted = (bits & Placement::ghosted) != 0};
+    if ((bits & Placement::colored) != 0) {
+        const auto byte = [&](uint32_t index) {
+            return static_cast<uint8_t>(bits >> (Placement::color_shift + 8 * index));
+        };
+        style.color = {byte(0), byte(1), byte(2)};
+    }
+    return style;
+}
+
+/// The nearer style's colour, if it has one, and the marks of both.
+inline uint32_t overlay_style(uint32_t farther, uint32_t nearer) {
+    return nearer | ((nearer & Placement::colored) != 0 ? farther & style_kinds : farther);
+}
+
+}  // namespace bindery::scene
