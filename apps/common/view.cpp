@@ -17,10 +17,8 @@ Vec2 middle_of(Size size) {
 auto fields_of(const View& view) {
     const auto& [position, rotation, lens] = view.sight.camera;
     const auto& [orthographic, yfov, ymag, znear, zfar] = lens;
-    const Look& look = view.look;
     return std::tie(view.revision, view.sight.size, position, rotation, orthographic, yfov, ymag, znear, zfar,
-                    look.environment, look.background, look.background_color, look.tone_map, look.exposure,
-                    look.shadows);
+                    view.look);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bindery/image.h>
+#include <bindery/section.h>
 
 #include <array>
 #include <memory>
@@ -38,6 +39,32 @@ enum class ToneMap {
     None,
 };
 
+/// Lines along the silhouettes and creases of opaque surfaces, and where two nodes meet.
+struct Edges {
+    bool enabled = false;
+    std::array<uint8_t, 3> color{};  ///< sRGB.
+    float width = 1.25F;             ///< In pixels, from 0.5 to 8.
+    float crease_angle = 0.5F;       ///< Normals that differ by more make a crease. From 0.02 to pi.
+
+    bool operator==(const Edges&) const = default;
+};
+
+/// Dims the environment's light where nearby surfaces in the picture hide it.
+struct AmbientOcclusion {
+    bool enabled = false;
+    float radius = 0.1F;  ///< How far it looks, as a share of the picture's height: above 0, and at most 1.
+
+    bool operator==(const AmbientOcclusion&) const = default;
+};
+
+/// The outline and tint of highlighted nodes.
+struct Highlight {
+    std::array<uint8_t, 3> color{255, 160, 0};  ///< sRGB.
+    float width = 2.0F;                         ///< In pixels, from 0 to 16.
+
+    bool operator==(const Highlight&) const = default;
+};
+
 /// How a scene is lit and developed. The scene's own lights always shine.
 struct Look {
     Environment environment = Environment::studio();
@@ -46,6 +73,13 @@ struct Look {
     ToneMap tone_map = ToneMap::Neutral;
     float exposure = 1.0F;  ///< A linear factor.
     bool shadows = true;    ///< From the scene's punctual lights.
+    AmbientOcclusion ambient_occlusion;
+    Section section;
+    Edges edges;
+    Highlight highlight;
+    float ghost_opacity = 0.1F;  ///< Of each surface of a ghosted node, from 0 to 1.
+
+    bool operator==(const Look&) const = default;
 };
 
 }  // namespace bindery

@@ -1,5 +1,6 @@
 // The start of group 2 in the GPU-driven passes, and the triangles that it holds.
 
+#include "scene/section.wgsl"
 #include "scene/shape.wgsl"
 #include "scene/view.wgsl"
 

@@ -5,6 +5,7 @@
 
 struct View {
     screenFromWorld: mat4x4f,
+    worldFromScreen: mat4x4f,
     // The tile's frustum; a point is inside where all are positive.
     planes: array<vec4f, 6>,
     // The origin in the world, as a float and what rounding left out.
@@ -20,6 +21,12 @@ struct View {
     atlasOrigin: vec2i,
     // For shadows and picks, a blended surface is there where it has this much alpha.
     blendedCutoff: f32,
+    ghostOpacity: f32,
+    // A bit for each of `sectionPlanes` that is in use, and for each through which rays enter what is kept.
+    section: u32,
+    sectionEntries: u32,
+    // Of unit normals. A point is cut away where any is positive.
+    sectionPlanes: array<vec4f, 12>,
 }
 
 // The clusters that one round of culling, rasterising or shading takes.

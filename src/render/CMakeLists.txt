@@ -1,6 +1,7 @@
 bindery_library(render
     backdrop.cpp
     bvh_store.cpp
+    check_look.cpp
     frame_graph.cpp
     frame_group.cpp
     growing_buffer.cpp

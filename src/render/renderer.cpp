@@ -1,9 +1,9 @@
 #include <bindery/renderer.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
+#include "render/check_look.h"
 #include "render/flat_indices.h"
 #include "render/frame_graph.h"
 
@@ -34,13 +34,10 @@ RendererOptions choose(const Device& device, RendererOptions options) {
     return options;
 }
 
-void check(Size size, const Look& look) {
+void check(Size size) {
     if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > max_picture_side) {
         fail(ErrorCode::InvalidArgument, "the picture is {}x{}; expected 1 to {} pixels a side", size.width,
              size.height, max_picture_side);
-    }
-    if (!std::isfinite(look.exposure) || look.exposure <= 0) {
-        fail(ErrorCode::InvalidArgument, "the exposure is {}; expected a number above 0", look.exposure);
     }
 }
 
@@ -160,9 +157,10 @@ Image Renderer::render(const Scene& scene, const Camera& camera, Size size, cons
 }
 
 void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const Look& look, const Output& output) {
-    check(size, look);
+    check(size);
+    render::check_look(look);
     check(output, options());
-    const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene);
+    const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene, look.section);
     impl_->stats = {};
     impl_->run([&] {
         if (!impl_->graph) {

@@ -47,6 +47,20 @@ void fit_clip_planes(const Lens& lens, const Scene& scene, Viewpoint& view) {
     }
 }
 
+void describe_section(const Viewpoint& viewpoint, wgsl::View& view) {
+    static_assert(Section::max_planes == std::tuple_size_v<decltype(view.section_planes)>);
+    for (size_t i = 0; i < viewpoint.section.size(); ++i) {
+        const SectionPlane& plane = viewpoint.section[i];
+        const DVec3 normal = glm::normalize(plane.normal);
+        const double height = glm::dot(normal, viewpoint.origin - plane.point);
+        view.section_planes[i] = Vec4(normal, std::clamp(height, -1e30, 1e30));
+        view.section |= 1U << i;
+        if (viewpoint.is_orthographic() ? glm::dot(normal, viewpoint.axes[2]) > 1e-6 : height > 0) {
+            view.section_entries |= 1U << i;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Tile> cut_into_tiles(Size size, uint64_t max_pixels, uint32_t max_side) {
@@ -75,10 +89,12 @@ Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices) {
     return {scale, -scale * std::log2(first)};
 }
 
-Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene) {
+Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene, const Section& section) {
     check(camera);
-    Viewpoint view{
-        .origin = camera.position, .axes = glm::mat3_cast(glm::normalize(glm::dquat(camera.rotation))), .size = size};
+    Viewpoint view{.origin = camera.position,
+                   .axes = glm::mat3_cast(glm::normalize(glm::dquat(camera.rotation))),
+                   .size = size,
+                   .section = section.planes};
     const glm::dvec2 shape(static_cast<double>(size.width) / size.height, 1.0);
     if (camera.lens.orthographic) {
         view.offset = shape * static_cast<double>(std::abs(camera.lens.ymag));
@@ -106,8 +122,9 @@ wgsl::View Viewpoint::view_of(const Tile& tile) const {
     const glm::dvec2 low = glm::dvec2(tile.origin - 1) - 0.5 * glm::dvec2(size.width, size.height);
     const glm::dvec2 high = low + glm::dvec2(tile.size + 2);
     const Vec3 rounded(origin);
-    return {
+    wgsl::View view{
         .screen_from_world = Mat4(matrix),
+        .world_from_screen = Mat4(glm::inverse(matrix)),
         .planes = {Vec4(rows[0] - low.x * rows[3]), Vec4(high.x * rows[3] - rows[0]), Vec4(rows[1] - low.y * rows[3]),
                    Vec4(high.y * rows[3] - rows[1]), Vec4(rows[3] - rows[2]), Vec4(rows[2])},
         .origin = rounded,
@@ -116,6 +133,8 @@ wgsl::View Viewpoint::view_of(const Tile& tile) const {
         .size = {size.width, size.height},
         .tile_origin = tile.origin,
         .tile_size = tile.size};
+    describe_section(*this, view);
+    return view;
 }
 
 }  // namespace bindery::render

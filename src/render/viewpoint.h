@@ -35,10 +35,11 @@ struct Viewpoint {
     double far = std::numeric_limits<double>::infinity();
     Size size;
     bool culls_back_faces = true;
+    std::vector<SectionPlane> section;
 
     /// Throws ErrorCode::InvalidArgument for a camera that sees nothing. The scene's bounds are asked for only if the
     /// lens leaves a clip plane open.
-    static Viewpoint of(const Camera& camera, Size size, const Scene& scene);
+    static Viewpoint of(const Camera& camera, Size size, const Scene& scene, const Section& section = {});
 
     bool is_orthographic() const { return slope.y == 0.0; }
     /// From positions relative to `origin` to the screen coordinates of shaders/shared/view.wgsl.
