@@ -32,9 +32,10 @@ Size default_size(Command command) {
 }
 
 /// A number is an index; anything else goes to `find`.
-uint32_t choose(const std::string& wanted, const Scene& scene, uint32_t (Scene::*find)(std::string_view) const) {
+uint32_t choose(const std::string& wanted, const Scene& scene,
+                uint32_t (Scene::*find)(std::string_view, ModelId) const) {
     const std::optional<uint32_t> index = parse_index(wanted);
-    return index ? *index : (scene.*find)(wanted);
+    return index ? *index : (scene.*find)(wanted, {});
 }
 
 void pose(Shot& shot, const Options& options) {

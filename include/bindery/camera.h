@@ -16,6 +16,9 @@ struct Lens {
     std::optional<float> zfar;
 };
 
+/// The side of a model that a camera is on. `Right` is +X, and `Isometric` is between the front, the right and the top.
+enum class NamedView { Front, Back, Left, Right, Top, Bottom, Isometric };
+
 struct Camera {
     DVec3 position{0.0};
     Quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
@@ -28,6 +31,13 @@ struct Camera {
     /// A view from the front, a little above and to the right, that holds all of `bounds`.
     /// `aspect` is the picture's width over its height. The front faces +Z, or -Y in a model whose `up` is +Z.
     static Camera framing(const Bounds& bounds, float aspect, const Lens& lens = {}, const DVec3& up = {0, 1, 0});
+
+    /// As `framing`, from one side. It is as near as it can be with 6% to spare around `bounds`.
+    static Camera view(NamedView view, const Bounds& bounds, float aspect, const Lens& lens = {},
+                       const DVec3& up = {0, 1, 0});
+
+    /// This camera, moved to hold `bounds` as `view` does. It keeps its rotation and, but for `ymag`, its lens.
+    Camera zoomed_to(const Bounds& bounds, float aspect) const;
 };
 
 }  // namespace bindery

@@ -20,6 +20,7 @@ using NodeId = Id<struct NodeTag>;
 using MeshId = Id<struct MeshTag>;
 using MaterialId = Id<struct MaterialTag>;
 using ImageId = Id<struct ImageTag>;
+using ModelId = Id<struct ModelTag>;
 using DecalId = Id<struct DecalTag>;
 using EmitterId = Id<struct EmitterTag>;
 

@@ -14,6 +14,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,14 @@ struct NodeDesc {
     Transform transform;
     MeshId mesh;
     std::optional<Light> light;
+};
+
+/// Where a model goes. It hangs from a new node with this name, parent and transform.
+struct ModelDesc {
+    std::string name;
+    NodeId parent;
+    Transform transform;
+    std::optional<uint32_t> scene_index;  ///< By default, the file's own choice.
 };
 
 /// Nodes and what they show. An edit costs time for what it changes, and a renderer uploads only that.
@@ -49,14 +58,40 @@ public:
     MaterialId add_material(const Material& material);
     MeshId add_mesh(std::vector<MeshPart> parts);
     NodeId add_node(const NodeDesc& node);
-    /// Removes the node and all below it.
+    /// Removes the node and all below it, the models that hang there included.
     void remove(NodeId node);
+
+    /// An asset may be added many times; each has materials and a pose of its own.
+    ModelId add_model(const Asset& asset, const ModelDesc& model = {});
+    /// Removes its nodes and all below them, and gives its memory back. If another node, mesh or material still uses
+    /// any of its meshes, materials or images, all of those stay until none does.
+    void remove(ModelId model);
+    bool contains(ModelId model) const;
+    /// Oldest first. `Scene(asset)` starts with one.
+    std::vector<ModelId> models() const;
+    Asset asset(ModelId model) const;
+    /// The node that it hangs from. Empty for the model of `Scene(asset)`, whose roots are the scene's.
+    NodeId root(ModelId model) const;
+    /// The model whose file has this node, or that hangs from it; else empty.
+    ModelId model_of(NodeId node) const;
+    /// From the indices in a model's file to the scene's ids.
+    NodeId node_id(ModelId model, uint32_t index) const;
+    MeshId mesh_id(ModelId model, uint32_t index) const;
+    MaterialId material_id(ModelId model, uint32_t index) const;
 
     /// The first node with this name. The first call sorts the file's names; later ones are quick.
     NodeId find(std::string_view name) const;
+    /// The nodes whose whole name fits the pattern, in which `*` stands for any run of characters. As with `search`,
+    /// they are in the order of their ids, and without those of a file's other scenes.
+    std::vector<NodeId> find_all(std::string_view pattern) const;
+    /// The nodes with this text in their name, or in a key or value of their extras, in any case. The first call
+    /// indexes them; later ones are quick.
+    std::vector<NodeId> search(std::string_view text) const;
     /// True of the nodes of the file's other scenes too, which are not drawn but may be joints.
     bool contains(NodeId node) const;
     const std::string& name(NodeId node) const;
+    /// The JSON text of the node's `extras`, exactly as its file has it; empty if it has none.
+    std::string extras(NodeId node) const;
     NodeId parent(NodeId node) const;
     std::vector<NodeId> roots() const;
     std::vector<NodeId> children(NodeId node) const;
@@ -69,31 +104,44 @@ public:
     /// Hiding a node hides the meshes and lights of all below it.
     bool visible(NodeId node) const;
     void set_visible(NodeId node, bool visible);
+    /// Calls that take many nodes change none of them if one id is stale.
+    void set_visible(std::span<const NodeId> nodes, bool visible);
+    /// Leaves out every mesh but those of these nodes and all below them, in place of an earlier choice. Lights keep
+    /// shining, and what is hidden stays hidden.
+    void isolate(std::span<const NodeId> nodes);
+    void end_isolation();
 
     /// What was set for this node; it also shows what its ancestors have for their subtrees.
     Style style(NodeId node, StyleScope scope = StyleScope::Subtree) const;
     void set_style(NodeId node, const Style& style, StyleScope scope = StyleScope::Subtree);
+    void set_style(std::span<const NodeId> nodes, const Style& style, StyleScope scope = StyleScope::Subtree);
+    /// A style for each node.
+    void set_styles(std::span<const NodeId> nodes, std::span<const Style> styles,
+                    StyleScope scope = StyleScope::Subtree);
 
     const Material& material(MaterialId material) const;
     void set_material(MaterialId id, const Material& material);
 
-    /// Poses the scene as the asset's animation has it at this time, which clamps. What an earlier animation moved and
-    /// this one does not goes back to the file's value; a material, light or camera goes back as a whole.
-    void animate(uint32_t animation, double seconds);
-    /// KHR_materials_variants. Without an index, the default materials.
-    void set_variant(std::optional<uint32_t> variant);
-    /// One of the asset's cameras, where its node is now.
-    Camera camera(uint32_t index) const;
+    // Without a `model`, the next six calls are about the oldest one.
 
-    uint32_t find_animation(std::string_view name) const;
-    uint32_t find_variant(std::string_view name) const;
+    /// Poses a model as its animation has it at this time, which clamps. What an earlier animation moved and
+    /// this one does not goes back to the file's value; a material, light or camera goes back as a whole.
+    void animate(uint32_t animation, double seconds, ModelId model = {});
+    /// KHR_materials_variants. Without an index, the default materials.
+    void set_variant(std::optional<uint32_t> variant, ModelId model = {});
+    /// One of the asset's cameras, where its node is now.
+    Camera camera(uint32_t index, ModelId model = {}) const;
+
+    uint32_t find_animation(std::string_view name, ModelId model = {}) const;
+    uint32_t find_variant(std::string_view name, ModelId model = {}) const;
     /// By the camera's name or its node's.
-    uint32_t find_camera(std::string_view name) const;
+    uint32_t find_camera(std::string_view name, ModelId model = {}) const;
 
     /// Holds all that is visible, as posed.
     Bounds bounds() const;
     /// The same for the node and all below it.
     Bounds bounds(NodeId node) const;
+    Bounds bounds(std::span<const NodeId> nodes) const;
 
     /// The first visible triangle along the ray, as posed, from either side and whatever its alpha.
     std::optional<Hit> raycast(const Ray& ray) const;

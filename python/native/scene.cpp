@@ -54,9 +54,9 @@ auto locked(Result (Scene::*method)(Arguments...) const) {
     };
 }
 
-uint32_t index_of(const Key& key, const Scene& scene, uint32_t (Scene::*find)(std::string_view) const) {
+uint32_t index_of(const Key& key, const Scene& scene, uint32_t (Scene::*find)(std::string_view, ModelId) const) {
     const auto* name = std::get_if<std::string>(&key);
-    return name != nullptr ? (scene.*find)(*name) : std::get<uint32_t>(key);
+    return name != nullptr ? (scene.*find)(*name, {}) : std::get<uint32_t>(key);
 }
 
 void bind_contents(nb::class_<SharedScene>& type) {
@@ -130,7 +130,7 @@ void bind_nodes(nb::class_<SharedScene>& type) {
             },
             "node"_a, "Node to world, 4x4, for column vectors.")
         .def("visible", locked(&Scene::visible), "node"_a)
-        .def("set_visible", locked(&Scene::set_visible), "node"_a, "visible"_a,
+        .def("set_visible", locked(nb::overload_cast<NodeId, bool>(&Scene::set_visible)), "node"_a, "visible"_a,
              "Hiding a node hides the meshes and lights of all below it.");
 }
 

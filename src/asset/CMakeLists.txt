@@ -5,6 +5,7 @@ find_package(RapidJSON REQUIRED)
 find_path(FastFloat_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 bindery_library(asset
+    extras.cpp
     geometry.cpp
     load.cpp
     gltf/accessors.cpp

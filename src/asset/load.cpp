@@ -59,6 +59,9 @@ Model read_model(const Bytes& file, const std::string& name, Resources& resource
     };
     parallel_invoke({finish_motion, [&] { read_images(lists, binary, resources, name, file.span.size(), model); }});
 
+    if (!model.node_extras.empty()) {
+        model.json = {std::as_bytes(std::span(container.json)), file.owner};
+    }
     model.info.files = resources.files();
     model.storage = binary.budget.take_storage();
     std::ranges::copy_if(binary.buffers, std::back_inserter(model.storage),

@@ -56,6 +56,12 @@ struct Node {
     bool visible = true;     ///< KHR_node_visibility.
 };
 
+/// Where a node's `extras` are in the file's JSON, which is not read again until someone asks; see asset/extras.h.
+struct NodeExtras {
+    uint32_t node = 0;
+    uint32_t offset = 0;  ///< Of the member's name, in Model::json.
+};
+
 struct Skin {
     std::vector<uint32_t> joints;
     std::vector<Mat4> inverse_bind_matrices;  ///< One for each joint.
@@ -91,6 +97,8 @@ struct Model {
     std::vector<Material> materials;
     std::vector<Node> nodes;
     std::vector<NodeDetail> node_details;
+    std::vector<NodeExtras> node_extras;  ///< In the order of their nodes.
+    Bytes json;                           ///< Empty unless a node has extras.
     std::vector<Skin> skins;
     std::vector<Lens> cameras;
     std::vector<Light> lights;

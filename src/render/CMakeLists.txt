@@ -35,6 +35,7 @@ bindery_library(render
     scene/image_store.cpp
     scene/material_record.cpp
     scene/material_store.cpp
+    scene/placement_store.cpp
     scene/pose_pass.cpp
     scene/segment.cpp
     scene/source_bytes.cpp

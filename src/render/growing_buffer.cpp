@@ -26,6 +26,13 @@ GrowingBuffer::GrowingBuffer(gpu::Device device, std::string_view contents, WGPU
     reserve(granule);
 }
 
+bool GrowingBuffer::fit(uint64_t bytes) {
+    if (std::max(bytes, granule) < size_ / 4) {
+        size_ = 0;
+    }
+    return reserve(std::max(bytes, granule));
+}
+
 bool GrowingBuffer::reserve(uint64_t bytes) {
     if (bytes <= size_) {
         return false;

@@ -15,6 +15,8 @@ public:
 
     /// Returns true if the buffer was replaced, and so is all zeros. Throws ErrorCode::LimitExceeded past one binding.
     bool reserve(uint64_t bytes);
+    /// As `reserve`, and also replaces a buffer that is far too large.
+    bool fit(uint64_t bytes);
 
     template <class T>
     void write(size_t first, std::span<const T> items) const {

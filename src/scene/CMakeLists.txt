@@ -2,7 +2,9 @@ find_package(glm REQUIRED)
 find_package(RapidJSON REQUIRED)
 
 bindery_library(scene
-    bounds_cache.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp names.cpp object_list.cpp pose.cpp sampling.cpp scene.cpp
+    bounds_cache.cpp box_tree.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp hierarchy_files.cpp hierarchy_flags.cpp
+    matching.cpp names.cpp object_list.cpp placed_model.cpp pose.cpp sampling.cpp stock.cpp text_index.cpp
+    scene.cpp scene_models.cpp scene_nodes.cpp scene_paint.cpp scene_space.cpp
     bvh/bottom_level.cpp bvh/build.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
     decal_file/load.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp)
@@ -22,4 +24,10 @@ set_source_files_properties(
     decal_file/load.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp
     PROPERTIES UNITY_GROUP paint)
-set_source_files_properties(camera.cpp checks.cpp names.cpp object_list.cpp PROPERTIES UNITY_GROUP parts)
+set_source_files_properties(
+    box_tree.cpp camera.cpp checks.cpp matching.cpp names.cpp object_list.cpp stock.cpp text_index.cpp
+    PROPERTIES UNITY_GROUP parts)
+set_source_files_properties(
+    hierarchy_files.cpp hierarchy_flags.cpp placed_model.cpp
+    scene.cpp scene_models.cpp scene_nodes.cpp scene_paint.cpp scene_space.cpp
+    PROPERTIES UNITY_GROUP calls)

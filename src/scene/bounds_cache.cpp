@@ -11,7 +11,6 @@ namespace bindery::scene {
 namespace {
 
 constexpr uint32_t block_size = decltype(DrawState::placements)::block_size;
-constexpr uint32_t group_size = 128;
 
 /// A transform so large that it overflowed draws nothing, and adds nothing.
 inline void add_placed(Bounds& to, const Placement& placement, const Bounds& box) {
@@ -98,25 +97,24 @@ BoundsCache::Reach BoundsCache::measure_reach(const asset::Geometry& geometry, c
 
 // The figures of a crowd have skins of their own but one bind pose, so their mesh is measured once.
 void BoundsCache::find_reaches() {
-    std::map<std::pair<uint32_t, std::string_view>, const Reach*> shared;
-    std::vector<Object> unmeasured;
-    const size_t first_new = reaches_.size();
-    for (const Object& object : state_.objects.items()) {
-        if (object.deformer == none || reach_of_.contains(reach_key(object))) {
-            continue;
+    std::map<std::pair<uint32_t, std::string_view>, std::shared_ptr<Reach>> shared;
+    std::vector<std::pair<Object, Reach*>> unmeasured;
+    state_.objects.for_each_change(seen_objects_, [&](size_t begin, size_t end) {
+        for (const Object& object : state_.objects.items().subspan(begin, end - begin)) {
+            if (object.deformer == none || reach_of_.contains(reach_key(object))) {
+                continue;
+            }
+            auto& reach = shared[{object.geometry, bind_pose(state_.deformers[object.deformer].skin)}];
+            if (!reach) {
+                reach = std::make_shared<Reach>();
+                unmeasured.emplace_back(object, reach.get());
+            }
+            reach_of_[reach_key(object)] = reach;
         }
-        const Reach*& reach = shared[{object.geometry, bind_pose(state_.deformers[object.deformer].skin)}];
-        if (reach == nullptr) {
-            reach = &reaches_.emplace_back();
-            unmeasured.push_back(object);
-        }
-        reach_of_[reach_key(object)] = reach;
-    }
+    });
     parallel_for(unmeasured.size(), 1, [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) {
-            const Object& object = unmeasured[i];
-            reaches_[first_new + i] =
-                measure_reach(*state_.geometries[object.geometry], state_.deformers[object.deformer].skin);
+        for (const auto& [object, reach] : std::span(unmeasured).subspan(begin, end - begin)) {
+            *reach = measure_reach(*state_.geometries[object.geometry], state_.deformers[object.deformer].skin);
         }
     });
 }
@@ -182,64 +180,59 @@ Bounds BoundsCache::measure(const Object& object) const {
     return bounds;
 }
 
-[[gnu::flatten]] Bounds BoundsCache::measure_block(uint32_t block) const {
-    Bounds bounds;
+[[gnu::flatten]] BoxTree::Block BoundsCache::measure_block(uint32_t block) const {
+    Bounds shown;
+    Bounds hidden;
     const size_t first = size_t{block} * block_size;
     for (size_t slot = first; slot < std::min(first + block_size, state_.placements.size()); ++slot) {
-        const Placement& placement = state_.placements[slot];
-        if ((placement.flags & Placement::hidden) != 0) {
-            continue;
-        }
+        const bool is_hidden = (state_.placements[slot].flags & Placement::hidden) != 0;
         for (const Object& object : objects_.objects_at(slot)) {
-            bounds.add(measure(object));
+            if (const Bounds bounds = measure(object); is_hidden) {
+                hidden.add(bounds);
+            } else {
+                shown.add(bounds);
+            }
         }
     }
-    return bounds;
+    hidden.add(shown);
+    return {.shown = shown, .all = hidden};
 }
 
-void BoundsCache::merge(std::span<const uint32_t> changed) {
-    const auto union_of = [](std::span<const Bounds> parts) {
-        Bounds whole;
-        for (const Bounds& part : parts) {
-            whole.add(part);
-        }
-        return whole;
-    };
-    size_t merged = none;
-    for (const uint32_t block : changed) {
-        if (const size_t group = block / group_size; group != merged) {
-            const std::span rest = std::span(blocks_).subspan(group * group_size);
-            groups_[group] = union_of(rest.first(std::min<size_t>(group_size, rest.size())));
-            merged = group;
-        }
-    }
-    total_ = union_of(groups_);
+void BoundsCache::measure_blocks(std::span<const uint32_t> blocks) {
+    // A block of skinned meshes is as much work as dozens of others.
+    boxes_.measure(blocks, objects_.bent().size() > block_size ? 2 : 64,
+                   [this](uint32_t block) { return measure_block(block); });
 }
 
 void BoundsCache::prepare() {
-    if (state_.deformers.size() > seen_deformers_) {
+    holdings_.catch_up(state_, [&](const Holding& gone) {
+        std::erase_if(reach_of_, [&](const auto& entry) { return gone.geometries.contains(entry.first >> 32U); });
+    });
+    if (!state_.deformers.empty() && seen_objects_ != state_.objects.version()) {
         find_reaches();
-        seen_deformers_ = state_.deformers.size();
     }
+    seen_objects_ = state_.objects.version();
 }
 
 const Bounds& BoundsCache::update() {
     if (PoseVersion::of(state_) == seen_) {
-        return total_;
+        return boxes_.total();
     }
     prepare();
-    blocks_.resize((state_.placements.size() + block_size - 1) / block_size);
-    groups_.resize((blocks_.size() + group_size - 1) / group_size);
-    const std::vector<uint32_t> changed = changed_blocks();
-    // A block of skinned meshes is as much work as dozens of others.
-    parallel_for(changed.size(), objects_.bent().size() > block_size ? 2 : 64, [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) {
-            blocks_[changed[i]] = measure_block(changed[i]);
+    boxes_.resize((state_.placements.size() + block_size - 1) / block_size);
+    if (const auto toggled = state_.toggled.since(seen_.toggles)) {
+        for (const uint32_t slot : *toggled) {
+            boxes_.doubt(slot / block_size);
         }
-    });
-    merge(changed);
+    } else {
+        boxes_.doubt_all();
+    }
+    measure_blocks(changed_blocks());
+    // The outermost go first, as they mostly leave none of the others in question.
+    measure_blocks(boxes_.outermost(boxes_.in_question()));
+    measure_blocks(boxes_.in_question());
     seen_ = PoseVersion::of(state_);
-    return total_;
+    return boxes_.total();
 }
 
 }  // namespace bindery::scene

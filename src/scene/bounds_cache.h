@@ -2,13 +2,16 @@
 
 #include <unordered_map>
 
+#include "scene/box_tree.h"
+#include "scene/holding_watcher.h"
 #include "scene/object_list.h"
 #include "scene/pose.h"
 
 namespace bindery::scene {
 
 /// The bounds of all that is visible. It keeps a box for each block of placements and measures again only the blocks
-/// that changed, each from nothing, so the result does not depend on how the scene came to be as it is.
+/// that moved, and those with newly hidden or shown nodes that may reach the edge. Each is measured from nothing, so
+/// the result does not depend on how the scene came to be as it is.
 class BoundsCache {
 public:
     BoundsCache(const DrawState& state, const ObjectList& objects) : state_(state), objects_(objects) {}
@@ -45,19 +48,17 @@ private:
     static uint64_t reach_key(const Object& object) { return uint64_t{object.geometry} << 32U | object.deformer; }
     void find_reaches();
     std::vector<uint32_t> changed_blocks() const;
-    Bounds measure_block(uint32_t block) const;
+    BoxTree::Block measure_block(uint32_t block) const;
+    void measure_blocks(std::span<const uint32_t> blocks);
     Bounds measure_bent(const Object& object) const;
-    void merge(std::span<const uint32_t> changed);
 
     const DrawState& state_;
     const ObjectList& objects_;
-    std::vector<Bounds> blocks_;
-    std::vector<Bounds> groups_;  ///< Of blocks.
-    Bounds total_;
-    std::deque<Reach> reaches_;
-    std::unordered_map<uint64_t, const Reach*> reach_of_;
+    BoxTree boxes_;
+    std::unordered_map<uint64_t, std::shared_ptr<const Reach>> reach_of_;
+    HoldingWatcher holdings_;
     PoseVersion seen_;
-    size_t seen_deformers_ = 0;
+    uint64_t seen_objects_ = 0;
 };
 
 }  // namespace bindery::scene

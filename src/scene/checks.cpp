@@ -63,7 +63,7 @@ void check_reach(double reach) {
     check_range("reach", reach, 0.0, std::numeric_limits<double>::infinity());
 }
 
-void check_textures(const Material& material, size_t image_count) {
+void check_textures(const Material& material) {
     uint32_t roles = 0;
     for (const MaterialTexture& texture : material.textures) {
         const auto role = static_cast<uint32_t>(texture.role);
@@ -71,7 +71,6 @@ void check_textures(const Material& material, size_t image_count) {
             fail(ErrorCode::InvalidArgument, "texture role {} is unknown or taken; expected one texture a role", role);
         }
         roles |= 1U << role;
-        checked_id("image", texture.image, image_count);
         if (texture.uv_set >= max_uv_sets) {
             fail(ErrorCode::InvalidArgument, "uv_set is {}; expected less than {}", texture.uv_set, max_uv_sets);
         }
@@ -101,7 +100,7 @@ void check_light(const Light& light) {
     check_finite("outer_cone_angle", light.outer_cone_angle);
 }
 
-void check_material(const Material& material, size_t image_count) {
+void check_material(const Material& material) {
     check_finite("base_color", material.base_color);
     check_finite("metallic", material.metallic);
     check_finite("roughness", material.roughness);
@@ -131,7 +130,7 @@ void check_material(const Material& material, size_t image_count) {
     check_finite("iridescence_thickness_max", material.iridescence_thickness_max);
     check_finite("anisotropy", material.anisotropy);
     check_finite("anisotropy_rotation", material.anisotropy_rotation);
-    check_textures(material, image_count);
+    check_textures(material);
 }
 
 void check_decal(const Decal& decal) {

@@ -15,7 +15,8 @@ inline constexpr uint64_t max_particles = 16'000'000;
 
 void check_transform(const Transform& transform);
 void check_light(const Light& light);
-void check_material(const Material& material, size_t image_count);
+/// But for the ids of its images.
+void check_material(const Material& material);
 void check_decal(const Decal& decal);
 void check_emitter(const Emitter& emitter);
 void check_particle_time(double seconds);

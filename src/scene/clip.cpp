@@ -32,54 +32,56 @@ float sample_component(const Channel& like, const float* values, uint32_t compon
     return sample(Keyframes<glm::vec1>{values + component, like.components}, like.interpolation, key).x;
 }
 
-void set_light(Stage& stage, uint32_t entry, const Light& light) {
-    if (stage.state.lights[entry].light != light) {
-        stage.state.lights.edit(entry).light = light;
-    }
-}
-
 void rewind_node(Stage& stage, const Channel& channel) {
     const asset::Node& stored = stage.model.nodes[channel.target];
+    const uint32_t slot = stage.slot_of(channel);
     if (channel.property == Property::Visible) {
-        stage.hierarchy.set_visible(channel.target, stored.visible);
+        stage.hierarchy.set_visible(slot, stored.visible);
     } else if (channel.property == Property::Weights) {
-        const ObjectList::Weights weights = stage.objects.weights(channel.target);
+        const ObjectList::Weights weights = stage.objects.weights(slot);
         for (size_t i = 0; i < weights.stored.size(); ++i) {
             stage.state.morph_weights.set(weights.first + i, weights.stored[i]);
         }
     } else {
-        const Transform& now = stage.hierarchy.local(channel.target);
+        const Transform& now = stage.hierarchy.local(slot);
         const auto source = [&](Property property) { return property == channel.property ? stored.transform : now; };
-        stage.hierarchy.set_local(channel.target, {source(Property::Translation).translation,
-                                                   source(Property::Rotation).rotation, source(Property::Scale).scale});
+        stage.hierarchy.set_local(slot, {source(Property::Translation).translation, source(Property::Rotation).rotation,
+                                         source(Property::Scale).scale});
     }
 }
 
 }  // namespace
 
-Clip::Clip(Stage& stage, const asset::Animation& animation) : stage_(stage), covered_(stage.hierarchy.size()) {
+Clip::Clip(Stage& stage, const asset::Animation& animation) : stage_(stage) {
     Hierarchy& hierarchy = stage.hierarchy;
     const auto is_track = [&](const Channel& channel) {
-        return targets_node(channel) && hierarchy.is_node(channel.target);
+        return targets_node(channel) && hierarchy.is_node(stage.slot_of(channel));
     };
     std::vector<uint32_t> targets;
     for (const Channel& channel : animation.channels) {
         if (!targets_node(channel)) {
             fields_.push_back(&channel);
         } else if (is_track(channel)) {
-            targets.push_back(channel.target);
+            targets.push_back(stage.slot_of(channel));
             if (targets_transform(channel)) {
-                hierarchy.own_local(channel.target);
+                hierarchy.own_local(targets.back());
             }
         }
     }
     sweep_ = hierarchy.split(hierarchy.subtrees(targets));
 
-    std::vector<uint32_t> batch_of(hierarchy.size());
+    if (!sweep_.nodes.empty()) {
+        const auto [low, high] = std::ranges::minmax(sweep_.nodes);
+        first_covered_ = low;
+        covered_.resize(high - low + 1);
+    }
+    std::vector<uint32_t> batch_of(stage.model.nodes.size());
     for (uint32_t batch = 0; batch < sweep_.ends.size(); ++batch) {
         for (const uint32_t slot : sweep_.batch(batch)) {
-            batch_of[slot] = batch;
-            covered_[slot] = true;
+            covered_[slot - first_covered_] = true;
+            if (const uint32_t node = slot - stage.first_slot; node < batch_of.size()) {
+                batch_of[node] = batch;
+            }
         }
     }
     std::vector<std::vector<const Channel*>> channels(sweep_.ends.size());
@@ -96,13 +98,20 @@ Clip::Clip(Stage& stage, const asset::Animation& animation) : stage_(stage), cov
     });
 }
 
+bool Clip::covers(std::span<const uint32_t> slots) const {
+    return std::any_of(std::ranges::lower_bound(slots, first_covered_),
+                       std::ranges::lower_bound(slots, first_covered_ + covered_.size()),
+                       [&](uint32_t slot) { return covered_[slot - first_covered_]; });
+}
+
 Clip::Batch Clip::make_batch(std::vector<const Channel*>& channels) const {
     std::stable_sort(channels.begin(), channels.end(), [](auto* a, auto* b) { return kind(*a) < kind(*b); });
     Batch batch;
     batch.tracks.reserve(channels.size());
     for (const Channel* channel : channels) {
-        Transform* local = targets_transform(*channel) ? &stage_.hierarchy.own_local(channel->target) : nullptr;
-        batch.tracks.push_back({channel->values.data(), local, channel->target});
+        const uint32_t slot = stage_.slot_of(*channel);
+        Transform* local = targets_transform(*channel) ? &stage_.hierarchy.own_local(slot) : nullptr;
+        batch.tracks.push_back({channel->values.data(), local, slot});
         if (batch.runs.empty() || kind(*batch.runs.back().like) != kind(*channel)) {
             batch.runs.push_back({.like = channel});
         }
@@ -200,16 +209,14 @@ void Clip::play_field(const Channel& channel, double seconds) {
         value_[i] = sample_component(channel, channel.values.data(), i, key);
     }
     if (channel.property == Property::Material) {
-        material_ = stage_.state.materials[channel.target];
+        material_ = stage_.state.materials[stage_.material_of(channel)];
         asset::set_field(material_, channel.field, value_);
-        stage_.state.materials.set(channel.target, material_);
+        stage_.state.materials.set(stage_.material_of(channel), material_);
     } else if (channel.property == Property::Camera) {
         asset::set_field(stage_.lenses[channel.target], channel.field, value_);
     } else {
-        for (const uint32_t entry : stage_.light_entries[channel.target]) {
-            Light light = stage_.state.lights[entry].light;
-            asset::set_field(light, channel.field, value_);
-            set_light(stage_, entry, light);
+        for (const uint32_t slot : stage_.light_slots[channel.target]) {
+            stage_.lights.edit(slot, [&](Light& light) { asset::set_field(light, channel.field, value_); });
         }
     }
 }
@@ -217,14 +224,14 @@ void Clip::play_field(const Channel& channel, double seconds) {
 void rewind(Stage& stage, const asset::Animation& animation) {
     for (const Channel& channel : animation.channels) {
         if (channel.property == Property::Material) {
-            stage.state.materials.set(channel.target, stage.model.materials[channel.target]);
+            stage.state.replace_material(stage.material_of(channel), stage.lot.material(channel.target));
         } else if (channel.property == Property::Camera) {
             stage.lenses[channel.target] = stage.model.cameras[channel.target];
         } else if (channel.property == Property::Light) {
-            for (const uint32_t entry : stage.light_entries[channel.target]) {
-                set_light(stage, entry, stage.model.lights[channel.target]);
+            for (const uint32_t slot : stage.light_slots[channel.target]) {
+                stage.lights.edit(slot, [&](Light& light) { light = stage.model.lights[channel.target]; });
             }
-        } else if (stage.hierarchy.is_node(channel.target)) {
+        } else if (stage.hierarchy.is_node(stage.slot_of(channel))) {
             rewind_node(stage, channel);
         }
     }

@@ -1,20 +1,27 @@
 #pragma once
 
 #include "scene/hierarchy.h"
+#include "scene/light_list.h"
 #include "scene/object_list.h"
 #include "scene/sampling.h"
 
 namespace bindery::scene {
 
-/// All that an animation can change.
+/// All that one model's animations can change.
 struct Stage {
     const asset::Model& model;
-    DrawState& state;
+    const Lot& lot;
+    uint32_t first_slot;
+    Stock& state;
     Hierarchy& hierarchy;
     const ObjectList& objects;
+    LightList& lights;
     std::vector<Lens> lenses;
-    /// For each of the file's lights, its entries in DrawState::lights.
-    std::vector<std::vector<uint32_t>> light_entries;
+    /// For each of the file's lights, the nodes that hold it.
+    std::vector<std::vector<uint32_t>> light_slots;
+
+    uint32_t slot_of(const asset::Channel& channel) const { return first_slot + channel.target; }
+    uint32_t material_of(const asset::Channel& channel) const { return lot.holding.materials.first + channel.target; }
 };
 
 /// One animation, laid out so that a thread samples a batch of nodes and places it while it is in its cache.
@@ -23,8 +30,8 @@ class Clip {
 public:
     Clip(Stage& stage, const asset::Animation& animation);
 
-    /// Whether the animation can move this node.
-    bool covers(uint32_t slot) const { return slot < covered_.size() && covered_[slot]; }
+    /// Whether the animation can move any of these nodes, which are in rising order.
+    bool covers(std::span<const uint32_t> slots) const;
     void play(double seconds);
 
 private:
@@ -57,7 +64,8 @@ private:
     Stage& stage_;
     Sweep sweep_;
     std::vector<Batch> batches_;
-    std::vector<bool> covered_;
+    uint32_t first_covered_ = 0;
+    std::vector<bool> covered_;                  ///< By slot, from `first_covered_`.
     std::vector<const asset::Channel*> fields_;  ///< The channels of materials, lights and cameras.
     std::vector<float> value_;                   ///< Scratch, like `material_`.
     Material material_;

@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "asset/model.h"
+#include "scene/change_log.h"
 #include "scene/tracked.h"
 
 namespace bindery::scene {
@@ -22,12 +23,14 @@ struct Placement {
     static constexpr uint32_t colored = 4;
     static constexpr uint32_t highlighted = 8;
     static constexpr uint32_t ghosted = 16;
+    static constexpr uint32_t shines = 32;      ///< With `hidden`: only isolation leaves it out, so its light stays on.
     static constexpr uint32_t color_shift = 8;  ///< From this bit up, the sRGB bytes of `colored`, red lowest.
 
     std::array<Vec4, 3> rows;  ///< Of the affine matrix; `w` is the translation, rounded to a float.
     Vec3 translation_rest;     ///< What that rounding left out.
     uint32_t flags = hidden;
 
+    bool is_lit() const { return (flags & (hidden | shines)) != hidden; }
     DVec3 translation() const { return DVec3(rows[0].w, rows[1].w, rows[2].w) + DVec3(translation_rest); }
     void set_translation(const DVec3& translation) {
         for (int axis = 0; axis < 3; ++axis) {
@@ -96,25 +99,47 @@ struct PlacedEmitter {
     uint32_t seed = 0;
 };
 
+/// What one model has of DrawState's arrays. It all goes at once; HoldingWatcher tells a reader when.
+struct Holding {
+    uint32_t serial = none;  ///< ModelId::index, which no later model has; `none` where there is no model.
+    Run geometries;
+    Run images;
+    Run materials;
+};
+
 struct Bvh;
 
 struct DrawState {
-    /// These only grow, and what they point to lives as long as this state.
+    /// A removed model leaves empty places in these, which no object names and which later ones take.
+    Tracked<Holding, 16> holdings;
     std::vector<const asset::Geometry*> geometries;
     std::vector<const asset::ImageSource*> images;  ///< By ImageId::index.
     std::vector<Deformer> deformers;
 
     Tracked<Placement, 16> placements;  ///< By NodeId::index, and more for instances and skinned meshes.
-    Tracked<Material, 1> materials;     ///< By MaterialId::index.
+    /// Placements whose flags alone changed, which marks no block; and those of them that were hidden or shown.
+    ChangeLog reflagged;
+    ChangeLog toggled;
+    Tracked<Material, 1> materials;  ///< By MaterialId::index.
     Tracked<float, 256> morph_weights;
     /// Which of Placement's `colored`, `highlighted` and `ghosted` were ever set.
     uint32_t styles = 0;
-    Tracked<PlacedLight, 16> lights;  ///< Those of hidden or removed nodes may be among them.
+    Tracked<PlacedLight, 16> lights;  ///< Those of hidden nodes may be among them.
 
-    /// New objects are appended, and an object's material may change. A removed node's objects stay, hidden, until
-    /// they outnumber the rest; then the list is rebuilt and `object_epoch` grows.
+    /// New objects are appended, and an object's material may change. A removed one becomes a triangle without area at
+    /// the hidden placement `nowhere`. When an end of the list is closed up, `object_epoch` grows.
     Tracked<Object, 64> objects;
+    uint32_t nowhere = none;
     uint64_t object_epoch = 0;
+    /// Epochs, and the first object that moved in each. One is left out if a later one reached as far back.
+    std::vector<std::pair<uint64_t, uint32_t>> object_cuts;
+
+    bool is_removed(const Object& object) const { return object.placement == nowhere; }
+    /// The objects below this index are where they were in that epoch. `none` if it is the present one.
+    uint32_t objects_kept_since(uint64_t epoch) const {
+        const auto cut = std::ranges::upper_bound(object_cuts, std::pair(epoch, none));
+        return cut == object_cuts.end() ? none : cut->second;
+    }
 
     /// From the bottom of the stack to its top. Removed ones stay as holes, until those outnumber the rest.
     Tracked<PlacedDecal, 1> decals;

@@ -11,98 +11,7 @@ constexpr size_t batch_size = 256;
 /// Below this many nodes, waking other threads costs more than it saves.
 constexpr size_t smallest_split = 2048;
 
-size_t count_instances(const asset::Model& model) {
-    size_t count = 0;
-    for (const asset::NodeDetail& detail : model.node_details) {
-        count += detail.instances.size();
-    }
-    return count;
-}
-
 }  // namespace
-
-Hierarchy::Hierarchy(const asset::Model& model, std::span<const uint32_t> roots, DrawState& state)
-    : model_(model), placements_(state.placements) {
-    const size_t count = model.nodes.size() + count_instances(model);
-    // A node with a detail may be skinned, and then gets a bare placement.
-    const size_t capacity = count + model.node_details.size();
-    nodes_.reserve(capacity);
-    links_.reserve(capacity);
-    placements_.reserve(capacity);
-    // Touching fresh memory is most of the cost, and half of it is for the placements.
-    parallel_invoke({[&] { placements_.resize(count); },
-                     [&] {
-                         add_file_nodes();
-                         link_roots(roots);
-                         measure_depths();
-                     }});
-}
-
-void Hierarchy::add_file_nodes() {
-    const auto count = static_cast<uint32_t>(model_.nodes.size());
-    nodes_.resize(count);
-    links_.resize(count);
-    for (uint32_t slot = 0; slot < count; ++slot) {
-        const asset::Node& source = model_.nodes[slot];
-        nodes_[slot].local = &source.transform;
-        nodes_[slot].parent = source.parent;
-        nodes_[slot].flags |= source.visible ? 0 : invisible;
-        if (source.detail == none) {
-            continue;
-        }
-        const asset::NodeDetail& detail = model_.node_details[source.detail];
-        nodes_[slot].flags |= detail.matrix ? has_matrix : 0;
-        for (const Transform& instance : detail.instances) {
-            nodes_.push_back({.local = &instance, .parent = slot, .flags = stale | helper});
-            links_.emplace_back();
-            link(size() - 1);
-        }
-    }
-    for (uint32_t slot = 0; slot < count; ++slot) {
-        if (nodes_[slot].parent != none) {
-            link(slot);
-        }
-    }
-}
-
-void Hierarchy::link_roots(std::span<const uint32_t> roots) {
-    const auto is_linked = [&](uint32_t slot) { return links_[slot].previous != none; };
-    for (const uint32_t root : roots) {
-        if (!is_linked(root)) {
-            link(root);
-        }
-    }
-    for (uint32_t slot = 0; slot < size(); ++slot) {
-        if (!is_linked(slot)) {
-            nodes_[slot].flags |= foreign;
-            link(slot);
-        }
-    }
-}
-
-template <class Visit>
-void Hierarchy::walk(uint32_t top, const Visit& visit) const {
-    for (uint32_t slot = top;;) {
-        visit(slot);
-        if (links_[slot].first_child != none) {
-            slot = links_[slot].first_child;
-            continue;
-        }
-        while (slot != top && links_[slot].next == none) {
-            slot = nodes_[slot].parent;
-        }
-        if (slot == top) {
-            return;
-        }
-        slot = links_[slot].next;
-    }
-}
-
-void Hierarchy::measure_depths() {
-    for (uint32_t root = first_root_; root != none; root = links_[root].next) {
-        walk(root, [&](uint32_t slot) { links_[slot].depth = slot == root ? 0 : links_[parent(slot)].depth + 1; });
-    }
-}
 
 void Hierarchy::link(uint32_t slot) {
     uint32_t& first = first_child(parent(slot));
@@ -127,43 +36,53 @@ std::vector<uint32_t> Hierarchy::children(uint32_t parent) const {
     std::vector<uint32_t> found;
     const uint32_t first = parent == none ? first_root_ : links_[parent].first_child;
     for (uint32_t slot = first; slot != none; slot = links_[slot].next) {
-        if ((nodes_[slot].flags & (helper | foreign)) == 0) {
+        if (!has(slot, helper) && (!has(slot, foreign) || (parent != none && has(parent, foreign)))) {
             found.push_back(slot);
         }
     }
     return found;
 }
 
-uint32_t Hierarchy::grow() {
-    nodes_.emplace_back();
-    links_.emplace_back();
-    placements_.resize(size());
-    styles_.resize(styles_.empty() ? 0 : size());
-    return size() - 1;
+void Hierarchy::reset_slots(Run run) {
+    nodes_.resize(runs_.size());
+    links_.resize(size());
+    std::fill_n(links_.begin() + run.first, run.count, Links{.generation = first_generation_});
+    if (!styles_.empty()) {
+        styles_.resize(size());
+        std::fill_n(styles_.begin() + run.first, run.count, Styles{});
+    }
+}
+
+// They count as changed even if they end up as they were, since they have other objects now.
+void Hierarchy::reset_placements(Run run) {
+    const size_t reused = std::min<size_t>(run.count, placements_.size() - run.first);
+    std::ranges::fill(placements_.edit(run.first, reused), Placement{});
+    placements_.fit(runs_.size());
 }
 
 uint32_t Hierarchy::add_bare_placement() {
-    const uint32_t slot = grow();
-    nodes_[slot].flags = helper;
-    return slot;
+    const Run run = runs_.take(1);
+    reset_slots(run);
+    reset_placements(run);
+    return run.first;
 }
 
 uint32_t Hierarchy::add(uint32_t parent, const Transform& local) {
     if (free_.empty()) {
-        free_.push_back(grow());
-        nodes_.back().local = &own_locals_.emplace_back();
+        free_.push_back(add_bare_placement());
     }
     const uint32_t slot = free_.back();
     free_.pop_back();
-    nodes_[slot].parent = parent;
-    nodes_[slot].flags = owns_local;
+    nodes_[slot] = {.local = &copy_of(local), .parent = parent, .flags = added | owns_local};
+    nodes_[slot].flags |= parent != none && has(parent, foreign) ? foreign : 0;
     links_[slot].first_child = none;
-    links_[slot].depth = parent == none ? 0 : links_[parent].depth + 1;
+    links_[slot].depth = depth_below(parent);
     if (!styles_.empty()) {
         styles_[slot] = {};
     }
+    reset_placements({slot, 1});
     link(slot);
-    set_local(slot, local);
+    queue(slot);
     return slot;
 }
 
@@ -173,19 +92,33 @@ std::vector<uint32_t> Hierarchy::remove(uint32_t top) {
     walk(top, [&](uint32_t slot) { slots.push_back(slot); });
     unlink(top);
     for (const uint32_t slot : slots) {
+        if (has(slot, owns_local)) {
+            free_locals_.push_back(&own_local(slot));
+        }
+        if (has(slot, added)) {
+            free_.push_back(slot);
+        }
         nodes_[slot].flags |= removed;
         ++links_[slot].generation;
-        if ((placements_[slot].flags & Placement::hidden) == 0) {
-            placements_.edit(slot).flags |= Placement::hidden;
-        }
+        Placement& placement = placements_.edit(slot);
+        placement.flags = (placement.flags | Placement::hidden) & ~Placement::shines;
     }
     return slots;
+}
+
+Transform& Hierarchy::copy_of(const Transform& local) {
+    if (free_locals_.empty()) {
+        return own_locals_.emplace_back(local);
+    }
+    Transform& copy = *free_locals_.back() = local;
+    free_locals_.pop_back();
+    return copy;
 }
 
 Transform& Hierarchy::own_local(uint32_t slot) {
     Node& node = nodes_[slot];
     if ((node.flags & owns_local) == 0) {
-        node.local = &own_locals_.emplace_back(*node.local);
+        node.local = &copy_of(*node.local);
         node.flags = (node.flags | owns_local) & ~has_matrix;
     }
     return const_cast<Transform&>(*node.local);
@@ -203,46 +136,11 @@ void Hierarchy::set_local(uint32_t slot, const Transform& local) {
     queue(slot);
 }
 
-void Hierarchy::set_visible(uint32_t slot, bool visible) {
-    if (visible != this->visible(slot)) {
-        queue(slot);
-        pose_visible(slot, visible);
-    }
-}
-
 void Hierarchy::pose_visible(uint32_t slot, bool visible) {
     if (visible != this->visible(slot)) {
         nodes_[slot].flags ^= invisible;
         touch(slot);
     }
-}
-
-uint32_t Hierarchy::style(uint32_t slot, StyleScope scope) const {
-    const Styles styles = styles_.empty() ? Styles{} : styles_[slot];
-    return scope == StyleScope::Node ? styles.alone : styles.subtree;
-}
-
-void Hierarchy::set_style(uint32_t slot, StyleScope scope, uint32_t style) {
-    if (style != this->style(slot, scope)) {
-        styles_.resize(size());
-        (scope == StyleScope::Node ? styles_[slot].alone : styles_[slot].subtree) = style;
-        queue(slot);
-    }
-}
-
-// An instance is part of its node, and so shows that node's style whole.
-uint32_t Hierarchy::inherit_style(uint32_t slot) {
-    Node& node = nodes_[slot];
-    if ((node.flags & helper) != 0) {
-        return placements_[node.parent].flags & ~(Placement::hidden | Placement::mirrored);
-    }
-    Styles& styles = styles_[slot];
-    const uint32_t passed = overlay_style(node.parent == none ? 0 : styles_[node.parent].passed, styles.subtree);
-    if (passed != styles.passed) {
-        styles.passed = passed;
-        node.moved_in = round_;
-    }
-    return overlay_style(passed, styles.alone);
 }
 
 void Hierarchy::update() {
@@ -252,15 +150,9 @@ void Hierarchy::update() {
         place(split(subtrees(edited_)));
         edited_.clear();
     }
-}
-
-std::vector<uint32_t> Hierarchy::preorder() const {
-    std::vector<uint32_t> order;
-    order.reserve(size());
-    for (uint32_t root = first_root_; root != none; root = links_[root].next) {
-        walk(root, [&](uint32_t slot) { order.push_back(slot); });
+    if (!reflagged_.empty()) {
+        update_flags();
     }
-    return order;
 }
 
 std::vector<uint32_t> Hierarchy::subtrees(std::span<const uint32_t> tops) {
@@ -351,17 +243,12 @@ void Hierarchy::place(const Sweep& sweep, const std::function<void(size_t)>& pos
             continue;
         }
         node.flags &= ~stale;
-        Affine world = (node.flags & has_matrix) == 0
-                           ? to_affine(*node.local)
-                           : to_affine(*model_.node_details[model_.nodes[slot].detail].matrix);
-        bool hidden = (node.flags & (invisible | foreign)) != 0;
+        Affine world = (node.flags & has_matrix) == 0 ? to_affine(*node.local) : to_affine(matrix_of(slot));
         if (has_parent) {
-            const Placement& above = placements_[node.parent];
-            world = compose(above, world);
-            hidden = hidden || (above.flags & Placement::hidden) != 0;
+            world = compose(placements_[node.parent], world);
         }
-        const uint32_t flags = (hidden ? Placement::hidden : 0) | (styles_.empty() ? 0 : inherit_style(slot));
-        if (placements_.set(slot, to_placement(world, flags))) {
+        const Inherited inherited = inherit(slot);
+        if (placements_.set(slot, to_placement(world, inherited.flags)) || inherited.passes_other_style) {
             node.moved_in = round_;
         }
     }

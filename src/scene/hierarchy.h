@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -21,48 +22,66 @@ struct Sweep {
     }
 };
 
+/// The slots of one model: the file's nodes, a helper child for each instance, and then bare placements for skinned
+/// meshes. Skins, channels and cameras refer to them, so none is used again until the whole model goes.
+struct FileSlots {
+    const asset::Model* model = nullptr;
+    uint32_t serial = 0;
+    Run slots;
+    uint32_t first_bare = 0;
+    std::vector<uint32_t> tops;  ///< The nodes without a parent in the file, those of its other scenes last.
+};
+
 /// The forest of nodes, and the placements that follow from it. A node's slot is the index of its placement.
-///
-/// Slots hold the file's nodes, then helpers (a child for each instance, and bare placements), then added nodes.
 /// Nothing here recurses. Callers pass only slots that are alive.
 class Hierarchy {
 public:
-    /// Links the nodes; `roots` are those that are drawn. Nothing is placed before `place`.
-    Hierarchy(const asset::Model& model, std::span<const uint32_t> roots, DrawState& state);
+    explicit Hierarchy(DrawState& state) : state_(state), placements_(state.placements) {}
 
     size_t size() const { return nodes_.size(); }
     /// False for removed nodes and for helpers.
-    bool is_node(uint32_t slot) const { return slot < size() && (nodes_[slot].flags & (removed | helper)) == 0; }
-    bool is_helper(uint32_t slot) const { return slot < size() && (nodes_[slot].flags & helper) != 0; }
+    bool is_node(uint32_t slot) const { return slot < size() && !has(slot, removed | helper); }
+    /// False for the nodes of a file's other scenes too.
+    bool is_drawn_node(uint32_t slot) const { return slot < size() && !has(slot, removed | helper | foreign); }
+    bool is_helper(uint32_t slot) const { return slot < size() && has(slot, helper) && !has(slot, removed); }
     uint32_t generation(uint32_t slot) const { return links_[slot].generation; }
     uint32_t parent(uint32_t slot) const { return nodes_[slot].parent; }
     /// A node's instances have consecutive slots.
     uint32_t first_instance(uint32_t slot) const { return links_[slot].first_child; }
     /// Of `none`, the roots that are drawn.
     std::vector<uint32_t> children(uint32_t parent) const;
-    /// Whether this is a root that belongs to another scene.
-    bool is_foreign_root(uint32_t slot) const { return (nodes_[slot].flags & foreign) != 0; }
+
+    /// Links a model's nodes below `parent`, which may be `none`. `roots` are the file's indices of those that are
+    /// drawn. Call `place_file` next.
+    const FileSlots& add_file(const asset::Model& model, uint32_t serial, std::span<const uint32_t> roots,
+                              uint32_t parent);
+    /// Returns the nodes of the file's chosen scene, in scene order.
+    std::vector<uint32_t> place_file(const FileSlots& file);
+    /// Frees the slots, whose nodes must all have been removed.
+    void remove_file(const FileSlots& file);
+    /// Null for a slot that is of no model.
+    const FileSlots* file_at(uint32_t slot) const;
+    /// By their first slots.
+    const std::map<uint32_t, FileSlots>& files() const { return files_; }
 
     uint32_t add(uint32_t parent, const Transform& local);
-    /// A slot outside the forest, whose placement the caller looks after.
+    /// A slot outside the forest, which stays hidden.
     uint32_t add_bare_placement();
-    /// Hides the subtree for good and returns its slots. They keep their last pose until `recycle`.
+    /// Hides the subtree for good and returns its slots. Those of a file keep their last pose.
     std::vector<uint32_t> remove(uint32_t top);
-    /// Lets `add` take a removed slot.
-    void recycle(uint32_t slot) { free_.push_back(slot); }
 
     const Transform& local(uint32_t slot) const { return *nodes_[slot].local; }
     void set_local(uint32_t slot, const Transform& local);
-    bool visible(uint32_t slot) const { return (nodes_[slot].flags & invisible) == 0; }
+    bool visible(uint32_t slot) const { return !has(slot, invisible); }
     void set_visible(uint32_t slot, bool visible);
     /// In the bits of Placement::flags.
     uint32_t style(uint32_t slot, StyleScope scope) const;
     void set_style(uint32_t slot, StyleScope scope, uint32_t style);
-    /// Places all that the edits since the last call have moved.
+    /// Leaves out all meshes but those of these subtrees; without a list, none.
+    void isolate(std::optional<std::vector<uint32_t>> tops);
+    /// Brings the placements up to date with the edits since the last call.
     void update();
 
-    /// Every slot of the forest in scene order, those of other scenes last.
-    std::vector<uint32_t> preorder() const;
     /// The subtrees of these nodes, each slot once and after its parent.
     std::vector<uint32_t> subtrees(std::span<const uint32_t> tops);
     Sweep split(std::span<const uint32_t> preorder) const;
@@ -76,20 +95,23 @@ public:
     void pose_visible(uint32_t slot, bool visible);
 
 private:
-    static constexpr uint8_t invisible = 1;
-    static constexpr uint8_t foreign = 2;
-    static constexpr uint8_t removed = 4;
-    static constexpr uint8_t helper = 8;
-    static constexpr uint8_t stale = 16;       ///< The placement is out of date.
-    static constexpr uint8_t owns_local = 32;  ///< Otherwise `local` points into the model.
-    static constexpr uint8_t has_matrix = 64;  ///< The model's matrix stands in for `local`.
-    static constexpr uint8_t gathered = 128;   ///< Only within `subtrees`.
+    static constexpr uint16_t invisible = 1;
+    static constexpr uint16_t foreign = 2;  ///< It is of one of its file's other scenes.
+    static constexpr uint16_t removed = 4;
+    static constexpr uint16_t helper = 8;
+    static constexpr uint16_t stale = 16;         ///< The placement is out of date.
+    static constexpr uint16_t owns_local = 32;    ///< Otherwise `local` points into the model.
+    static constexpr uint16_t has_matrix = 64;    ///< The model's matrix stands in for `local`.
+    static constexpr uint16_t gathered = 128;     ///< Only within `subtrees`.
+    static constexpr uint16_t stale_flags = 256;  ///< It is in `reflagged_`.
+    static constexpr uint16_t isolated = 512;
+    static constexpr uint16_t added = 1024;  ///< It is of no file.
 
     /// What placing reads.
     struct Node {
         const Transform* local = nullptr;
         uint32_t parent = none;
-        uint8_t flags = stale;
+        uint16_t flags = removed;
         uint16_t moved_in = 0;  ///< The latest round that changed the placement. A wrap costs only needless work.
     };
 
@@ -108,29 +130,100 @@ private:
         uint32_t passed = 0;  ///< What its children inherit.
     };
 
-    void add_file_nodes();
-    void link_roots(std::span<const uint32_t> roots);
-    void measure_depths();
+    /// Placement::flags, but for `mirrored`.
+    struct Inherited {
+        uint32_t flags = 0;
+        bool passes_other_style = false;
+    };
+
+    bool has(uint32_t slot, uint16_t any_flags) const { return (nodes_[slot].flags & any_flags) != 0; }
     uint32_t& first_child(uint32_t parent) { return parent == none ? first_root_ : links_[parent].first_child; }
+    uint32_t depth_below(uint32_t parent) const { return parent == none ? 0 : links_[parent].depth + 1; }
     void link(uint32_t slot);
     void unlink(uint32_t slot);
-    uint32_t grow();
+    void reset_slots(Run run);
+    void reset_placements(Run run);
+    void link_file_nodes(const FileSlots& file);
+    void link_tops(FileSlots& file, std::span<const uint32_t> roots, uint32_t parent);
+    Transform& copy_of(const Transform& local);
     void queue(uint32_t slot);
-    template <class Visit>
-    void walk(uint32_t top, const Visit& visit) const;
-    uint32_t inherit_style(uint32_t slot);
     void place_batch(std::span<const uint32_t> batch);
+    const DMat4& matrix_of(uint32_t slot) const;
 
-    const asset::Model& model_;
+    void queue_flags(uint32_t slot);
+    Inherited inherit(uint32_t slot);
+    bool reflag(uint32_t slot);
+    void update_flags();
+
+    /// Visits the subtree in scene order, but for what lies below a slot for which `visit` returns false.
+    template <class Visit>
+    void walk_while(uint32_t top, const Visit& visit) const {
+        for (uint32_t slot = top;;) {
+            if (visit(slot) && links_[slot].first_child != none) {
+                slot = links_[slot].first_child;
+                continue;
+            }
+            while (slot != top && links_[slot].next == none) {
+                slot = nodes_[slot].parent;
+            }
+            if (slot == top) {
+                return;
+            }
+            slot = links_[slot].next;
+        }
+    }
+
+    template <class Visit>
+    void walk(uint32_t top, const Visit& visit) const {
+        walk_while(top, [&](uint32_t slot) {
+            visit(slot);
+            return true;
+        });
+    }
+
+    DrawState& state_;
     decltype(DrawState::placements)& placements_;
+    RunPool runs_{"nodes"};
+    std::map<uint32_t, FileSlots> files_;
     std::vector<Node> nodes_;
     std::vector<Links> links_;
     std::vector<Styles> styles_;  ///< Empty until a style is set.
     std::deque<Transform> own_locals_;
+    std::vector<Transform*> free_locals_;
     std::vector<uint32_t> edited_;
-    std::vector<uint32_t> free_;
+    std::vector<uint32_t> reflagged_;
+    std::optional<std::vector<uint32_t>> isolated_;
+    std::vector<uint32_t> free_;  ///< The slots of added nodes that were removed.
     uint32_t first_root_ = none;
+    uint32_t first_generation_ = 0;  ///< Above that of any node whose slot went back to `runs_`.
     uint16_t round_ = 0;
 };
+
+// A root's parent is as if left out while some nodes are isolated. An instance is part of its node, and so shows that
+// node's style whole.
+inline Hierarchy::Inherited Hierarchy::inherit(uint32_t slot) {
+    constexpr uint32_t left_out = Placement::hidden | Placement::shines;
+    const Node& node = nodes_[slot];
+    const uint32_t above = node.parent != none ? placements_[node.parent].flags : isolated_ ? left_out : 0;
+    Inherited result{.flags = above & left_out};
+    if ((node.flags & (invisible | foreign)) != 0) {
+        result.flags = Placement::hidden;
+    } else if ((node.flags & isolated) != 0 && result.flags == left_out) {
+        result.flags = 0;
+    }
+    if (styles_.empty()) {
+        return result;
+    }
+    if ((node.flags & helper) != 0) {
+        result.flags |= above & ~(left_out | Placement::mirrored);
+        return result;
+    }
+    Styles& styles = styles_[slot];
+    const uint32_t passed = overlay_style(node.parent == none ? 0 : styles_[node.parent].passed, styles.subtree);
+    result.passes_other_style = passed != styles.passed;
+    result.flags |= overlay_style(passed, styles.alone);
+    styles.passed = passed;
+    return result;
+}
 
 }  // namespace bindery::scene

@@ -1,6 +1,7 @@
 #include "scene/names.h"
 
 #include "base/text.h"
+#include "scene/matching.h"
 
 namespace bindery::scene {
 namespace {
@@ -39,45 +40,100 @@ std::string named(std::string_view name) {
 }  // namespace
 
 void NodeNames::add(uint32_t slot, const std::string& name) {
-    added_.resize(hierarchy_.size() - first_added_);
-    added_[slot - first_added_] = name;
     if (!name.empty()) {
-        added_index_.emplace(added_[slot - first_added_], slot);
+        added_index_.emplace(added_[slot] = name, slot);
     }
 }
 
 void NodeNames::remove(uint32_t slot) {
-    if (slot >= first_added_) {
-        added_index_.erase({name(slot), slot});
+    if (const auto entry = added_.find(slot); entry != added_.end()) {
+        added_index_.erase({entry->second, slot});
+        added_.erase(entry);
     }
 }
 
 const std::string& NodeNames::name(uint32_t slot) const {
-    return slot < first_added_ ? model_.nodes[slot].name : added_[slot - first_added_];
+    static const std::string unnamed;
+    if (const FileSlots* file = hierarchy_.file_at(slot)) {
+        return file->model->nodes[slot - file->slots.first].name;
+    }
+    const auto entry = added_.find(slot);
+    return entry == added_.end() ? unnamed : entry->second;
 }
 
-uint32_t NodeNames::find_in_file(std::string_view name) {
-    if (file_index_.size() < model_.nodes.size()) {
-        file_index_.resize(model_.nodes.size());
-        for (uint32_t slot = 0; slot < model_.nodes.size(); ++slot) {
-            file_index_[slot] = index_key(model_.nodes[slot].name, slot);
+uint32_t NodeNames::find_in_file(const FileSlots& file, std::string_view name) {
+    const std::vector<asset::Node>& nodes = file.model->nodes;
+    std::vector<uint64_t>& index = indices_[file.serial].names;
+    if (index.size() < nodes.size()) {
+        index.resize(nodes.size());
+        for (uint32_t node = 0; node < nodes.size(); ++node) {
+            index[node] = index_key(nodes[node].name, node);
         }
-        std::sort(file_index_.begin(), file_index_.end());
+        std::sort(index.begin(), index.end());
     }
     const uint64_t last_key = index_key(name, none);
-    auto entry = std::lower_bound(file_index_.begin(), file_index_.end(), index_key(name, 0));
-    for (; entry != file_index_.end() && *entry <= last_key; ++entry) {
-        const auto slot = static_cast<uint32_t>(*entry);
-        if (hierarchy_.is_node(slot) && model_.nodes[slot].name == name) {
-            return slot;
+    auto entry = std::lower_bound(index.begin(), index.end(), index_key(name, 0));
+    for (; entry != index.end() && *entry <= last_key; ++entry) {
+        const auto node = static_cast<uint32_t>(*entry);
+        if (hierarchy_.is_node(file.slots.first + node) && nodes[node].name == name) {
+            return file.slots.first + node;
         }
     }
     return none;
 }
 
+template <class InFile, class Accepts>
+std::vector<uint32_t> NodeNames::gather(const InFile& find_in_file, const Accepts& accepts_added) const {
+    std::vector<uint32_t> slots;
+    for (const auto& [first, file] : hierarchy_.files()) {
+        for (const uint32_t node : find_in_file(file)) {
+            slots.push_back(first + node);
+        }
+    }
+    const size_t in_files = slots.size();
+    for (const auto& [slot, name] : added_) {
+        if (accepts_added(name)) {
+            slots.push_back(slot);
+        }
+    }
+    std::inplace_merge(slots.begin(), slots.begin() + in_files, slots.end());
+    std::erase_if(slots, [&](uint32_t slot) { return !hierarchy_.is_drawn_node(slot); });
+    return slots;
+}
+
+std::vector<uint32_t> NodeNames::find_all(std::string_view wildcards) const {
+    const Pattern pattern(wildcards);
+    const auto matches = [&](const std::string& name) { return !name.empty() && pattern.matches(name); };
+    const auto in_file = [&](const FileSlots& file) {
+        std::vector<uint32_t> nodes;
+        for (uint32_t node = 0; node < file.model->nodes.size(); ++node) {
+            if (matches(file.model->nodes[node].name)) {
+                nodes.push_back(node);
+            }
+        }
+        return nodes;
+    };
+    return gather(in_file, matches);
+}
+
+std::vector<uint32_t> NodeNames::search(std::string_view words) {
+    if (words.empty()) {
+        return {};
+    }
+    const std::string wanted = folded(words);
+    const auto in_file = [&](const FileSlots& file) {
+        std::optional<TextIndex>& index = indices_[file.serial].text;
+        return (index ? *index : index.emplace(*file.model)).find(wanted);
+    };
+    return gather(in_file,
+                  [&](const std::string& name) { return find_text(folded(name), wanted) != std::string::npos; });
+}
+
 uint32_t NodeNames::find(std::string_view name) {
-    if (const uint32_t slot = name.empty() ? none : find_in_file(name); slot != none) {
-        return slot;
+    for (const auto& [first, file] : hierarchy_.files()) {
+        if (const uint32_t slot = name.empty() ? none : find_in_file(file, name); slot != none) {
+            return slot;
+        }
     }
     if (const auto entry = added_index_.lower_bound({name, 0}); entry != added_index_.end() && entry->first == name) {
         return entry->second;

@@ -1,35 +1,45 @@
 #pragma once
 
-#include <deque>
 #include <set>
 #include <string>
 #include <string_view>
 
 #include "scene/hierarchy.h"
+#include "scene/text_index.h"
 
 namespace bindery::scene {
 
-/// The names of nodes. The file's stay in the model, and cost nothing until one is looked up.
+/// The names of nodes. A file's stay in its model, and cost nothing until one is looked up.
 class NodeNames {
 public:
-    /// Slots from the hierarchy's present size on are those of added nodes.
-    NodeNames(const asset::Model& model, const Hierarchy& hierarchy)
-        : model_(model), hierarchy_(hierarchy), first_added_(hierarchy.size()) {}
+    explicit NodeNames(const Hierarchy& hierarchy) : hierarchy_(hierarchy) {}
 
+    /// For added nodes.
     void add(uint32_t slot, const std::string& name);
     void remove(uint32_t slot);
+    void remove_file(const FileSlots& file) { indices_.erase(file.serial); }
+
     const std::string& name(uint32_t slot) const;
-    /// The lowest slot with this name. Throws ErrorCode::NotFound.
+    /// The lowest slot with this name, those of files first. Throws ErrorCode::NotFound.
     uint32_t find(std::string_view name);
+    /// The slots of Scene::find_all and Scene::search, in rising order.
+    std::vector<uint32_t> find_all(std::string_view wildcards) const;
+    std::vector<uint32_t> search(std::string_view words);
 
 private:
-    uint32_t find_in_file(std::string_view name);
+    /// Each is made when first needed.
+    struct FileIndices {
+        std::vector<uint64_t> names;  ///< A name's hash above its node, sorted.
+        std::optional<TextIndex> text;
+    };
 
-    const asset::Model& model_;
+    uint32_t find_in_file(const FileSlots& file, std::string_view name);
+    template <class InFile, class Accepts>
+    std::vector<uint32_t> gather(const InFile& find_in_file, const Accepts& accepts_added) const;
+
     const Hierarchy& hierarchy_;
-    size_t first_added_;
-    std::vector<uint64_t> file_index_;  ///< A name's hash above its slot, sorted.
-    std::deque<std::string> added_;
+    std::map<uint32_t, FileIndices> indices_;  ///< By serial.
+    std::map<uint32_t, std::string> added_;    ///< By slot.
     std::set<std::pair<std::string_view, uint32_t>> added_index_;
 };
 

@@ -7,28 +7,46 @@
 
 namespace bindery::scene {
 
-ObjectList::ObjectList(const asset::Model& model, std::span<const uint32_t> drawn, Hierarchy& hierarchy,
-                       DrawState& state)
-    : model_(model), state_(state) {
-    check_size(drawn);
-    ranges_.resize(hierarchy.size());
+namespace {
+
+const asset::Skin& skin_in_scene(const FileSlots& file, Lot& lot, uint32_t index) {
+    const asset::Skin& stored = file.model->skins[index];
+    if (file.slots.first == 0) {
+        return stored;
+    }
+    const auto [entry, is_new] = lot.skins.try_emplace(index, stored);
+    for (uint32_t& joint : is_new ? entry->second.joints : std::span<uint32_t>()) {
+        joint += file.slots.first;
+    }
+    return entry->second;
+}
+
+}  // namespace
+
+void ObjectList::add_file(const FileSlots& file, Lot& lot, std::span<const uint32_t> drawn) {
+    check_size(file, drawn);
+    runs_.resize(hierarchy_.size());
+    std::vector<Anchor> anchors;
     for (const uint32_t node : drawn) {
-        if (model.nodes[node].mesh != none) {
-            add_file_node(node, hierarchy);
+        if (file.model->nodes[node - file.slots.first].mesh != none) {
+            add_file_node(file, lot, node, anchors);
         }
     }
+    anchors_.insert(std::ranges::lower_bound(anchors_, file.first_bare, {}, &Anchor::placement), anchors.begin(),
+                    anchors.end());
 }
 
 // Nodes, primitives and instances multiply, so a small file can ask for any number of objects.
-void ObjectList::check_size(std::span<const uint32_t> drawn) {
-    uint64_t objects = 0;
-    uint64_t weights = 0;
-    for (const uint32_t index : drawn) {
-        const asset::Node& node = model_.nodes[index];
+void ObjectList::check_size(const FileSlots& file, std::span<const uint32_t> drawn) {
+    const asset::Model& model = *file.model;
+    uint64_t objects = primitives_.size() - removed_;
+    uint64_t weights = stock_.morph_weights.size();
+    for (const uint32_t slot : drawn) {
+        const asset::Node& node = model.nodes[slot - file.slots.first];
         if (node.mesh != none) {
-            const size_t instances = node.detail == none ? 0 : model_.node_details[node.detail].instances.size();
-            objects += model_.meshes[node.mesh].primitives.size() * std::max<uint64_t>(instances, 1);
-            weights += model_.meshes[node.mesh].weights.size();
+            const size_t instances = node.detail == none ? 0 : model.node_details[node.detail].instances.size();
+            objects += model.meshes[node.mesh].primitives.size() * std::max<uint64_t>(instances, 1);
+            weights += model.meshes[node.mesh].weights.size();
         }
     }
     if (objects > max_objects) {
@@ -37,145 +55,206 @@ void ObjectList::check_size(std::span<const uint32_t> drawn) {
     if (weights > max_morph_weights) {
         fail(ErrorCode::LimitExceeded, "the scene has {} morph weights; the limit is {}", weights, max_morph_weights);
     }
-    state_.objects.reserve(objects);
-    primitives_.reserve(objects);
+    if (primitives_.empty()) {
+        stock_.objects.reserve(objects);
+        primitives_.reserve(objects);
+    }
 }
 
-void ObjectList::add_file_node(uint32_t node, Hierarchy& hierarchy) {
+void ObjectList::add_file_node(const FileSlots& file, Lot& lot, uint32_t node, std::vector<Anchor>& anchors) {
     static const asset::NodeDetail plain;
-    const asset::Node& source = model_.nodes[node];
-    const asset::Mesh& mesh = model_.meshes[source.mesh];
-    const asset::NodeDetail& detail = source.detail == none ? plain : model_.node_details[source.detail];
+    const asset::Model& model = *file.model;
+    const asset::Node& source = model.nodes[node - file.slots.first];
+    const asset::Mesh& mesh = model.meshes[source.mesh];
+    const asset::NodeDetail& detail = source.detail == none ? plain : model.node_details[source.detail];
 
     Deformer morph;
     if (!mesh.weights.empty()) {
         const std::span stored = detail.weights.empty() ? mesh.weights : detail.weights;
-        morph = add_weights(stored);
+        morph = stock_.add_weights(lot, stored);
         weights_of_[node] = {morph.first_weight, stored};
     }
-    const bool skinned = detail.skin != none && !model_.skins[detail.skin].joints.empty();
+    // Joints alone pose a skinned mesh, so instances of it would all coincide: it is listed once.
+    const bool skinned = detail.skin != none && !model.skins[detail.skin].joints.empty();
     if (skinned) {
-        add_skinned(node, {&model_.skins[detail.skin], morph.first_weight, morph.weight_count}, hierarchy);
+        const asset::Skin& skin = skin_in_scene(file, lot, detail.skin);
+        const auto placement = static_cast<uint32_t>(file.first_bare + anchors.size());
+        anchors.push_back({placement, node, skin.joints.front()});
+        anchor_of_[node] = placement;
+        bent_.push_back({stock_.add_deformer(lot, {&skin, morph.first_weight, morph.weight_count}), placement});
+        list(placement, {&mesh, &lot}, Parts::Skinned, bent_.back().deformer);
     }
-    const uint32_t deformer = mesh.weights.empty() ? none : add_deformer(morph);
-    const uint32_t first = detail.instances.empty() ? node : hierarchy.first_instance(node);
+    const uint32_t deformer = mesh.weights.empty() ? none : stock_.add_deformer(lot, morph);
+    const uint32_t first = detail.instances.empty() ? node : hierarchy_.first_instance(node);
     for (uint32_t slot = first; slot < first + std::max<size_t>(detail.instances.size(), 1); ++slot) {
-        list(slot, mesh, skinned ? Parts::Unskinned : Parts::All, deformer);
+        list(slot, {&mesh, &lot}, skinned ? Parts::Unskinned : Parts::All, deformer);
         if (deformer != none) {
             bent_.push_back({deformer, slot});
         }
     }
 }
 
-// Joints alone pose a skinned mesh, so instances of it would all coincide: it is listed once.
-void ObjectList::add_skinned(uint32_t node, const Deformer& deformer, Hierarchy& hierarchy) {
-    const uint32_t placement = hierarchy.add_bare_placement();
-    anchors_.push_back({placement, node, deformer.skin->joints.front()});
-    anchor_of_[node] = placement;
-    bent_.push_back({add_deformer(deformer), placement});
-    list(placement, model_.meshes[model_.nodes[node].mesh], Parts::Skinned, bent_.back().deformer);
-}
-
-Deformer ObjectList::add_weights(std::span<const float> weights) {
-    const auto first = static_cast<uint32_t>(state_.morph_weights.size());
-    for (const float weight : weights) {
-        state_.morph_weights.push_back(weight);
+void ObjectList::remove_file(const FileSlots& file) {
+    const auto is_its = [&](const auto& each) { return file.slots.contains(each.placement); };
+    const auto has_weights = [](const asset::Mesh& mesh) { return !mesh.weights.empty(); };
+    if (!file.model->skins.empty() || std::ranges::any_of(file.model->meshes, has_weights)) {
+        std::erase_if(anchors_, is_its);
+        std::erase_if(bent_, is_its);
     }
-    return {.first_weight = first, .weight_count = static_cast<uint32_t>(weights.size())};
+    if (file.slots.end() >= runs_.size()) {
+        fit(runs_, std::min<size_t>(runs_.size(), file.slots.first));
+    }
 }
 
-uint32_t ObjectList::add_deformer(const Deformer& deformer) {
-    state_.deformers.push_back(deformer);
-    return state_.deformers.size() - 1;
-}
-
-void ObjectList::list(uint32_t slot, const asset::Mesh& mesh, Parts parts, uint32_t deformer) {
+void ObjectList::list(uint32_t slot, const StockMesh& mesh, Parts parts, uint32_t deformer) {
     const auto first = static_cast<uint32_t>(primitives_.size());
-    for (const asset::Primitive& primitive : mesh.primitives) {
-        const asset::Geometry* geometry = state_.geometries[primitive.geometry];
+    const uint32_t first_geometry = mesh.lot != nullptr ? mesh.lot->holding.geometries.first : 0;
+    for (const asset::Primitive& primitive : mesh.mesh->primitives) {
+        const uint32_t index = first_geometry + primitive.geometry;
+        const asset::Geometry* geometry = stock_.geometries[index];
         if (parts != Parts::All && geometry->influences.empty() == (parts == Parts::Skinned)) {
             continue;
         }
         const bool bent = deformer != none && (parts == Parts::Skinned || !geometry->morph_targets.empty());
-        state_.objects.push_back({slot, primitive.geometry, material_of(primitive), bent ? deformer : none});
+        stock_.objects.push_back({slot, index, material_of(primitive, mesh.lot), bent ? deformer : none});
         primitives_.push_back(&primitive);
     }
-    if (slot >= ranges_.size()) {
-        ranges_.resize(size_t{slot} + 1);
+    if (slot >= runs_.size()) {
+        runs_.resize(size_t{slot} + 1);
     }
     const auto count = static_cast<uint32_t>(primitives_.size() - first);
-    ranges_[slot] = {count == 0 ? 0 : first, count};
+    runs_[slot] = {count == 0 ? 0 : first, count};
 }
 
-uint32_t ObjectList::material_of(const asset::Primitive& primitive) const {
+uint32_t ObjectList::material_of(const asset::Primitive& primitive, const Lot* lot) const {
     uint32_t material = primitive.material;
-    for (const asset::Primitive::VariantMaterial& choice : primitive.variants) {
-        material = choice.variant == variant_ ? choice.material : material;
+    if (lot == nullptr) {
+        return material == none ? stock_.default_material : material;
     }
-    // The default material follows the file's own.
-    return material == none ? model_.materials.size() : material;
+    for (const asset::Primitive::VariantMaterial& choice : primitive.variants) {
+        material = choice.variant == lot->variant ? choice.material : material;
+    }
+    return material == none ? stock_.default_material : lot->holding.materials.first + material;
 }
 
-void ObjectList::add(uint32_t slot, const asset::Mesh& mesh) {
+void ObjectList::add(uint32_t slot, const StockMesh& mesh) {
     uint32_t deformer = none;
-    if (!mesh.weights.empty()) {
-        const auto [entry, is_new] = resting_deformers_.try_emplace(&mesh);
-        if (is_new) {
-            entry->second = add_deformer(add_weights(mesh.weights));
+    if (Lot* lot = mesh.lot) {
+        ++lot->uses;
+        lot->borrowers.insert(slot);
+        lenders_[slot] = lot;
+        if (!mesh.mesh->weights.empty()) {
+            const auto [entry, is_new] = lot->resting_deformers.try_emplace(mesh.mesh);
+            if (is_new) {
+                entry->second = stock_.add_deformer(*lot, stock_.add_weights(*lot, mesh.mesh->weights));
+            }
+            deformer = entry->second;
         }
-        deformer = entry->second;
     }
     list(slot, mesh, Parts::All, deformer);
 }
 
-bool ObjectList::remove(uint32_t slot) {
-    const size_t before = removed_;
-    const auto drop = [&](uint32_t placement) {
-        if (placement < ranges_.size()) {
-            removed_ += std::exchange(ranges_[placement], {}).count;
-        }
-    };
+void ObjectList::remove(uint32_t slot) {
     drop(slot);
-    if (const auto anchor = anchor_of_.find(slot); anchor != anchor_of_.end()) {
-        drop(anchor->second);
+    weights_of_.erase(slot);
+    if (const auto anchor = anchor_of_.extract(slot)) {
+        drop(anchor.mapped());
     }
-    return removed_ > before;
+    if (const auto lender = lenders_.extract(slot)) {
+        lender.mapped()->borrowers.erase(slot);
+        stock_.end_use(lender.mapped());
+    }
 }
 
-bool ObjectList::compact() {
-    if (removed_ <= primitives_.size() - removed_) {
-        return false;
+Object ObjectList::removed_object() {
+    if (stock_.nowhere == none) {
+        stock_.nowhere = hierarchy_.add_bare_placement();
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < primitives_.size(); ++i) {
-        const Object object = state_.objects[i];
-        Range& range = ranges_[object.placement];
-        if (range.count > 0) {
-            range.first = std::min(range.first, kept);
-            state_.objects.edit(kept) = object;
+    return {stock_.nowhere, stock_.no_geometry(), stock_.default_material};
+}
+
+void ObjectList::drop(uint32_t placement) {
+    const Run run = run_of(placement);
+    if (run.count == 0) {
+        return;
+    }
+    runs_[placement] = {};
+    const Object removed = removed_object();
+    std::ranges::fill(stock_.objects.edit(run.first, run.count), removed);
+    removed_ += run.count;
+
+    const auto following = gaps_.extract(run.end());
+    const uint32_t end = following ? following.mapped() : run.end();
+    const auto next = gaps_.lower_bound(run.first);
+    if (next != gaps_.begin() && std::prev(next)->second == run.first) {
+        std::prev(next)->second = end;
+    } else {
+        gaps_.emplace(run.first, end);
+    }
+}
+
+// Models that come and go lie at the end of the list, so closing that up leaves the rest of the scene alone.
+std::optional<uint32_t> ObjectList::start_of_compaction() const {
+    if (2 * removed_ > primitives_.size()) {
+        return gaps_.begin()->first;
+    }
+    constexpr int most_gaps_tried = 64;
+    std::optional<uint32_t> start;
+    size_t removed = 0;
+    auto gap = gaps_.rbegin();
+    for (int tried = 0; gap != gaps_.rend() && tried < most_gaps_tried; ++gap, ++tried) {
+        removed += gap->second - gap->first;
+        if (2 * removed >= primitives_.size() - gap->first) {
+            start = gap->first;
+        }
+    }
+    return start;
+}
+
+void ObjectList::compact() {
+    const std::optional<uint32_t> start = start_of_compaction();
+    if (!start) {
+        return;
+    }
+    uint32_t kept = *start;
+    for (uint32_t i = kept; i < primitives_.size(); ++i) {
+        const Object object = stock_.objects[i];
+        if (!stock_.is_removed(object)) {
+            runs_[object.placement].first = std::min(runs_[object.placement].first, kept);
+            stock_.objects.edit(kept) = object;
             primitives_[kept++] = primitives_[i];
         }
     }
-    state_.objects.resize(kept);
-    primitives_.resize(kept);
-    removed_ = 0;
-    ++state_.object_epoch;
-    return true;
+    removed_ -= primitives_.size() - kept;
+    gaps_.erase(gaps_.find(*start), gaps_.end());
+    stock_.objects.fit(kept);
+    fit(primitives_, kept);
+    while (!stock_.object_cuts.empty() && stock_.object_cuts.back().second >= *start) {
+        stock_.object_cuts.pop_back();
+    }
+    stock_.object_cuts.emplace_back(++stock_.object_epoch, *start);
 }
 
-void ObjectList::set_variant(std::optional<uint32_t> variant) {
-    if (std::exchange(variant_, variant) == variant) {
+void ObjectList::set_variant(const FileSlots& file, Lot& lot, std::optional<uint32_t> variant) {
+    if (std::exchange(lot.variant, variant) == variant) {
         return;
     }
-    for (size_t i = 0; i < primitives_.size(); ++i) {
-        Object object = state_.objects[i];
-        object.material = material_of(*primitives_[i]);
-        state_.objects.set(i, object);
+    const auto dress = [&](uint32_t slot) {
+        const Run run = run_of(slot);
+        for (uint32_t i = run.first; i < run.end(); ++i) {
+            Object object = stock_.objects[i];
+            object.material = material_of(*primitives_[i], &lot);
+            stock_.objects.set(i, object);
+        }
+    };
+    for (uint32_t slot = file.slots.first; slot < file.slots.end(); ++slot) {
+        dress(slot);
     }
+    std::ranges::for_each(lot.borrowers, dress);
 }
 
 void ObjectList::follow_joints() {
-    auto& placements = state_.placements;
+    auto& placements = stock_.placements;
     parallel_for(anchors_.size(), 2048, [&](size_t begin, size_t end) {
         for (const Anchor& anchor : std::span(anchors_).subspan(begin, end - begin)) {
             Placement placement{.rows = {Vec4(1, 0, 0, 0), Vec4(0, 1, 0, 0), Vec4(0, 0, 1, 0)},

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <unordered_map>
 
 #include "scene/hierarchy.h"
+#include "scene/stock.h"
 
 namespace bindery::scene {
 
-/// Keeps DrawState's objects and deformers, and the placements of skinned meshes.
+/// Keeps DrawState's objects, and the placements of skinned meshes.
 class ObjectList {
 public:
     static constexpr uint64_t max_objects = 50'000'000;
@@ -24,23 +24,30 @@ public:
         uint32_t placement;
     };
 
-    /// Lists the meshes of `drawn`, which are the file's nodes in scene order. Throws ErrorCode::LimitExceeded.
-    ObjectList(const asset::Model& model, std::span<const uint32_t> drawn, Hierarchy& hierarchy, DrawState& state);
+    ObjectList(Stock& stock, Hierarchy& hierarchy) : stock_(stock), hierarchy_(hierarchy) {}
 
-    /// The mesh must outlive the list.
-    void add(uint32_t slot, const asset::Mesh& mesh);
-    /// Says whether the slot had objects. If so, it must stay hidden until `compact` has dropped them.
-    bool remove(uint32_t slot);
-    /// Drops removed objects if they outnumber the rest, and says whether it did.
-    bool compact();
+    /// Lists the meshes of `drawn`, which are the file's nodes in scene order. Throws ErrorCode::LimitExceeded, and has
+    /// then listed none.
+    void add_file(const FileSlots& file, Lot& lot, std::span<const uint32_t> drawn);
+    /// Call it once the file's nodes have been removed.
+    void remove_file(const FileSlots& file);
 
-    void set_variant(std::optional<uint32_t> variant);
+    /// Makes what removed objects are turned into. Made before a model comes, it does not lie behind that in the
+    /// arrays, where it would keep them from shrinking.
+    Object removed_object();
+
+    void add(uint32_t slot, const StockMesh& mesh);
+    void remove(uint32_t slot);
+    /// Drops removed objects, where that moves no more objects than it drops.
+    void compact();
+
+    void set_variant(const FileSlots& file, Lot& lot, std::optional<uint32_t> variant);
     /// Moves the placements of skinned meshes to where their first joints now are.
     void follow_joints();
 
     std::span<const Object> objects_at(uint32_t slot) const {
-        const Range range = slot < ranges_.size() ? ranges_[slot] : Range{};
-        return state_.objects.items().subspan(range.first, range.count);
+        const Run run = run_of(slot);
+        return stock_.objects.items().subspan(run.first, run.count);
     }
     /// The node whose mesh is drawn at a skinned mesh's own placement; `none` for any other placement.
     uint32_t skinned_node(uint32_t placement) const;
@@ -50,15 +57,10 @@ public:
         return found == anchor_of_.end() ? none : found->second;
     }
     Weights weights(uint32_t node) const;
-    /// Those of the file's nodes. The others never change their pose.
+    /// Those of files' nodes. The others never change their pose.
     std::span<const Bent> bent() const { return bent_; }
 
 private:
-    struct Range {
-        uint32_t first = 0;
-        uint32_t count = 0;
-    };
-
     struct Anchor {
         uint32_t placement;
         uint32_t node;
@@ -68,25 +70,24 @@ private:
     /// Which of a mesh's primitives to list.
     enum class Parts { All, Skinned, Unskinned };
 
-    void check_size(std::span<const uint32_t> drawn);
-    void add_file_node(uint32_t node, Hierarchy& hierarchy);
-    void add_skinned(uint32_t node, const Deformer& deformer, Hierarchy& hierarchy);
-    Deformer add_weights(std::span<const float> weights);
-    uint32_t add_deformer(const Deformer& deformer);
-    void list(uint32_t slot, const asset::Mesh& mesh, Parts parts, uint32_t deformer);
-    uint32_t material_of(const asset::Primitive& primitive) const;
+    Run run_of(uint32_t slot) const { return slot < runs_.size() ? runs_[slot] : Run{}; }
+    void check_size(const FileSlots& file, std::span<const uint32_t> drawn);
+    void add_file_node(const FileSlots& file, Lot& lot, uint32_t node, std::vector<Anchor>& anchors);
+    void list(uint32_t slot, const StockMesh& mesh, Parts parts, uint32_t deformer);
+    uint32_t material_of(const asset::Primitive& primitive, const Lot* lot) const;
+    void drop(uint32_t placement);
+    std::optional<uint32_t> start_of_compaction() const;
 
-    const asset::Model& model_;
-    DrawState& state_;
-    std::vector<Range> ranges_;                        ///< By placement.
+    Stock& stock_;
+    Hierarchy& hierarchy_;
+    std::vector<Run> runs_;                            ///< Of objects, by placement.
     std::vector<const asset::Primitive*> primitives_;  ///< By object.
-    std::vector<Anchor> anchors_;
+    std::vector<Anchor> anchors_;                      ///< In the order of their placements.
     std::vector<Bent> bent_;
     std::unordered_map<uint32_t, uint32_t> anchor_of_;  ///< From a node to the placement of its skinned parts.
     std::unordered_map<uint32_t, Weights> weights_of_;
-    /// Added nodes share these, so that adding and removing them leaves nothing behind.
-    std::unordered_map<const asset::Mesh*, uint32_t> resting_deformers_;
-    std::optional<uint32_t> variant_;
+    std::unordered_map<uint32_t, Lot*> lenders_;  ///< For the added nodes that show a model's mesh.
+    std::map<uint32_t, uint32_t> gaps_;           ///< The end of each run of removed objects, by its start.
     size_t removed_ = 0;
 };
 

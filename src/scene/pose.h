@@ -10,9 +10,10 @@ namespace bindery::scene {
 struct PoseVersion {
     uint64_t placements = 0;
     uint64_t weights = 0;
+    uint64_t toggles = 0;
 
     static PoseVersion of(const DrawState& state) {
-        return {state.placements.version(), state.morph_weights.version()};
+        return {state.placements.version(), state.morph_weights.version(), state.toggled.version()};
     }
     bool operator==(const PoseVersion&) const = default;
 };

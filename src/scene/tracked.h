@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "scene/run.h"
+
 namespace bindery::scene {
 
 /// An array that remembers when each block of it last changed, so that any number of readers can each catch up.
@@ -42,7 +44,21 @@ public:
         return true;
     }
 
-    void reserve(size_t size) { items_.reserve(size); }
+    /// Readers do not learn of this edit here: the caller must tell them.
+    T& edit_unmarked(size_t index) { return items_[index]; }
+
+    /// Only an empty array takes the hint. Exact sizes would make one that grows step by step move at every step.
+    void reserve(size_t size) { items_.reserve(items_.empty() ? size : 0); }
+
+    /// As `resize`, but the same size changes nothing, and spare room is freed as `scene::fit` does it.
+    void fit(size_t size) {
+        if (size < items_.size()) {
+            scene::fit(items_, size);
+            resize(size);
+        } else if (size > items_.size()) {
+            resize(size);
+        }
+    }
 
     /// New items count as changed.
     void resize(size_t size) {

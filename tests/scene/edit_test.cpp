@@ -73,6 +73,11 @@ public:
     void compare() {
         const auto state = scene_.draw_state();
         placements_.catch_up(state->placements);
+        const std::span reflagged = state->reflagged.since(seen_flags_).value();
+        seen_flags_ = state->reflagged.version();
+        for (const uint32_t slot : reflagged) {
+            placements_.items.at(slot).flags = state->placements[slot].flags;
+        }
         objects_.catch_up(state->objects);
         lights_.catch_up(state->lights);
         std::vector<uint32_t> meshes;
@@ -164,6 +169,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<std::pair<uint32_t, Vec3>> motions_;
     Reader<Placement> placements_;
+    uint64_t seen_flags_ = 0;
     Reader<scene::Object> objects_;
     Reader<scene::PlacedLight> lights_;
 };

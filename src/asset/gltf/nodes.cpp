@@ -74,9 +74,10 @@ struct DetailDraft {
 };
 
 /// What the nodes of one chunk have beyond a Node.
-struct Extras {
+struct Surplus {
     std::vector<Edge> edges;
     std::vector<DetailDraft> details;
+    std::vector<NodeExtras> extras;
 };
 
 /// Takes the members that most nodes have. Returns false for any other.
@@ -99,9 +100,9 @@ bool read_common_member(Json member, const Lists& lists, Node& node) {
     return true;
 }
 
-void read_rare_members(Json json, uint32_t index, const Lists& lists, Node& node, Extras& extras) {
+void read_rare_members(Json json, uint32_t index, const Lists& lists, Node& node, Surplus& surplus) {
     for (const Json child : json["children"].elements()) {
-        extras.edges.push_back({index, lists.nodes.index(child)});
+        surplus.edges.push_back({index, lists.nodes.index(child)});
     }
     const Json extensions = json["extensions"];
     node.visible = extensions["KHR_node_visibility"]["visible"].boolean(true);
@@ -117,19 +118,24 @@ void read_rare_members(Json json, uint32_t index, const Lists& lists, Node& node
     const Instancing instancing = read_instancing(extensions["EXT_mesh_gpu_instancing"]["attributes"], lists);
     if (detail.matrix || detail.camera != none || detail.light != none || detail.skin != none ||
         !detail.weights.empty() || instancing.any != none) {
-        extras.details.push_back({std::move(detail), {index, instancing}});
+        surplus.details.push_back({std::move(detail), {index, instancing}});
     }
 }
 
-void read_node(Json json, uint32_t index, const Lists& lists, Node& node, Extras& extras) {
+void read_node(Json json, uint32_t index, const Lists& lists, Node& node, Surplus& surplus) {
     bool has_more = false;
     for (const Json member : json.members()) {
-        if (member && !read_common_member(member, lists, node)) {
+        if (!member || read_common_member(member, lists, node)) {
+            continue;
+        }
+        if (member.key() == "extras") {
+            surplus.extras.push_back({index, static_cast<uint32_t>(member.key_offset())});
+        } else {
             has_more = true;
         }
     }
     if (has_more) {
-        read_rare_members(json, index, lists, node, extras);
+        read_rare_members(json, index, lists, node, surplus);
     }
 }
 
@@ -214,19 +220,20 @@ Skin read_skin(Json json, uint32_t index, const Lists& lists, Binary& binary) {
 }  // namespace
 
 std::vector<PendingDetail> read_nodes(const Document& document, const Lists& lists, Model& model) {
-    std::vector<Extras> chunks;
+    std::vector<Surplus> chunks;
     const auto read_all = [&] {
         model.nodes.resize(lists.nodes.size());
-        chunks = lists.nodes.fold_chunks<Extras>([&](Json json, uint32_t index, Extras& extras) {
-            read_node(json, index, lists, model.nodes[index], extras);
+        chunks = lists.nodes.fold_chunks<Surplus>([&](Json json, uint32_t index, Surplus& surplus) {
+            read_node(json, index, lists, model.nodes[index], surplus);
         });
     };
     parallel_invoke({read_all, [&] { read_scenes(document, lists, model); }});
 
     std::vector<PendingDetail> pending;
-    for (Extras& extras : chunks) {
-        set_parents(extras.edges, model.nodes);
-        for (DetailDraft& draft : extras.details) {
+    for (Surplus& surplus : chunks) {
+        set_parents(surplus.edges, model.nodes);
+        model.node_extras.insert(model.node_extras.end(), surplus.extras.begin(), surplus.extras.end());
+        for (DetailDraft& draft : surplus.details) {
             model.nodes[draft.pending.node].detail = static_cast<uint32_t>(model.node_details.size());
             model.node_details.push_back(std::move(draft.detail));
             pending.push_back(draft.pending);

@@ -134,6 +134,7 @@ void List::for_each(const std::function<void(Json, uint32_t, size_t)>& visit) co
         for (size_t i = begin; i < end; ++i) {
             const Chunk& chunk = chunks_[i];
             tape.first = chunk.first;
+            tape.offset = chunk.text.data() - json_.data() - 1;
             tape.characters.reserve(chunk.text.size() + 2);
             tape.characters.assign(1, '[').append(chunk.text).push_back(']');
             parse(tape, json_, numbers_);

@@ -31,6 +31,7 @@ struct Tape {
     std::string characters;  ///< Keys and strings point into this.
     std::vector<Token> tokens;
     std::string_view array;  ///< The name of the array that a chunk is from.
+    size_t offset = 0;       ///< Of a chunk's `characters` in the whole text.
     size_t first = 0;        ///< The index there of the chunk's first element.
 };
 
@@ -47,6 +48,8 @@ public:
     bool is(Token::Kind kind) const { return missing_.empty() && token_->kind == kind; }
     /// The name of this member of an object.
     std::string_view key() const { return {token_->key, token_->key_size}; }
+    /// Where that name starts in the whole text. Only for a value in a List.
+    size_t key_offset() const { return tape_->offset + (token_->key - tape_->characters.data()); }
 
     /// An object's member; the last, if several have the name. All members of an absent object are absent.
     Json operator[](std::string_view name) const;

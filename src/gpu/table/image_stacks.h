@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "gpu/table/range_allocator.h"
+#include "base/range_allocator.h"
 #include "gpu/upload/upload.h"
 
 namespace bindery::gpu {

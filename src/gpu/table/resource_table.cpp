@@ -4,8 +4,8 @@
 
 #include <deque>
 
+#include "base/range_allocator.h"
 #include "gpu/device_state.h"
-#include "gpu/table/range_allocator.h"
 #include "gpu/table/store.h"
 
 namespace bindery::gpu {

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "gpu/table/range_allocator.h"
+#include "base/range_allocator.h"
 
 namespace bindery::gpu {
 

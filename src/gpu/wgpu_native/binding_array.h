@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/range_allocator.h"
 #include "base/text.h"
-#include "gpu/table/range_allocator.h"
 
 namespace bindery::gpu {
 

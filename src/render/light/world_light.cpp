@@ -23,7 +23,7 @@ std::vector<WorldLight> gather_lights(const scene::DrawState& state, float expos
         if (const double length = glm::length(column(2)); length > 0) {
             light.back = column(2) / length;
         }
-        if ((placement.flags & scene::Placement::hidden) == 0 && light.strength() > 0) {
+        if (placement.is_lit() && light.strength() > 0) {
             lights.push_back(light);
         }
     }

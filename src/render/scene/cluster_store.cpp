@@ -40,7 +40,7 @@ void ClusterStore::upload(const scene::DrawState& state, uint64_t seen, const Ge
             }
         }
     });
-    const bool replaced = buffer_.reserve(uint64_t{count()} * sizeof(wgsl::Cluster));
+    const bool replaced = buffer_.fit(uint64_t{count()} * sizeof(wgsl::Cluster));
     state.objects.for_each_change(replaced ? 0 : seen,
                                   [&](size_t begin, size_t end) { write(state, begin, end, geometry, materials); });
 }
@@ -50,7 +50,8 @@ void ClusterStore::write(const scene::DrawState& state, size_t begin, size_t end
     parallel_for(end - begin, 32768, [&](size_t first, size_t last) {
         std::vector<wgsl::Cluster> clusters;
         clusters.reserve(firsts_[begin + last] - firsts_[begin + first]);
-        for (const scene::Object& object : state.objects.items().subspan(begin + first, last - first)) {
+        for (size_t i = begin + first; i < begin + last; ++i) {
+            const scene::Object& object = state.objects[i];
             const MaterialStore::Entry& material = materials[object.material];
             for (const Shape& shape : geometry.shapes_of(object)) {
                 const uint32_t look = material.row << wgsl::cluster_trait_bits | traits_of(material, shape.topology);
@@ -59,6 +60,9 @@ void ClusterStore::write(const scene::DrawState& state, size_t begin, size_t end
                         {object.placement, shape.record, look, shape.page << wgsl::cluster_run_bits | run});
                 }
             }
+            // A removed object keeps its place, which its one hidden cluster fills.
+            const wgsl::Cluster filler = clusters.back();
+            clusters.resize(firsts_[i + 1] - firsts_[begin + first], filler);
         }
         buffer_.write<wgsl::Cluster>(firsts_[begin + first], clusters);
     });

@@ -13,11 +13,14 @@ class ClusterStore {
 public:
     explicit ClusterStore(const Context& context);
 
+    /// Forgets the objects from this one on, if there are so many.
+    void cut(size_t first_object) { scene::fit(firsts_, std::min(firsts_.size() - 1, first_object) + 1); }
     /// Writes the clusters of objects that changed after version `seen`; 0 starts the list anew.
     void upload(const scene::DrawState& state, uint64_t seen, const GeometryStore& geometry,
                 const MaterialStore& materials);
 
     const gpu::Buffer& buffer() const { return buffer_.get(); }
+    uint64_t bytes() const { return buffer_.size(); }
     uint32_t count() const { return firsts_.back(); }
     uint32_t first_of(size_t object) const { return firsts_[object]; }
     /// For each page, all the traits that its clusters have had.

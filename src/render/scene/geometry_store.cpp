@@ -18,59 +18,121 @@ constexpr uint64_t max_indices = (uint64_t{wgsl::cluster_triangles} << wgsl::clu
 GeometryStore::GeometryStore(const Context& context)
     : device_(context.device), page_limit_(largest_binding(context.device) - tail_padding) {}
 
-void GeometryStore::use(const scene::DrawState& state, const scene::Object& object) {
-    const bool is_rigid = object.deformer == scene::none;
-    rigid_uses_.resize(state.geometries.size(), scene::none);
-    uint32_t& use = is_rigid ? rigid_uses_[object.geometry]
-                             : posed_uses_.try_emplace({object.deformer, object.geometry}, scene::none).first->second;
-    if (use == scene::none) {
-        use = first_shapes_.size() - 1 + pending_.size();
-        const scene::Deformer* deformer = is_rigid ? nullptr : &state.deformers[object.deformer];
-        pending_.push_back({state.geometries[object.geometry], deformer, object.placement});
+void GeometryStore::use(const scene::DrawState& state, const scene::Object& object,
+                        const scene::HoldingWatcher& holdings) {
+    rigid_uses_.resize(state.geometries.size());
+    const Key key(object.geometry, object.deformer);
+    if (Use& use = use_of(key); !use) {
+        use.emplace();
+        Batch& batch = pending_[holdings.holder_of(object.geometry)];
+        const scene::Deformer* deformer = object.deformer == scene::none ? nullptr : &state.deformers[object.deformer];
+        batch.keys.push_back(key);
+        batch.sources.push_back({state.geometries[object.geometry], deformer, object.placement});
     }
 }
 
 std::span<const Shape> GeometryStore::shapes_of(const scene::Object& object) const {
-    const uint32_t use = object.deformer == scene::none ? rigid_uses_[object.geometry]
-                                                        : posed_uses_.at({object.deformer, object.geometry});
-    return std::span(shapes_).subspan(first_shapes_[use], first_shapes_[use + 1] - first_shapes_[use]);
+    return *(object.deformer == scene::none ? rigid_uses_[object.geometry]
+                                            : posed_uses_.at({object.geometry, object.deformer}));
 }
 
 void GeometryStore::upload() {
-    if (!pending_.empty()) {
-        place(pending_, true);
-        pending_ = {};
+    for (auto& [holder, batch] : pending_) {
+        place(batch, batch.sources, true);
+        Share& share = shares_[holder];
+        const std::span<const Shape> shapes = share.shapes.emplace_back(std::move(batch.shapes));
+        share.stretches.insert(share.stretches.end(), batch.stretches.begin(), batch.stretches.end());
+        for (size_t i = 0; i < batch.keys.size(); ++i) {
+            use_of(batch.keys[i]) = shapes.first(batch.first_shapes[i + 1]).subspan(batch.first_shapes[i]);
+        }
     }
+    pending_.clear();
+}
+
+void GeometryStore::forget(const scene::Holding& gone) {
+    const auto share = shares_.extract(gone.serial);
+    if (!share) {
+        return;
+    }
+    for (const Stretch& stretch : share.mapped().stretches) {
+        Page& page = pages_[stretch.page];
+        page.words.release(stretch.words.first, stretch.words.count);
+        used_bytes_ -= uint64_t{stretch.words.count} * 4;
+        if (stretch.has_poses) {
+            const auto is_in_it = [&](const glm::uvec2& job) { return stretch.words.contains(job.x); };
+            std::erase_if(page.jobs.vertex_runs, is_in_it);
+            std::erase_if(page.jobs.posed_clusters, is_in_it);
+            page.jobs.poses_changed = true;
+        }
+    }
+    const scene::Run geometries = gone.geometries;
+    for (size_t i = geometries.first; i < std::min<size_t>(geometries.end(), rigid_uses_.size()); ++i) {
+        rigid_uses_[i].reset();
+    }
+    if (geometries.end() >= rigid_uses_.size()) {
+        scene::fit(rigid_uses_, std::min<size_t>(rigid_uses_.size(), geometries.first));
+    }
+    posed_uses_.erase(posed_uses_.lower_bound({geometries.first, 0}), posed_uses_.lower_bound({geometries.end(), 0}));
+}
+
+// Either way, what is copied or sent again is less than what was freed.
+bool GeometryStore::trim() {
+    constexpr uint64_t least_waste = 1 << 20;
+    for (Page& page : pages_) {
+        if (const uint64_t end = uint64_t{page.words.end()} * 4; 2 * end < page.size) {
+            resize(page, end);
+        }
+    }
+    if (bytes() < 4 * used_bytes_ + least_waste) {
+        return false;
+    }
+    pages_.clear();
+    used_bytes_ = 0;
+    shares_.clear();
+    rigid_uses_ = std::vector<Use>();
+    posed_uses_.clear();
+    return true;
+}
+
+uint64_t GeometryStore::bytes() const {
+    uint64_t total = 0;
+    for (const Page& page : pages_) {
+        total += page.size;
+    }
+    return total;
 }
 
 // Shapes may share bytes, so only laying a set out tells its size. A set that is too large is halved.
-void GeometryStore::place(std::span<const ShapeSource> sources, bool are_whole) {
+void GeometryStore::place(Batch& batch, std::span<const ShapeSource> sources, bool are_whole) {
     Segment segment(sources);
     const auto is_too_long = [](const ShapeSource& source) { return source.geometry->index_count > max_indices; };
     const bool fits = segment.bytes() <= page_limit_ && std::ranges::none_of(sources, is_too_long);
     if (!fits && sources.size() > 1) {
-        place(sources.first(sources.size() / 2), are_whole);
-        place(sources.subspan(sources.size() / 2), are_whole);
+        place(batch, sources.first(sources.size() / 2), are_whole);
+        place(batch, sources.subspan(sources.size() / 2), are_whole);
         return;
     }
     if (fits) {
-        Page& page = page_with_room(segment.bytes());
-        shapes_.resize(shapes_.size() + sources.size());
-        const std::span<Shape> shapes = std::span(shapes_).last(sources.size());
-        segment.upload(device_, page.buffer, page.used, shapes, page.jobs);
-        page.used += segment.bytes();
+        Stretch& stretch = batch.stretches.emplace_back(take_room(segment.bytes()));
+        Page& page = pages_[stretch.page];
+        batch.shapes.resize(batch.shapes.size() + sources.size());
+        const std::span<Shape> shapes = std::span(batch.shapes).last(sources.size());
+        const size_t poses = page.jobs.vertex_runs.size();
+        segment.upload(device_, page.buffer, uint64_t{stretch.words.first} * 4, shapes, page.jobs);
+        stretch.has_poses = page.jobs.vertex_runs.size() > poses;
+        page.jobs.poses_changed |= stretch.has_poses;
         for (Shape& shape : shapes) {
-            shape.page = pages_.size() - 1;
+            shape.page = stretch.page;
         }
     } else {
-        place_in_pieces(sources.front(), segment.bytes());
+        place_in_pieces(batch, sources.front(), segment.bytes());
     }
     for (size_t left = are_whole ? sources.size() : 0; left > 0; --left) {
-        first_shapes_.push_back(shapes_.size() - left + 1);
+        batch.first_shapes.push_back(batch.shapes.size() - left + 1);
     }
 }
 
-void GeometryStore::place_in_pieces(const ShapeSource& source, uint64_t bytes) {
+void GeometryStore::place_in_pieces(Batch& batch, const ShapeSource& source, uint64_t bytes) {
     const asset::Geometry& geometry = *source.geometry;
     if (geometry.index_count == arity_of(geometry.topology) && geometry.vertex_count <= geometry.index_count) {
         fail(ErrorCode::LimitExceeded,
@@ -81,33 +143,39 @@ void GeometryStore::place_in_pieces(const ShapeSource& source, uint64_t bytes) {
     const uint32_t count = std::max(divide_up(3 * bytes, page_limit_), divide_up(geometry.index_count, max_indices));
     for (const GeometryPiece& piece : split_geometry(geometry, count)) {
         const ShapeSource part{&piece.geometry, source.deformer, source.placement};
-        place({&part, 1}, false);
+        place(batch, {&part, 1}, false);
     }
 }
 
-Page& GeometryStore::page_with_room(uint64_t bytes) {
-    if (pages_.empty() || pages_.back().used + bytes > page_limit_) {
-        if (pages_.size() == max_pages) {
-            fail(ErrorCode::LimitExceeded, "the scene's geometry needs more than {} pages of {} bytes", max_pages,
-                 page_limit_);
+GeometryStore::Stretch GeometryStore::take_room(uint64_t bytes) {
+    const auto words = static_cast<uint32_t>(bytes / 4);
+    for (uint32_t index = 0; index < max_pages; ++index) {
+        if (index == pages_.size()) {
+            pages_.push_back({.words = RangeAllocator(page_limit_ / 4)});
         }
-        pages_.emplace_back();
-    }
-    Page& page = pages_.back();
-    if (page.used + bytes > page.size) {
-        page.size = std::min(std::max(page.used + bytes, 2 * page.size), page_limit_);
-        const WGPUBufferUsage usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex | WGPUBufferUsage_Index |
-                                      WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
-        gpu::Buffer larger =
-            device_.create_buffer({.label = "geometry", .size = page.size + tail_padding, .usage = usage});
-        if (page.used > 0) {
-            gpu::Encoder encoder(device_);
-            encoder.copy({page.buffer, 0, page.used}, larger);
-            encoder.submit();
+        Page& page = pages_[index];
+        if (const std::optional<uint32_t> first = page.words.allocate(words)) {
+            if (const uint64_t end = uint64_t{*first} * 4 + bytes; end > page.size) {
+                resize(page, std::min(std::max(end, round_up(page.size + page.size / 4, 4)), page_limit_));
+            }
+            used_bytes_ += bytes;
+            return {index, {*first, words}, false};
         }
-        page.buffer = std::move(larger);
     }
-    return page;
+    fail(ErrorCode::LimitExceeded, "the scene's geometry needs more than {} pages of {} bytes", max_pages, page_limit_);
+}
+
+void GeometryStore::resize(Page& page, uint64_t size) const {
+    const WGPUBufferUsage usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex | WGPUBufferUsage_Index |
+                                  WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+    gpu::Buffer resized = device_.create_buffer({.label = "geometry", .size = size + tail_padding, .usage = usage});
+    if (const uint64_t kept = std::min(page.size, size); kept > 0) {
+        gpu::Encoder encoder(device_);
+        encoder.copy({page.buffer, 0, kept}, resized);
+        encoder.submit();
+    }
+    page.buffer = std::move(resized);
+    page.size = size;
 }
 
 }  // namespace bindery::render

@@ -4,6 +4,7 @@
 
 #include "render/context.h"
 #include "render/scene/segment.h"
+#include "scene/holding_watcher.h"
 
 namespace bindery::render {
 
@@ -11,7 +12,7 @@ namespace bindery::render {
 struct Page {
     gpu::Buffer buffer;
     uint64_t size = 0;
-    uint64_t used = 0;
+    RangeAllocator words;
     PageJobs jobs;
 };
 
@@ -21,27 +22,61 @@ public:
     explicit GeometryStore(const Context& context);
 
     /// Notes the object's geometry for the next `upload`.
-    void use(const scene::DrawState& state, const scene::Object& object);
+    void use(const scene::DrawState& state, const scene::Object& object, const scene::HoldingWatcher& holdings);
     void upload();
+
+    /// Frees a model's stretches of the pages.
+    void forget(const scene::Holding& gone);
+    /// Shrinks the pages after that. Returns true if they were mostly holes; then all geometry is forgotten, and must
+    /// be used again.
+    bool trim();
 
     /// An uploaded object's shapes: one, unless its geometry is too large for a page.
     std::span<const Shape> shapes_of(const scene::Object& object) const;
     std::vector<Page>& pages() { return pages_; }
+    uint64_t bytes() const;
 
 private:
-    void place(std::span<const ShapeSource> sources, bool are_whole);
-    void place_in_pieces(const ShapeSource& source, uint64_t bytes);
-    Page& page_with_room(uint64_t bytes);
+    /// A geometry and a deformer, which is `none` for all rigid objects.
+    using Key = std::pair<uint32_t, uint32_t>;
+    /// Empty until it is uploaded, and none until it is used.
+    using Use = std::optional<std::span<const Shape>>;
+
+    struct Stretch {
+        uint32_t page;
+        scene::Run words;
+        bool has_poses;
+    };
+
+    /// What one model has on the GPU, or all that was made in code. No bytes are shared between two of these.
+    struct Share {
+        std::vector<std::vector<Shape>> shapes;  ///< Of each upload.
+        std::vector<Stretch> stretches;
+    };
+
+    /// One share's part of an upload.
+    struct Batch {
+        std::vector<Key> keys;
+        std::vector<ShapeSource> sources;
+        std::vector<Shape> shapes;
+        std::vector<uint32_t> first_shapes{0};  ///< Each source has the shapes from its entry here to the next one.
+        std::vector<Stretch> stretches;
+    };
+
+    Use& use_of(const Key& key) { return key.second == scene::none ? rigid_uses_[key.first] : posed_uses_[key]; }
+    void place(Batch& batch, std::span<const ShapeSource> sources, bool are_whole);
+    void place_in_pieces(Batch& batch, const ShapeSource& source, uint64_t bytes);
+    Stretch take_room(uint64_t bytes);
+    void resize(Page& page, uint64_t size) const;
 
     gpu::Device device_;
     uint64_t page_limit_;
     std::vector<Page> pages_;
-    std::vector<Shape> shapes_;
-    /// Each use has the shapes from its entry here to the next one.
-    std::vector<uint32_t> first_shapes_{0};
-    std::vector<uint32_t> rigid_uses_;                              ///< By geometry.
-    std::map<std::pair<uint32_t, uint32_t>, uint32_t> posed_uses_;  ///< By deformer and geometry.
-    std::vector<ShapeSource> pending_;
+    uint64_t used_bytes_ = 0;
+    std::map<uint32_t, Share> shares_;  ///< By Holding::serial, as `pending_` is.
+    std::vector<Use> rigid_uses_;       ///< By geometry.
+    std::map<Key, Use> posed_uses_;
+    std::map<uint32_t, Batch> pending_;
 };
 
 }  // namespace bindery::render

@@ -2,6 +2,7 @@
 
 #include "render/paint/paint_store.h"
 #include "render/scene/cluster_store.h"
+#include "render/scene/placement_store.h"
 #include "render/scene/pose_pass.h"
 
 namespace bindery::render {
@@ -23,11 +24,13 @@ public:
     const SceneProfile& profile() const { return profile_; }
     /// Grows whenever a surface changes; decals and particles do not count.
     uint64_t version() const { return version_; }
+    /// What it has allocated for geometry, clusters, placements and materials.
+    uint64_t buffer_bytes() const;
 
     MaterialStore& materials() { return materials_; }
     const GeometryStore& geometry() const { return geometry_; }
     const ClusterStore& clusters() const { return clusters_; }
-    const gpu::Buffer& placements() const { return placements_.buffer.get(); }
+    const gpu::Buffer& placements() const { return placements_.buffer(); }
     const PaintStore& paint() const { return paint_; }
     /// An empty scene has no page, but its one shading batch must still bind something.
     uint32_t page_count() const { return std::max<size_t>(clusters_.page_traits().size(), 1); }
@@ -36,21 +39,15 @@ public:
     }
 
 private:
-    /// A buffer that follows a Tracked array.
-    struct Mirror {
-        GrowingBuffer buffer;
-        uint64_t seen = 0;
-
-        template <class T, size_t BlockSize>
-        bool follow(const scene::Tracked<T, BlockSize>& source);
-    };
+    void forget_what_has_gone(const scene::DrawState& state);
 
     std::optional<std::weak_ptr<const scene::DrawState>> held_;
+    scene::HoldingWatcher holdings_;
     SceneProfile profile_;
     MaterialStore materials_;
     GeometryStore geometry_;
     ClusterStore clusters_;
-    Mirror placements_;
+    PlacementStore placements_;
     Mirror morph_weights_;
     PosePass pose_pass_;
     PaintStore paint_;

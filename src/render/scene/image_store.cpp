@@ -41,6 +41,15 @@ void ImageStore::Shelf<Uploaded>::receive(std::vector<Uploaded> uploaded) {
     pending.clear();
 }
 
+template <class Uploaded>
+template <class Free>
+void ImageStore::Shelf<Uploaded>::drop(uint32_t key, const Free& free) {
+    if (key < items.size() && items[key]) {
+        free(*items[key]);
+        items[key].reset();
+    }
+}
+
 ImageStore::ImageStore(const Context& context)
     : device_(context.device),
       binds_core_textures_(context.options.binding != Binding::Gpu),
@@ -76,6 +85,13 @@ void ImageStore::upload(const scene::DrawState& state) {
             bound_bytes_ += image.bytes;
         }
         bound_.receive(std::move(uploaded));
+    }
+}
+
+void ImageStore::forget(scene::Run images) {
+    for (uint32_t key = 2 * images.first; key < 2 * images.end(); ++key) {
+        in_table_.drop(key, [&](gpu::Slot slot) { table_.remove(slot); });
+        bound_.drop(key, [&](const gpu::UploadedImage& image) { bound_bytes_ -= image.bytes; });
     }
 }
 

@@ -13,6 +13,8 @@ public:
     /// Notes the material's images for the next `upload`.
     void use(const Material& material);
     void upload(const scene::DrawState& state);
+    /// Frees these images.
+    void forget(scene::Run images);
 
     /// MaterialTexture::slots for an uploaded texture; 0 for one that is only bound.
     uint32_t slots(const Material& material, const MaterialTexture& texture);
@@ -31,6 +33,9 @@ private:
 
         void use(uint32_t key);
         void receive(std::vector<Uploaded> uploaded);
+        /// Calls `free` with the item, if there is one.
+        template <class Free>
+        void drop(uint32_t key, const Free& free);
     };
 
     bool is_bound(const MaterialTexture& texture) const;

@@ -41,6 +41,16 @@ MaterialStore::MaterialStore(const Context& context)
       images_(context),
       buffer_(device_, "scene's materials") {}
 
+void MaterialStore::forget(const scene::Holding& gone) {
+    for (size_t i = gone.materials.first; i < std::min<size_t>(gone.materials.end(), entries_.size()); ++i) {
+        if (const Entry entry = std::exchange(entries_[i], {}); entry.row != scene::none) {
+            runs_.give_back({entry.row / row_alignment_, divide_up(entry.kind.rows(), row_alignment_)});
+        }
+    }
+    scene::fit(rows_, size_t{runs_.size()} * row_alignment_);
+    images_.forget(gone.images);
+}
+
 bool MaterialStore::notice_edits(const scene::DrawState& state) {
     bool reclassed = false;
     state.materials.for_each_change(seen_, [&](size_t begin, size_t end) {
@@ -56,6 +66,7 @@ bool MaterialStore::notice_edits(const scene::DrawState& state) {
     if (reclassed) {
         entries_.clear();
         rows_.clear();
+        runs_.clear();
         pending_.clear();
     }
     entries_.resize(state.materials.size());
@@ -67,8 +78,9 @@ void MaterialStore::use(const scene::DrawState& state, uint32_t material, SceneP
     if (entry.row != scene::none) {
         return;
     }
-    entry = {static_cast<uint32_t>(round_up(rows_.size(), row_alignment_)), classify(state.materials[material])};
-    rows_.resize(entry.row + entry.kind.rows());
+    entry.kind = classify(state.materials[material]);
+    entry.row = runs_.take(divide_up(entry.kind.rows(), row_alignment_)).first * row_alignment_;
+    rows_.resize(size_t{runs_.size()} * row_alignment_);
     if (rows_.size() > max_rows) {
         fail(ErrorCode::LimitExceeded, "the scene's materials need more than {} bytes", max_rows * sizeof(glm::uvec4));
     }
@@ -78,14 +90,14 @@ void MaterialStore::use(const scene::DrawState& state, uint32_t material, SceneP
 }
 
 bool MaterialStore::upload(const scene::DrawState& state) {
-    if (pending_.empty()) {
+    images_.upload(state);
+    const bool replaced = buffer_.fit(rows_.size() * sizeof(glm::uvec4));
+    if (pending_.empty() && !replaced) {
         return false;
     }
-    images_.upload(state);
     std::ranges::sort(pending_, {}, [this](uint32_t material) { return entries_[material].row; });
-    const bool replaced = buffer_.reserve(rows_.size() * sizeof(glm::uvec4));
     size_t begin = replaced ? 0 : entries_[pending_.front()].row;
-    size_t end = begin;
+    size_t end = replaced ? rows_.size() : begin;
     const auto send = [&] { buffer_.write<glm::uvec4>(begin, std::span(rows_).subspan(begin, end - begin)); };
     for (const uint32_t index : pending_) {
         const Material& material = state.materials[index];

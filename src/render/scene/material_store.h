@@ -16,6 +16,8 @@ public:
 
     explicit MaterialStore(const Context& context);
 
+    /// Frees the rows and images of a model's materials.
+    void forget(const scene::Holding& gone);
     /// Notes edits. Returns true if one changed a material's class; then all are forgotten and must be used again.
     bool notice_edits(const scene::DrawState& state);
     /// Gives the material a place, if it has none, and adds what it needs to `profile`.
@@ -25,6 +27,7 @@ public:
 
     const Entry& operator[](uint32_t material) const { return entries_[material]; }
     const gpu::Buffer& buffer() const { return buffer_.get(); }
+    uint64_t bytes() const { return buffer_.size(); }
     ImageStore& images() { return images_; }
 
     /// Of the GPU-driven mode, where one group holds every material.
@@ -40,6 +43,7 @@ private:
     GrowingBuffer buffer_;
     std::vector<Entry> entries_;
     std::vector<glm::uvec4> rows_;
+    scene::RunPool runs_{"rows of materials"};  ///< In steps of `row_alignment_`.
     std::vector<uint32_t> pending_;
     uint64_t seen_ = 0;
 };

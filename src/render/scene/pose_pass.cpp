@@ -1,7 +1,6 @@
 #include "render/scene/pose_pass.h"
 
 namespace bindery::render {
-namespace {}  // namespace
 
 PosePass::PosePass(Context& context)
     : context_(context),
@@ -42,8 +41,10 @@ void PosePass::encode(Recorder& recorder, std::vector<Page>& pages, bool pose_ch
             measure(pass, pages[i], upload(std::exchange(jobs.rigid_clusters, {})));
         }
         PosedPage& posed = posed_[i];
-        const bool has_new = posed.vertex_runs.count != jobs.vertex_runs.size();
-        if (has_new) {
+        const bool has_new = std::exchange(jobs.poses_changed, false);
+        if (jobs.vertex_runs.empty()) {
+            posed = {};
+        } else if (has_new) {
             posed = {upload(jobs.vertex_runs), upload(jobs.posed_clusters)};
         }
         if (posed.vertex_runs.count > 0 && (has_new || pose_changed)) {

@@ -12,6 +12,7 @@ struct PageJobs {
     std::vector<glm::uvec2> rigid_clusters;
     std::vector<glm::uvec2> posed_clusters;
     std::vector<glm::uvec2> vertex_runs;
+    bool poses_changed = false;  ///< The last two lists have, since they were uploaded.
 };
 
 /// Some shapes laid out for one stretch of a page: the records of shaders/shared/scene.wgsl, then the source bytes,

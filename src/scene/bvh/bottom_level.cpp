@@ -144,9 +144,23 @@ std::vector<uint32_t> BottomLevel::require(std::span<const uint32_t> objects) {
 void BottomLevel::drop_own_trees() {
     if (std::exchange(has_own_trees_, false)) {
         rows_.resize(0);
+        runs_.clear();
         trees_.clear();
         rigid_.clear();
     }
+}
+
+void BottomLevel::drop_removed_models() {
+    holdings_.catch_up(state_, [&](const Holding& gone) {
+        auto entry = trees_.lower_bound({gone.geometries.first, 0, 0});
+        for (; entry != trees_.end() && gone.geometries.contains(entry->first.geometry); entry = trees_.erase(entry)) {
+            runs_.give_back({entry->second.root, length_of(&rows_[entry->second.root])});
+            if (entry->first.is_rigid()) {
+                rigid_[entry->first.geometry] = none;
+            }
+        }
+        rows_.fit(runs_.size());
+    });
 }
 
 BottomLevel::Key BottomLevel::key_of(const Object& object) const {
@@ -168,12 +182,11 @@ void BottomLevel::run(Job& job) {
 }
 
 void BottomLevel::store(std::span<Job> jobs) {
-    size_t end = rows_.size();
     for (Job& job : jobs) {
         if (job.built.empty()) {
             continue;
         }
-        job.tree->root = std::exchange(end, end + job.built.size());
+        job.tree->root = runs_.take(job.built.size()).first;
         if (job.key.is_rigid()) {
             rigid_.resize(state_.geometries.size(), none);
             rigid_[job.key.geometry] = job.tree->root;
@@ -181,9 +194,7 @@ void BottomLevel::store(std::span<Job> jobs) {
             has_own_trees_ = true;
         }
     }
-    if (end > rows_.size()) {
-        rows_.resize(end);
-    }
+    rows_.fit(runs_.size());
     for (const Job& job : jobs) {
         std::ranges::copy(job.built, rows_.edit(job.tree->root, job.built.size()).begin());
     }

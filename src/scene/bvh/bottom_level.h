@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "scene/bvh/bvh.h"
+#include "scene/holding_watcher.h"
 #include "scene/pose.h"
 
 namespace bindery::scene::bvh {
@@ -27,6 +28,8 @@ public:
     std::vector<uint32_t> require(std::span<const uint32_t> objects);
     /// Call when objects have been dropped, so that their own trees do not pile up.
     void drop_own_trees();
+    /// Frees the trees of models that have gone, for later trees to take their rows.
+    void drop_removed_models();
 
 private:
     /// All that a tree's vertices depend on.
@@ -58,6 +61,8 @@ private:
 
     const DrawState& state_;
     decltype(Bvh::bottoms)& rows_;
+    RunPool runs_{"rows of triangles"};
+    HoldingWatcher holdings_;
     std::map<Key, Tree> trees_;
     std::vector<uint32_t> rigid_;  ///< By geometry.
     bool has_own_trees_ = false;

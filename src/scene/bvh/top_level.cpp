@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "base/parallel.h"
@@ -59,45 +60,88 @@ void TopLevel::for_each_root(const Visit& visit) const {
 
 void TopLevel::update() {
     bounds_.prepare();
-    const size_t count = state_.objects.size();
-    if (epoch_ != state_.object_epoch) {
+    bottom_.drop_removed_models();
+    const uint32_t kept = state_.objects_kept_since(epoch_);
+    if (kept == 0) {
         bottom_.drop_own_trees();
-        rebuild();
-    } else if (count - main_objects_ > 4.0 * std::sqrt(main_objects_)) {
-        rebuild();
-    } else {
-        if (seen_ != PoseVersion::of(state_)) {
-            place(changed_objects());
-        }
-        if (looseness_ > main_objects_) {
-            rebuild();
-        } else if (count > leaf_of_.size()) {
-            build(main_objects_, main_rows_);
-        }
+    }
+    if (kept < leaf_of_.size()) {
+        cut(kept);
+    }
+    if (!leaf_of_.empty() && (seen_ != PoseVersion::of(state_) || seen_objects_ != state_.objects.version())) {
+        place(changed_objects());
+    }
+    if (const std::optional<size_t> first = first_to_build()) {
+        build(*first);
     }
     epoch_ = state_.object_epoch;
     seen_ = PoseVersion::of(state_);
+    seen_objects_ = state_.objects.version();
 }
 
-void TopLevel::rebuild() {
-    opened_.reset();
-    first_object_.clear();
-    main_rows_ = 0;
-    build(0, 0);
-    main_objects_ = state_.objects.size();
-    main_rows_ = bvh_.top.size();
-    looseness_ = 0.0;
+void TopLevel::cut(uint32_t first_object) {
+    size_t rows = bvh_.top.size();
+    for (; !trees_.empty() && trees_.back().first_object >= first_object; trees_.pop_back()) {
+        rows = trees_.back().first_row;
+    }
+    bvh_.top.fit(rows);
+    fit(links_, rows / 2);
+    if (opened_) {
+        std::erase_if(*opened_, [&](uint32_t leaf) { return leaf >= rows; });
+    }
+    for (const uint32_t row : std::span(leaf_of_).subspan(first_object)) {
+        if (row < rows) {
+            set_box(bvh_.top.edit(row, node_rows).data(), {});
+            link(row).is_open = false;
+            mark_ancestors(link(row));
+        }
+    }
+    fit(leaf_of_, first_object);
+    refit();
+}
+
+std::optional<size_t> TopLevel::first_to_build() const {
+    constexpr size_t least_ratio = 8;
+    const auto start_of = [&](size_t tree) {
+        return tree < trees_.size() ? trees_[tree].first_object : leaf_of_.size();
+    };
+    const auto size_of = [&](size_t tree) { return start_of(tree + 1) - start_of(tree); };
+    size_t first = 0;
+    while (first < trees_.size() && trees_[first].looseness <= trees_[first].built_objects &&
+           2 * size_of(first) >= trees_[first].built_objects) {
+        ++first;
+    }
+    if (start_of(first) == state_.objects.size()) {
+        return std::nullopt;
+    }
+    while (first > 0 && size_of(first - 1) <= least_ratio * (state_.objects.size() - start_of(first))) {
+        --first;
+    }
+    return first;
 }
 
 // Hidden objects are built in where they are, so that showing them is no more than a refit.
-void TopLevel::build(uint32_t first_object, uint32_t first_row) {
+void TopLevel::build(size_t first_tree) {
+    const bool replaces = first_tree < trees_.size();
+    const uint32_t first_object = replaces ? trees_[first_tree].first_object : leaf_of_.size();
+    const uint32_t first_row = replaces ? trees_[first_tree].first_row : bvh_.top.size();
+    trees_.resize(first_tree);
+    trees_.push_back({first_object, first_row, static_cast<uint32_t>(state_.objects.size() - first_object)});
+    if (first_row == 0) {
+        opened_.reset();
+    }
     leaf_of_.resize(first_object);
     leaf_of_.resize(state_.objects.size(), none);
     first_object_.resize(state_.placements.size(), none);
     std::vector<uint32_t> objects;
     for (uint32_t index = first_object; index < state_.objects.size(); ++index) {
         const Object& object = state_.objects[index];
-        first_object_[object.placement] = std::min(first_object_[object.placement], index);
+        if (state_.is_removed(object)) {
+            continue;
+        }
+        if (index == 0 || state_.objects[index - 1].placement != object.placement) {
+            first_object_[object.placement] = index;
+        }
         if (state_.geometries[object.geometry]->topology == Topology::Triangles) {
             objects.push_back(index);
         }
@@ -126,6 +170,7 @@ void TopLevel::build(uint32_t first_object, uint32_t first_row) {
         std::erase_if(*opened_, [&](uint32_t leaf) { return leaf >= first_row; });
     }
     place(objects);
+    trees_.back().looseness = 0.0;
 }
 
 void TopLevel::link_subtree(const Row* node, uint32_t parent) {
@@ -159,6 +204,23 @@ std::vector<uint32_t> TopLevel::changed_objects() const {
             add(bent.placement);
         }
     }
+    state_.objects.for_each_change(seen_objects_, [&](size_t begin, size_t end) {
+        for (size_t index = begin; index < std::min(end, leaf_of_.size()); ++index) {
+            if (leaf_of_[index] != none && state_.is_removed(state_.objects[index])) {
+                changed.push_back(index);
+            }
+        }
+    });
+    if (seen_.toggles != state_.toggled.version()) {
+        if (const auto toggled = state_.toggled.since(seen_.toggles)) {
+            std::ranges::for_each(*toggled, add);
+        } else {
+            std::ranges::for_each(std::views::iota(size_t{0}, first_object_.size()), add);
+        }
+        // Threads must not share a leaf.
+        std::sort(changed.begin(), changed.end());
+        changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    }
     return changed;
 }
 
@@ -179,9 +241,7 @@ void TopLevel::place(std::span<const uint32_t> objects) {
         if (!std::exchange(leaf.is_stale, false)) {
             continue;
         }
-        for (uint32_t row = leaf.parent; row != none && !link(row).is_stale; row = link(row).parent) {
-            link(row).is_stale = true;
-        }
+        mark_ancestors(leaf);
         if (leaf.is_open && opened_) {
             opened_->push_back(leaf_of_[index]);
         }
@@ -189,7 +249,13 @@ void TopLevel::place(std::span<const uint32_t> objects) {
     if (opened_ && opened_->size() > 2 * leaf_of_.size()) {
         opened_.reset();
     }
-    for_each_root([&](const Row* root) { refit(root); });
+    refit();
+}
+
+void TopLevel::mark_ancestors(const Link& leaf) {
+    for (uint32_t row = leaf.parent; row != none && !link(row).is_stale; row = link(row).parent) {
+        link(row).is_stale = true;
+    }
 }
 
 TopLevel::Leaf TopLevel::make_leaf(uint32_t index) const {
@@ -209,7 +275,16 @@ TopLevel::Leaf TopLevel::make_leaf(uint32_t index) const {
     return leaf;
 }
 
-void TopLevel::refit(const Row* node) {
+void TopLevel::refit() {
+    for (size_t i = 0; i < trees_.size(); ++i) {
+        const size_t end = i + 1 < trees_.size() ? trees_[i + 1].first_row : bvh_.top.size();
+        if (trees_[i].first_row < end) {
+            refit(&bvh_.top[trees_[i].first_row], trees_[i].looseness);
+        }
+    }
+}
+
+void TopLevel::refit(const Row* node, double& tree_looseness) {
     Link& own = link(node);
     if (!std::exchange(own.is_stale, false)) {
         return;
@@ -217,14 +292,12 @@ void TopLevel::refit(const Row* node) {
     Box box;
     own.is_open = false;
     for_each_child(node, [&](const Row* child) {
-        refit(child);
+        refit(child, tree_looseness);
         box.add(box_of(child));
         own.is_open = own.is_open || link(child).is_open;
     });
     const size_t row = node - bvh_.top.items().data();
-    if (row < main_rows_) {
-        looseness_ += looseness(box, own.built_area) - looseness(box_of(node), own.built_area);
-    }
+    tree_looseness += looseness(box, own.built_area) - looseness(box_of(node), own.built_area);
     bvh_.top.set(row, {box.low, length_of(node)});
     bvh_.top.set(row + 1, {box.high, interior});
 }

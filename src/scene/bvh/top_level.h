@@ -5,8 +5,9 @@
 
 namespace bindery::scene::bvh {
 
-/// Keeps Bvh::top: a leaf for each object of triangles. Moving or hiding one refits its ancestors. Objects that were
-/// added lately have a small tree of their own. All is built anew when that has grown or the boxes have become loose.
+/// Keeps Bvh::top: a leaf for each object of triangles. Moving or hiding one refits its ancestors. New objects get a
+/// tree of their own, which takes in the trees before it unless they are far larger, so there are few. A tree is built
+/// anew when its boxes have become loose, or most of its objects have gone.
 ///
 /// A leaf is open while it is visible but has no bottom tree for its present pose. Leaves are named by their rows.
 class TopLevel {
@@ -35,19 +36,32 @@ private:
         bool is_open = false;   ///< It is, or may have below it, an open leaf.
     };
 
+    /// It has the objects and rows up to those of the next.
+    struct Tree {
+        uint32_t first_object = 0;
+        uint32_t first_row = 0;
+        uint32_t built_objects = 0;
+        double looseness = 0.0;  ///< Summed over its nodes.
+    };
+
     Link& link(const Row* node) { return links_[(node - bvh_.top.items().data()) / 2]; }
     Link& link(uint32_t row) { return links_[row / 2]; }
     template <class Visit>
     void for_each_root(const Visit& visit) const;
 
-    void rebuild();
-    /// Replaces the rows from `first_row` on with a tree of the objects from `first_object` on.
-    void build(uint32_t first_object, uint32_t first_row);
+    /// Forgets the objects from this one on, whose leaves stay empty.
+    void cut(uint32_t first_object);
+    /// The first of the trees that should be built anew with the objects that have none; none if all is well.
+    std::optional<size_t> first_to_build() const;
+    /// Replaces the trees from this one on with one that has all further objects.
+    void build(size_t first_tree);
     void link_subtree(const Row* node, uint32_t parent);
     std::vector<uint32_t> changed_objects() const;
     void place(std::span<const uint32_t> objects);
     Leaf make_leaf(uint32_t index) const;
-    void refit(const Row* node);
+    void mark_ancestors(const Link& leaf);
+    void refit(const Row* node, double& tree_looseness);
+    void refit();
     void find_open(const Row* node, const Box& box, std::vector<uint32_t>& leaves);
 
     const DrawState& state_;
@@ -59,11 +73,10 @@ private:
     std::vector<uint32_t> leaf_of_;       ///< By object; `none` for lines and points.
     std::vector<uint32_t> first_object_;  ///< By placement. ObjectList forgets those of removed nodes.
     std::vector<Link> links_;             ///< By half of a node's row.
-    uint32_t main_objects_ = 0;           ///< What the main tree has; the rest is of the small one.
-    uint32_t main_rows_ = 0;
-    double looseness_ = 0.0;  ///< Summed over the nodes of the main tree.
+    std::vector<Tree> trees_;
     std::optional<std::vector<uint32_t>> opened_;
-    std::optional<uint64_t> epoch_;
+    uint64_t epoch_ = 0;
+    uint64_t seen_objects_ = 0;
     PoseVersion seen_;
 };
 

@@ -1,8 +1,8 @@
-#include "gpu/table/range_allocator.h"
+#include "base/range_allocator.h"
 
 #include <algorithm>
 
-namespace bindery::gpu {
+namespace bindery {
 
 RangeAllocator::RangeAllocator(uint32_t size) : size_(size), free_{{size, 0}} {}
 
@@ -60,4 +60,4 @@ uint32_t RangeAllocator::end() const {
     return tail == free_.end() ? size_ : tail->second;
 }
 
-}  // namespace bindery::gpu
+}  // namespace bindery

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-namespace bindery::gpu {
+namespace bindery {
 
 /// Hands out runs of the numbers from 0 to a size, lowest first.
 class RangeAllocator {
@@ -26,4 +26,4 @@ private:
     std::map<uint32_t, uint32_t> free_;  // each run's start, by its end, which allocating leaves as it is
 };
 
-}  // namespace bindery::gpu
+}  // namespace bindery

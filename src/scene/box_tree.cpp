@@ -1,0 +1,112 @@
+#include "scene/box_tree.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/parallel.h"
+#include "scene/run.h"
+
+namespace bindery::scene {
+namespace {
+
+constexpr size_t group_size = 128;
+
+bool holds(const Bounds& outer, const Bounds& inner) {
+    return glm::min(outer.min, inner.min) == outer.min && glm::max(outer.max, inner.max) == outer.max;
+}
+
+}  // namespace
+
+void BoxTree::touch(uint32_t block) {
+    groups_[block / group_size].is_stale = true;
+    is_stale_ = true;
+}
+
+size_t BoxTree::end_of(size_t group) const {
+    return std::min((group + 1) * group_size, blocks_.size());
+}
+
+void BoxTree::resize(size_t blocks) {
+    if (blocks == blocks_.size()) {
+        return;
+    }
+    fit(blocks_, blocks);
+    fit(doubted_, blocks);
+    groups_.resize((blocks + group_size - 1) / group_size);
+    is_stale_ = true;
+    if (blocks > 0) {
+        touch(blocks - 1);
+    }
+}
+
+void BoxTree::doubt(uint32_t block) {
+    if (block < doubted_.size()) {
+        doubted_[block] = 1;
+        touch(block);
+    }
+}
+
+void BoxTree::doubt_all() {
+    for (uint32_t block = 0; block < blocks_.size(); ++block) {
+        doubt(block);
+    }
+}
+
+void BoxTree::measure(std::span<const uint32_t> blocks, size_t grain,
+                      const std::function<Block(uint32_t)>& measure_block) {
+    parallel_for(blocks.size(), grain, [&](size_t begin, size_t end) {
+        for (const uint32_t block : blocks.subspan(begin, end - begin)) {
+            blocks_[block] = measure_block(block);
+        }
+    });
+    for (const uint32_t block : blocks) {
+        doubted_[block] = 0;
+        touch(block);
+    }
+    if (!std::exchange(is_stale_, false)) {
+        return;
+    }
+    total_ = {};
+    for (size_t index = 0; index < groups_.size(); ++index) {
+        if (groups_[index].is_stale) {
+            Group group;
+            for (size_t block = index * group_size; block < end_of(index); ++block) {
+                if (doubted_[block] != 0) {
+                    group.doubted.add(blocks_[block].all);
+                } else {
+                    group.certain.add(blocks_[block].shown);
+                }
+            }
+            groups_[index] = group;
+        }
+        total_.add(groups_[index].certain);
+    }
+}
+
+std::vector<uint32_t> BoxTree::in_question() const {
+    std::vector<uint32_t> blocks;
+    for (size_t group = 0; group < groups_.size(); ++group) {
+        if (holds(total_, groups_[group].doubted)) {
+            continue;
+        }
+        for (uint32_t block = group * group_size; block < end_of(group); ++block) {
+            if (doubted_[block] != 0 && !holds(total_, blocks_[block].all)) {
+                blocks.push_back(block);
+            }
+        }
+    }
+    return blocks;
+}
+
+std::vector<uint32_t> BoxTree::outermost(std::span<const uint32_t> blocks) const {
+    std::vector<uint32_t> found;
+    for (int axis = 0; axis < 3 && !blocks.empty(); ++axis) {
+        found.push_back(std::ranges::min(blocks, {}, [&](uint32_t block) { return blocks_[block].all.min[axis]; }));
+        found.push_back(std::ranges::max(blocks, {}, [&](uint32_t block) { return blocks_[block].all.max[axis]; }));
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+}  // namespace bindery::scene

@@ -1,0 +1,119 @@
+// The slots of a whole model come and go together.
+
+#include "base/parallel.h"
+#include "scene/hierarchy.h"
+
+namespace bindery::scene {
+
+const FileSlots& Hierarchy::add_file(const asset::Model& model, uint32_t serial, std::span<const uint32_t> roots,
+                                     uint32_t parent) {
+    uint64_t linked = model.nodes.size();
+    uint64_t bare = 0;
+    for (const asset::NodeDetail& detail : model.node_details) {
+        linked += detail.instances.size();
+        bare += detail.skin != none ? 1 : 0;
+    }
+    update();
+    // Even a file without nodes has a first slot to be known by.
+    const Run run = runs_.take(std::max<uint64_t>(linked + bare, 1));
+    FileSlots& file = files_[run.first] = {&model, serial, run, static_cast<uint32_t>(run.first + linked)};
+    // Touching fresh memory is most of the cost, and half of it is for the placements.
+    parallel_invoke({[&] { reset_placements(run); },
+                     [&] {
+                         reset_slots(run);
+                         link_file_nodes(file);
+                         link_tops(file, roots, parent);
+                     }});
+    return file;
+}
+
+void Hierarchy::link_file_nodes(const FileSlots& file) {
+    const asset::Model& model = *file.model;
+    const uint32_t first = file.slots.first;
+    const auto end = static_cast<uint32_t>(first + model.nodes.size());
+    uint32_t next = end;
+    for (uint32_t slot = first; slot < end; ++slot) {
+        const asset::Node& source = model.nodes[slot - first];
+        nodes_[slot] = {.local = &source.transform,
+                        .parent = source.parent == none ? none : first + source.parent,
+                        .flags = static_cast<uint16_t>(stale | (source.visible ? 0 : invisible))};
+        if (source.detail == none) {
+            continue;
+        }
+        const asset::NodeDetail& detail = model.node_details[source.detail];
+        nodes_[slot].flags |= detail.matrix ? has_matrix : 0;
+        for (const Transform& instance : detail.instances) {
+            nodes_[next] = {.local = &instance, .parent = slot, .flags = stale | helper};
+            link(next++);
+        }
+    }
+    for (; next < file.slots.end(); ++next) {
+        nodes_[next].flags = helper;
+    }
+    for (uint32_t slot = first; slot < end; ++slot) {
+        if (nodes_[slot].parent != none) {
+            link(slot);
+        }
+    }
+}
+
+void Hierarchy::link_tops(FileSlots& file, std::span<const uint32_t> roots, uint32_t parent) {
+    const auto link_top = [&](uint32_t top, uint16_t flags) {
+        if (links_[top].previous != none) {
+            return;
+        }
+        nodes_[top].parent = parent;
+        link(top);
+        file.tops.push_back(top);
+        walk(top, [&](uint32_t slot) {
+            links_[slot].depth = depth_below(nodes_[slot].parent);
+            nodes_[slot].flags |= flags;
+        });
+    };
+    file.tops.reserve(roots.size());
+    for (const uint32_t root : roots) {
+        link_top(file.slots.first + root, parent != none && has(parent, foreign) ? foreign : 0);
+    }
+    for (uint32_t node = 0; node < file.model->nodes.size(); ++node) {
+        link_top(file.slots.first + node, foreign);
+    }
+}
+
+std::vector<uint32_t> Hierarchy::place_file(const FileSlots& file) {
+    std::vector<uint32_t> order;
+    order.reserve(file.slots.count);
+    for (const uint32_t top : file.tops) {
+        walk(top, [&](uint32_t slot) { order.push_back(slot); });
+    }
+    place(split(order));
+    std::erase_if(order, [&](uint32_t slot) { return !is_drawn_node(slot); });
+    return order;
+}
+
+void Hierarchy::remove_file(const FileSlots& file) {
+    const Run run = file.slots;
+    for (uint32_t slot = run.first; slot < run.end(); ++slot) {
+        first_generation_ = std::max(first_generation_, links_[slot].generation);
+        nodes_[slot] = {};
+    }
+    reset_placements(run);
+    files_.erase(run.first);
+    runs_.give_back(run);
+    fit(nodes_, runs_.size());
+    fit(links_, size());
+    fit(styles_, styles_.empty() ? 0 : size());
+    placements_.fit(size());
+}
+
+const FileSlots* Hierarchy::file_at(uint32_t slot) const {
+    const auto next = files_.upper_bound(slot);
+    const FileSlots* file = next == files_.begin() ? nullptr : &std::prev(next)->second;
+    return file != nullptr && file->slots.contains(slot) ? file : nullptr;
+}
+
+const DMat4& Hierarchy::matrix_of(uint32_t slot) const {
+    const FileSlots& file = *file_at(slot);
+    return *file.model->node_details[file.model->nodes[slot - file.slots.first].detail].matrix;
+}
+
+}  // namespace bindery::scene

@@ -1,0 +1,91 @@
+// Hiding, isolating and styling change only Placement::flags. They go through no arithmetic and mark no block, as the
+// nodes that a user picks lie all over the array.
+
+#include "scene/hierarchy.h"
+
+namespace bindery::scene {
+
+void Hierarchy::queue_flags(uint32_t slot) {
+    if (!has(slot, stale_flags)) {
+        nodes_[slot].flags |= stale_flags;
+        reflagged_.push_back(slot);
+    }
+}
+
+void Hierarchy::set_visible(uint32_t slot, bool visible) {
+    if (visible != this->visible(slot)) {
+        nodes_[slot].flags ^= invisible;
+        queue_flags(slot);
+    }
+}
+
+uint32_t Hierarchy::style(uint32_t slot, StyleScope scope) const {
+    const Styles styles = styles_.empty() ? Styles{} : styles_[slot];
+    return scope == StyleScope::Node ? styles.alone : styles.subtree;
+}
+
+void Hierarchy::set_style(uint32_t slot, StyleScope scope, uint32_t style) {
+    if (style != this->style(slot, scope)) {
+        styles_.resize(size());
+        (scope == StyleScope::Node ? styles_[slot].alone : styles_[slot].subtree) = style;
+        state_.styles |= style & style_kinds;
+        queue_flags(slot);
+    }
+}
+
+void Hierarchy::isolate(std::optional<std::vector<uint32_t>> tops) {
+    for (uint32_t root = first_root_; tops.has_value() != isolated_.has_value() && root != none;
+         root = links_[root].next) {
+        queue_flags(root);
+    }
+    std::swap(tops, isolated_);
+    for (const uint32_t slot : tops ? *tops : std::span<const uint32_t>()) {
+        if (is_node(slot)) {
+            nodes_[slot].flags &= ~isolated;
+            queue_flags(slot);
+        }
+    }
+    for (const uint32_t slot : isolated_ ? *isolated_ : std::span<const uint32_t>()) {
+        nodes_[slot].flags |= isolated;
+        queue_flags(slot);
+    }
+}
+
+// Says whether its children may have to follow.
+bool Hierarchy::reflag(uint32_t slot) {
+    const Inherited now = inherit(slot);
+    const uint32_t changed = (placements_[slot].flags ^ now.flags) & ~Placement::mirrored;
+    if (changed != 0) {
+        placements_.edit_unmarked(slot).flags ^= changed;
+        state_.reflagged.add(slot);
+    }
+    if ((changed & Placement::hidden) != 0) {
+        state_.toggled.add(slot);
+    }
+    return changed != 0 || now.passes_other_style;
+}
+
+// Parents go shallowest first and leaves last, so no node changes twice.
+void Hierarchy::update_flags() {
+    // A reader that is further behind than this does as well to read every placement.
+    const size_t remembered = size() / 4 + 1024;
+    state_.reflagged.forget_old(remembered);
+    state_.toggled.forget_old(remembered);
+
+    const auto leaves =
+        std::ranges::partition(reflagged_, [&](uint32_t slot) { return links_[slot].first_child != none; });
+    const std::span parents(reflagged_.begin(), leaves.begin());
+    const auto is_shallower = [&](uint32_t a, uint32_t b) { return links_[a].depth < links_[b].depth; };
+    if (!std::ranges::is_sorted(parents, is_shallower)) {
+        std::ranges::sort(parents, is_shallower);
+    }
+    constexpr size_t ahead = 12;
+    for (size_t i = 0; i < reflagged_.size(); ++i) {
+        __builtin_prefetch(&placements_[reflagged_[std::min(i + ahead, reflagged_.size() - 1)]].flags);
+        nodes_[reflagged_[i]].flags &= ~stale_flags;
+        walk_while(reflagged_[i], [&](uint32_t slot) { return reflag(slot); });
+    }
+    reflagged_.clear();
+}
+
+}  // namespace bindery::scene

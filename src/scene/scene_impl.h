@@ -1,0 +1,56 @@
+#pragma once
+
+// The parts of a Scene. scene.cpp and the scene_*.cpp files each define one family of its calls.
+
+#include <bindery/scene.h>
+
+#include "scene/bounds_cache.h"
+#include "scene/bvh/spatial_index.h"
+#include "scene/names.h"
+#include "scene/paint/decal_stack.h"
+#include "scene/paint/emitter_list.h"
+#include "scene/placed_model.h"
+
+namespace bindery {
+
+struct Scene::Impl {
+    static constexpr uint32_t none = asset::none;
+
+    bool contains(NodeId node) const {
+        return hierarchy.is_node(node.index) && hierarchy.generation(node.index) == node.generation;
+    }
+    /// These throw for an id that names nothing.
+    uint32_t slot(NodeId node) const;
+    std::vector<uint32_t> slots(std::span<const NodeId> nodes) const;
+    scene::PlacedModel& model(ModelId id);
+
+    NodeId id(uint32_t slot) const { return slot == none ? NodeId{} : NodeId{slot, hierarchy.generation(slot)}; }
+    std::vector<NodeId> ids(std::span<const uint32_t> slots) const;
+
+    /// `root` is the slot that it hangs from, or `none`.
+    ModelId add_model(scene::Lot& lot, std::span<const uint32_t> roots, uint32_t root);
+    /// Removes these subtrees, which do not overlap, and with them the model `serial` and any that hang there.
+    void remove(std::span<const uint32_t> tops, uint32_t serial = none);
+    void release_model(uint32_t serial);
+    /// Call it when these nodes, which are in rising order, gain a child or are removed.
+    void restructure(std::span<const uint32_t> slots);
+    /// Brings the draw state up to date, and ends a round of its edits.
+    void publish();
+
+    std::shared_ptr<scene::Stock> stock = std::make_shared<scene::Stock>();
+    scene::Hierarchy hierarchy{*stock};
+    scene::ObjectList objects{*stock, hierarchy};
+    scene::LightList lights{*stock};
+    scene::NodeNames names{hierarchy};
+    scene::BoundsCache bounds{*stock, objects};
+    std::map<uint32_t, scene::PlacedModel> models;  ///< By serial, which is ModelId::index.
+    std::map<uint32_t, uint32_t> model_at_root;     ///< From a slot to a serial.
+    uint32_t next_serial = 0;
+    std::pair<uint64_t, uint64_t> followed;  ///< The versions of placements and flags that skinned meshes have seen.
+    scene::PaintImages paint_images{*stock};
+    scene::DecalStack decals{*stock, paint_images};
+    scene::EmitterList emitters{*stock, paint_images};
+    scene::SpatialIndex space{*stock, objects, bounds, stock->bvh};
+};
+
+}  // namespace bindery

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "scene/bvh/bvh.h"
+#include "scene/draw_state.h"
+
+namespace bindery::scene {
+
+/// One model's share of a Stock. Adding the first index of a run to one of the file's gives the scene's.
+struct Lot {
+    std::shared_ptr<const asset::Model> file;
+    Holding holding;
+    Run entry;  ///< In DrawState::holdings.
+    Run meshes;
+    uint32_t generation = 0;  ///< Of the ids of its images, materials and meshes.
+    /// One while the model is in the scene, and one for each use of its contents by anything else.
+    uint64_t uses = 1;
+
+    std::optional<uint32_t> variant;
+    std::set<uint32_t> borrowers;  ///< The added nodes that show its meshes.
+
+    std::vector<Run> deformers;
+    std::vector<Run> weights;
+    std::map<uint32_t, asset::Skin> skins;  ///< With the scene's slots for joints, where those are not the file's.
+    /// Added nodes share these, so that adding and removing them leaves nothing behind.
+    std::map<const asset::Mesh*, uint32_t> resting_deformers;
+
+    /// One of the file's materials, with the scene's ids for its images.
+    Material material(uint32_t index) const;
+};
+
+/// A mesh, and the lot whose indices its primitives have. One that was made in code has the scene's, and no lot.
+struct StockMesh {
+    const asset::Mesh* mesh = nullptr;
+    Lot* lot = nullptr;
+};
+
+/// A draw state with all that it points to: the images, materials and meshes of models, and those made in code.
+/// A model's go together, once nothing uses any of them. The others stay.
+class Stock : public DrawState {
+public:
+    Lot& add_lot(std::shared_ptr<const asset::Model> file, uint32_t serial);
+    /// Ends one of a lot's `uses`. It does nothing without a lot.
+    void end_use(Lot* lot);
+    /// Frees the lots that have no more uses.
+    void collect();
+
+    /// These check what they are given, and keep nothing if they throw.
+    ImageId add_image(Image image);
+    MaterialId add_material(const Material& material);
+    MeshId add_mesh(std::vector<MeshPart> parts);
+    void set_material(MaterialId id, const Material& material);
+    /// Without the checks.
+    void replace_material(uint32_t index, const Material& material);
+
+    /// These throw ErrorCode::InvalidArgument for an id that names nothing.
+    uint32_t index_of(MaterialId id) const { return material_ids_.index_of(id); }
+    StockMesh mesh(MeshId id) const;
+
+    uint32_t add_deformer(Lot& lot, const Deformer& deformer);
+    Deformer add_weights(Lot& lot, std::span<const float> weights);
+    /// A triangle without area, for removed objects.
+    uint32_t no_geometry();
+
+    /// For primitives that name none.
+    uint32_t default_material = none;
+    Bvh bvh;
+
+private:
+    /// The ids of one kind of thing.
+    class Ids {
+    public:
+        Ids(const char* kind, const char* plural) : kind_(kind), runs_(plural) {}
+
+        Run take(size_t count, Lot* lot, uint32_t generation);
+        void give_back(Run run);
+        size_t size() const { return owners_.size(); }
+        Lot* lot_of(uint32_t index) const { return owners_[index].lot; }
+
+        template <class Tag>
+        uint32_t index_of(Id<Tag> id) const {
+            check(id.index, id.generation);
+            return id.index;
+        }
+
+    private:
+        struct Owner {
+            Lot* lot = nullptr;
+            std::optional<uint32_t> generation;  ///< None where the index is free.
+        };
+
+        void check(uint32_t index, uint32_t generation) const;
+
+        const char* kind_;
+        RunPool runs_;
+        std::vector<Owner> owners_;
+    };
+
+    void check(const Material& material) const;
+    uint32_t add_geometry(asset::Geometry geometry);
+    void release(Lot& lot);
+    void fit_arrays();
+
+    Ids image_ids_{"image", "images"};
+    Ids material_ids_{"material", "materials"};
+    Ids mesh_ids_{"mesh", "meshes"};
+    RunPool geometry_runs_{"geometries"};
+    RunPool deformer_runs_{"skinned and morphed meshes"};
+    RunPool weight_runs_{"morph weights"};
+    RunPool entries_{"models"};
+    /// It grows whenever ids are freed, so no later id equals one of those.
+    uint32_t generation_ = 0;
+
+    std::map<uint32_t, Lot> lots_;  ///< By serial.
+    std::vector<Lot*> unused_;
+    std::vector<const asset::Mesh*> meshes_;
+    std::deque<asset::Mesh> own_meshes_;
+    std::deque<asset::Geometry> own_geometries_;
+    std::deque<asset::ImageSource> own_images_;
+    std::vector<Bytes> storage_;
+    uint32_t no_geometry_ = none;
+};
+
+}  // namespace bindery::scene
