@@ -19,6 +19,18 @@ uint32_t side_for(const Environment& environment) {
     return std::clamp(std::bit_ceil(environment.image() ? environment.image()->width / 4 : 0), 256U, 1024U);
 }
 
+constexpr WGPUTextureFormat stitch_format = WGPUTextureFormat_Depth32Float;
+
+bool needs_stitching(const gpu::Device& device) {
+    const std::string& name = device.adapter().name;
+    return name.find("SwiftShader") != std::string::npos || name.find("swiftshader") != std::string::npos;
+}
+
+WGPUBindGroupLayout stitch_layout(const gpu::Device& device) {
+    return device.layout("stitch",
+                         {gpu::entry::texture(gpu::stage::vertex, {.dimension = WGPUTextureViewDimension_Cube})});
+}
+
 }  // namespace
 
 EnvironmentMap::EnvironmentMap(Context& context)
@@ -59,6 +71,11 @@ void EnvironmentMap::prepare(const Environment& environment) {
     resample_ = request("resample");
     filter_specular_ = request("filterSpecular");
     filter_diffuse_ = request("filterDiffuse");
+    if (needs_stitching(context_.device)) {
+        stitch_ = programs.request(
+            {"environment/stitch.wgsl"},
+            {.vertex = "nowhere", .groups = {stitch_layout(context_.device)}, .depth = {.format = stitch_format}});
+    }
 }
 
 void EnvironmentMap::fill_level(Recorder& recorder, const gpu::ComputePipeline& pipeline, WGPUBindGroupLayout layout,
@@ -89,6 +106,21 @@ void EnvironmentMap::project(Recorder& recorder, WGPUTexture sky) {
                {.panorama_size = {image.width, image.height}, .scale = scale_}, {pixels.get()});
 }
 
+// SwiftShader filters across a cube's edges through a border around each face, which it fills only when a draw binds
+// the cube. Until then, kernels read black there.
+void EnvironmentMap::stitch(Recorder& recorder, WGPUTexture cube) const {
+    if (stitch_ == nullptr) {
+        return;
+    }
+    const gpu::Device& device = context_.device;
+    const gpu::TextureView target = device.create_view(device.create_texture(
+        {.label = "stitch", .format = stitch_format, .usage = WGPUTextureUsage_RenderAttachment}));
+    gpu::RenderPass pass = recorder.encoder().render_pass({.label = "environment", .depth = {target}});
+    pass.set_pipeline(*stitch_);
+    pass.set_group(0, device.create_group(stitch_layout(device), {device.create_view(cube, as_cube)}));
+    pass.draw(3);
+}
+
 void EnvironmentMap::filter(Recorder& recorder) {
     const gpu::Device& device = context_.device;
     const uint32_t side = side_for(wanted_);
@@ -107,11 +139,13 @@ void EnvironmentMap::filter(Recorder& recorder) {
         run(*resample_, {.dimension = WGPUTextureViewDimension_Cube, .first_level = level - 1, .levels = 1}, sky,
             level);
     }
+    stitch(recorder, sky);
     run(*resample_, as_cube, filtered, 0);
     for (uint32_t level = 1; level <= roughest_level_; ++level) {
         run(*filter_specular_, as_cube, filtered, level);
     }
     run(*filter_diffuse_, as_cube, filtered, roughest_level_ + 1);
+    stitch(recorder, filtered);
     cube_ = device.create_view(filtered, as_cube);
 }
 

@@ -26,6 +26,7 @@ private:
                     WGPUTexture cube, uint32_t level, const wgsl::EnvironmentStep& step,
                     std::vector<gpu::Binding> sources) const;
     void project(Recorder& recorder, WGPUTexture sky);
+    void stitch(Recorder& recorder, WGPUTexture cube) const;
     void filter(Recorder& recorder);
 
     Context& context_;
@@ -38,6 +39,7 @@ private:
     const gpu::ComputePipeline* resample_ = nullptr;
     const gpu::ComputePipeline* filter_specular_ = nullptr;
     const gpu::ComputePipeline* filter_diffuse_ = nullptr;
+    const gpu::RenderPipeline* stitch_ = nullptr;  ///< Only where it is needed.
     Environment wanted_ = Environment::none();
     Environment held_ = Environment::none();
     gpu::TextureView albedo_table_;
