@@ -37,21 +37,22 @@ function(sources out folder)
     set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
-sources(base ${src}/base *.cpp web/*.cpp WITHOUT bytes_posix.cpp parallel.cpp)
+sources(base ${src}/base *.cpp web/*.cpp WITHOUT bytes_posix.cpp parallel.cpp text.cpp)
 bindery_library(base ${base})
 target_link_options(bindery_base INTERFACE
     LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj LINKER:--wrap=_ZNSt3__218__d2exp_buffered_nEPcS0_dj)
 
 sources(gpu ${src}/gpu *.cpp standard/*.cpp table/*.cpp upload/*.cpp web/*.cpp
-    WITHOUT native_adapters.cpp surface.cpp vulkan_setup.cpp)
+    WITHOUT mapping_budget.cpp native_adapters.cpp surface.cpp vulkan_setup.cpp)
 bindery_library(gpu ${gpu} ${CMAKE_CURRENT_BINARY_DIR}/layout_check.cpp)
 target_link_libraries(bindery_gpu PUBLIC bindery::base)
 bindery_embed_shaders(bindery_gpu
     FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/)
 
 sources(image ${src}/asset/image decoder.cpp image.cpp image_source.cpp png_decode.cpp radiance.cpp ktx2/*.cpp)
-bindery_library(image ${image} ${src}/asset/web/images.cpp)
-sources(asset ${src}/asset *.cpp gltf/*.cpp json/*.cpp web/*.cpp WITHOUT gltf/draco.cpp gltf/meshopt.cpp web/images.cpp)
+bindery_library(image ${image} ${src}/asset/web/images.cpp ${src}/asset/web/inflate.cpp)
+sources(asset ${src}/asset *.cpp gltf/*.cpp json/*.cpp web/*.cpp
+    WITHOUT gltf/draco.cpp gltf/meshopt.cpp web/images.cpp web/inflate.cpp)
 bindery_library(asset ${asset})
 target_link_libraries(bindery_asset PUBLIC bindery::base bindery::image)
 bindery_library(emoji ${src}/emoji/emoji.cpp ${src}/emoji/web/font.cpp)
@@ -70,22 +71,22 @@ bindery_embed_shaders(bindery FUNCTION bindery::web::screen_shaders DIRECTORY wa
 target_include_directories(bindery_stages PUBLIC ${apps})
 target_link_libraries(bindery PRIVATE bindery_stages bindery::render)
 target_link_options(bindery PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_bindery_command,_malloc,_free
-    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS)
+    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,wasmTable)
 
 add_executable(bindless ${PROJECT_SOURCE_DIR}/examples/bindless.cpp wasm/example_canvas.cpp)
 bindery_embed_shaders(bindless FUNCTION example::shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shaders)
 target_include_directories(bindless PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(bindless PRIVATE bindery::gpu)
 target_link_options(bindless PRIVATE -sEXPORTED_FUNCTIONS=_main,_malloc,_free -sINVOKE_RUN=0 -sFILESYSTEM=0
-    -sEXPORTED_RUNTIME_METHODS=callMain)
+    -sEXPORTED_RUNTIME_METHODS=callMain,wasmTable)
 
 set(imports ${CMAKE_CURRENT_BINARY_DIR}/imports.js)
 foreach(program bindery bindless)
     bindery_configure(${program})
     target_include_directories(${program} PRIVATE ${src})
-    # -O2, because -Os and -O3 rename the imports that web/src/wasm/module.js fills in.
-    target_link_options(${program} PRIVATE -O2 -fwasm-exceptions -Wno-version-check "SHELL:--js-library \"${imports}\""
-        -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB)
+    # Without exports.js, -Oz renames the imports that web/src/wasm/module.js fills in.
+    target_link_options(${program} PRIVATE -Oz -lexports.js -fwasm-exceptions -Wno-version-check
+        "SHELL:--js-library \"${imports}\"" -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB)
     set_target_properties(${program} PROPERTIES LINK_DEPENDS ${imports})
 endforeach()
 
@@ -94,6 +95,11 @@ list(TRANSFORM libraries PREPEND bindery_)
 # Parsing headers is most of the time for each file.
 set_target_properties(bindery bindless ${libraries} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE OFF)
+# The names of types are otherwise kept for every std::function. Exceptions need them only in `base`.
+list(REMOVE_ITEM libraries bindery_base)
+foreach(library ${libraries})
+    target_compile_options(${library} PRIVATE -fno-rtti)
+endforeach()
 # Each node of a file passes through these, and each texel through the next two.
 target_compile_options(bindery_asset PRIVATE -Os)
 target_compile_options(bindery_scene PRIVATE -Os)

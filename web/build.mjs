@@ -22,7 +22,7 @@ function bundle(outdir, sources) {
 
 function licences() {
   const read = (name) => fs.readFileSync(here(name), "utf8");
-  const packages = ["fflate/LICENSE", "fzstd/LICENSE", "meshoptimizer/LICENSE.md"];
+  const packages = ["fzstd/LICENSE", "meshoptimizer/LICENSE.md"];
   return [
     `Bindery\n\n${read("../LICENSE")}`,
     ...packages.map((file) => `${path.dirname(file)}\n\n${read(`node_modules/${file}`)}`),

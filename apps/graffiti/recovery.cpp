@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
-#include <fstream>
 
 #include "common/background.h"
 
@@ -110,10 +110,12 @@ bool Recovery::take_note(const std::filesystem::path& note) {
     if (lock_ < 0 || flock(lock_, LOCK_EX | LOCK_NB) != 0) {
         return false;
     }
-    std::ifstream stream(note);
+    const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(note.c_str(), "rbe"), std::fclose);
     const auto field = [&] {
         std::string text;
-        std::getline(stream, text, '\0');
+        for (int byte = 0; stream && (byte = std::fgetc(stream.get())) > 0;) {
+            text += static_cast<char>(byte);
+        }
         return text;
     };
     origin_ = {field(), field(), field(), std::strtoll(field().c_str(), nullptr, 10)};

@@ -73,6 +73,7 @@ FrameGraph::FrameGraph(Context& context)
       pick_(kit_, least_visible_alpha),
       aovs_(kit_, 0.5F) {
     rasteriser_->anticipate(*scene_);
+    context.programs.start();
     context.programs.compile();
 }
 
@@ -122,6 +123,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     if (output.aovs.any()) {
         aovs_.prepare(*scene_, output.aovs.normal || output.aovs.albedo);
     }
+    context_.programs.start();
     if (context_.programs.has_work()) {
         // A driver takes about as long to allocate the targets as to fetch the pipelines from its cache.
         parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); },

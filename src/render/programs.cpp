@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "gpu/web/background.h"
 
 namespace bindery::render {
 
@@ -93,6 +94,14 @@ void Programs::compile() {
         }
     });
     jobs_.clear();
+}
+
+void Programs::start() {
+    gpu::start_in_background([this] { compile(); });
+}
+
+bool Programs::is_compiling() {
+    return gpu::is_compiling_in_background();
 }
 
 std::map<std::string, gpu::ComposedShader> Programs::sources() const {

@@ -36,6 +36,10 @@ public:
 
     bool has_work() const { return !jobs_.empty(); }
     void compile();
+    /// In a browser, which has no threads for `compile`, this does its work in the background. Elsewhere it does
+    /// nothing. The pipelines may be used at once, but it is quicker to wait while `is_compiling`.
+    void start();
+    static bool is_compiling();
 
     /// The WGSL of every module that has been asked for, by a name made from its files.
     std::map<std::string, gpu::ComposedShader> sources() const;

@@ -94,12 +94,19 @@ struct Renderer::Impl {
     }
 
     void submit() {
-        stats.tiles = graph->submit(timer ? &*timer : nullptr);
+        awaits_pipelines = render::Programs::is_compiling();
+        if (!awaits_pipelines) {
+            stats.tiles = graph->submit(timer ? &*timer : nullptr);
+        }
         in_flight = true;
     }
 
     void settle() {
         context.device.poll();
+        if (awaits_pipelines) {
+            submit();
+            return;
+        }
         if (graph->is_pending()) {
             return;
         }
@@ -135,7 +142,8 @@ struct Renderer::Impl {
     std::optional<gpu::PassTimer> timer;
     FrameStats stats;
     bool in_flight = false;
-    Size size;  ///< Of the latest frame; empty if that failed.
+    bool awaits_pipelines = false;  ///< The frame in flight is not yet submitted.
+    Size size;                      ///< Of the latest frame; empty if that failed.
     std::optional<glm::ivec2> wanted_pixel;
 };
 

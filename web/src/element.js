@@ -97,7 +97,8 @@ export class BinderyViewerElement extends Base {
     const opens = changed.has("src") && this.src;
     if (opens) {
       await this.#panorama.catch(() => {}); // a later file would take its place
-      await viewer.open(this.src, { assetRoot: this.getAttribute("asset-root") ?? undefined });
+      const [assetRoot, camera] = ["asset-root", "camera"].map((name) => this.getAttribute(name) ?? undefined);
+      await viewer.open(this.src, { assetRoot, camera });
     }
     if (viewer.state?.model)
       await this.#applyPose(viewer, (name) => (opens ? this.hasAttribute(name) : changed.has(name)));

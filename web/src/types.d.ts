@@ -29,6 +29,8 @@ export type Source = string | URL | Blob | Iterable<File>;
 export interface OpenOptions {
   /** The folder on the server that the model's URIs may not leave. By default it is the model's own. */
   assetRoot?: string | URL;
+  /** The viewer's first picture is from this camera of the file, by index or name, if the file has it. */
+  camera?: number | string;
 }
 
 /** A forced path never falls back. */

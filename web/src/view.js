@@ -160,8 +160,8 @@ export class View extends EventTarget {
    * @param {import("./types.js").OpenOptions} options
    * @returns {Promise<void>}
    */
-  async open(source, { assetRoot } = {}) {
-    await this.call("open", describeSource(source, assetRoot));
+  async open(source, { assetRoot, camera } = {}) {
+    await this.call("open", describeSource(source, assetRoot), camera);
   }
 
   /**

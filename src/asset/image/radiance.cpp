@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "asset/image/decoder.h"
 #include "base/text.h"
@@ -43,13 +43,27 @@ struct Layout {
     bool right_first = false;
 };
 
+std::string_view take_word(std::string_view& line) {
+    constexpr std::string_view blanks = " \t\r";
+    line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
+    const std::string_view word = line.substr(0, line.find_first_of(blanks));
+    line.remove_prefix(word.size());
+    return word;
+}
+
+bool take_number(std::string_view& line, uint32_t& number) {
+    const std::string_view word = take_word(line);
+    return std::from_chars(word.data(), word.data() + word.size(), number).ec == std::errc();
+}
+
 Layout take_layout(ByteSpan& rest) {
-    std::istringstream line{std::string(take_line(rest))};
-    std::string y_axis;
-    std::string x_axis;
+    std::string_view line = take_line(rest);
     ImageSize size;
-    line >> y_axis >> size.height >> x_axis >> size.width;
-    if (!line || (y_axis != "-Y" && y_axis != "+Y") || (x_axis != "+X" && x_axis != "-X")) {
+    const std::string_view y_axis = take_word(line);
+    const bool has_height = take_number(line, size.height);
+    const std::string_view x_axis = take_word(line);
+    if (!has_height || !take_number(line, size.width) || (y_axis != "-Y" && y_axis != "+Y") ||
+        (x_axis != "+X" && x_axis != "-X")) {
         fail(ErrorCode::Malformed, "corrupt Radiance image: expected a size such as \"-Y 512 +X 1024\"");
     }
     check_hdr_size(size);

@@ -1,13 +1,15 @@
-// The browser decodes JPEG, WebP and AVIF. PNG and KTX2 keep Bindery's own decoders, and JavaScript stands in for the
-// two libraries that those call.
+// The browser decodes JPEG, WebP and AVIF. PNG and KTX2 keep Bindery's own decoders, and the end of this file stands in
+// for the two libraries that those call.
 
 #include <libdeflate.h>
 #include <zstd.h>
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "asset/image/decoder.h"
+#include "asset/web/inflate.h"
 #include "base/web/browser.h"
 
 namespace bindery::asset {
@@ -47,17 +49,37 @@ HdrImage refuse_exr(ByteSpan /*file*/) {
     throw Error(ErrorCode::Malformed, "found an OpenEXR image, which a browser cannot read; expected a Radiance .hdr");
 }
 
-/// PNG specification, annex D.
-constexpr std::array<uint32_t, 256> crc_of_byte = [] {
-    std::array<uint32_t, 256> table{};
-    for (uint32_t byte = 0; byte < table.size(); ++byte) {
-        table[byte] = byte;
-        for (int bit = 0; bit < 8; ++bit) {
-            table[byte] = table[byte] >> 1 ^ (table[byte] % 2 == 1 ? 0xedb88320 : 0);
+/// PNG specification, annex D. Table k is for a byte that k more follow (Kounavis and Berry 2005, "slicing-by-8").
+using CrcTables = std::array<std::array<uint32_t, 256>, 8>;
+
+CrcTables make_crc_tables() {
+    CrcTables tables{};
+    for (uint32_t byte = 0; byte < 256; ++byte) {
+        uint32_t crc = byte;
+        for (auto& table : tables) {
+            for (int bit = 0; bit < 8; ++bit) {
+                crc = crc >> 1 ^ (crc % 2 == 1 ? 0xedb88320 : 0);
+            }
+            table[byte] = crc;
         }
     }
-    return table;
-}();
+    return tables;
+}
+
+uint32_t continue_crc(uint32_t crc, ByteSpan bytes) {
+    static const CrcTables tables = make_crc_tables();
+    for (uint64_t word = 0; bytes.size() >= sizeof word; bytes = bytes.subspan(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        word ^= std::exchange(crc, 0);
+        for (size_t i = 0; i < sizeof word; ++i) {
+            crc ^= tables[7 - i][word >> (8 * i) & 0xff];
+        }
+    }
+    for (const uint8_t byte : bytes) {
+        crc = crc >> 8 ^ tables[0][(crc ^ byte) & 0xff];
+    }
+    return crc;
+}
 
 }  // namespace
 
@@ -84,18 +106,13 @@ void libdeflate_free_decompressor(libdeflate_decompressor* decompressor) {
 
 libdeflate_result libdeflate_zlib_decompress(libdeflate_decompressor*, const void* encoded, size_t encoded_size,
                                              void* decoded, size_t size, size_t*) {
-    BrowserFailure failure = bindery_inflate(encoded, encoded_size, decoded, size);
-    const libdeflate_result result = failure == nullptr ? LIBDEFLATE_SUCCESS : LIBDEFLATE_BAD_DATA;
-    std::free(failure);
-    return result;
+    const bool is_sound = bindery::browser::inflate({static_cast<const uint8_t*>(encoded), encoded_size},
+                                                    {static_cast<uint8_t*>(decoded), size});
+    return is_sound ? LIBDEFLATE_SUCCESS : LIBDEFLATE_BAD_DATA;
 }
 
 uint32_t libdeflate_crc32(uint32_t crc, const void* bytes, size_t size) {
-    crc = ~crc;
-    for (const uint8_t byte : std::span(static_cast<const uint8_t*>(bytes), size)) {
-        crc = crc >> 8 ^ bindery::asset::crc_of_byte[(crc ^ byte) & 0xff];
-    }
-    return ~crc;
+    return ~bindery::asset::continue_crc(~crc, {static_cast<const uint8_t*>(bytes), size});
 }
 
 size_t ZSTD_decompress(void* decoded, size_t size, const void* encoded, size_t encoded_size) {

@@ -33,6 +33,12 @@ std::vector<bool> images_in_use(const Lists& lists, const std::vector<Material>&
     return used;
 }
 
+/// Whether the file may name another, or hold an image for the browser. Looking is far quicker than parsing.
+bool may_need_errands(std::string_view json) {
+    return std::ranges::any_of(std::array{"uri\"", "images\"", "\\u00"},
+                               [&](std::string_view mark) { return json.find(mark) != std::string_view::npos; });
+}
+
 }  // namespace
 
 void survey(const std::filesystem::path& model, const std::filesystem::path& asset_root) {
@@ -43,6 +49,9 @@ void survey(const std::filesystem::path& model, const std::filesystem::path& ass
     }
     if (container.json.find("_meshopt_compression") != std::string_view::npos) {
         bindery_need_codec("meshopt");
+    }
+    if (!may_need_errands(container.json)) {
+        return;
     }
     const Document document(container.json);
     const Lists lists(document);

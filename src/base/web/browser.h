@@ -25,8 +25,7 @@ BrowserFailure bindery_read_image(uint64_t key, void* rgba, size_t size);
 
 /// Starts to fetch "draco" or "meshopt", unless it is here.
 void bindery_need_codec(const char* name);
-/// These two succeed only if they fill `decoded`.
-BrowserFailure bindery_inflate(const void* encoded, size_t encoded_size, void* decoded, size_t size);
+/// Succeeds only if it fills `decoded`.
 BrowserFailure bindery_unzstd(const void* encoded, size_t encoded_size, void* decoded, size_t size);
 BrowserFailure bindery_unmeshopt(const void* encoded, size_t encoded_size, void* decoded, size_t count, size_t stride,
                                  int mode, int filter);
@@ -43,6 +42,9 @@ void bindery_draw_emoji(const char* characters, size_t size, void* rgba, uint32_
 
 /// The one that JavaScript asked for before it called in, as a WGPUAdapter.
 struct WGPUAdapterImpl* bindery_adapter();
+/// See gpu/web/background.h.
+void bindery_compile_in_background(bool on);
+bool bindery_is_compiling();
 /// The current texture of a canvas, which takes this size. It is RGBA8Unorm with premultiplied alpha.
 struct WGPUTextureImpl* bindery_canvas_texture(struct WGPUDeviceImpl* device, const char* canvas, uint32_t width,
                                                uint32_t height);

@@ -10,7 +10,17 @@ constexpr size_t max_in_flight = 16;
 
 }  // namespace
 
-MappedBuffer StagingRing::acquire() {
+Staging StagingRing::acquire() {
+    if (!device_.capabilities().waits) {
+        plain_.resize(buffer_size_);
+        return {plain_};
+    }
+    MappedBuffer buffer = acquire_buffer();
+    const std::span<std::byte> bytes = buffer.writable();
+    return {bytes, std::move(buffer)};
+}
+
+MappedBuffer StagingRing::acquire_buffer() {
     std::unique_lock lock(mutex_);
     const auto oldest_is = [&](MappedBuffer::State state) {
         return !submitted_.empty() && submitted_.front().state() == state;
@@ -33,7 +43,23 @@ MappedBuffer StagingRing::acquire() {
     return {device_, "staging", buffer_size_, WGPUMapMode_Write};
 }
 
-void StagingRing::send(MappedBuffer buffer, std::span<const StagedCopy> copies) {
+void StagingRing::write(std::span<const StagedCopy> copies) const {
+    for (const auto& [offset, row_pitch, to] : copies) {
+        const WGPUTexelCopyTextureInfo corner{
+            to.texture, to.level, {to.x, to.y, to.first_layer}, WGPUTextureAspect_All};
+        const WGPUTexelCopyBufferLayout rows{.bytesPerRow = row_pitch, .rowsPerImage = to.height};
+        const WGPUExtent3D extent{to.width, to.height, to.layers};
+        wgpuQueueWriteTexture(device_.queue(), &corner, &plain_[offset], size_t{row_pitch} * to.height * to.layers,
+                              &rows, &extent);
+    }
+}
+
+void StagingRing::send(Staging staging, std::span<const StagedCopy> copies) {
+    if (!staging.buffer) {
+        write(copies);
+        return;
+    }
+    MappedBuffer& buffer = *staging.buffer;
     const std::scoped_lock lock(mutex_);
     buffer.unmap();
     if (recorded_.empty()) {
@@ -58,9 +84,6 @@ void StagingRing::flush() {
 void StagingRing::submit() {
     std::vector<MappedBuffer> buffers = std::exchange(recorded_, {});
     encoder_->submit();
-    if (!device_.capabilities().waits) {
-        return;  // nor would any buffer come back before the upload is over
-    }
     for (MappedBuffer& buffer : buffers) {
         buffer.map();
         submitted_.push_back(std::move(buffer));

@@ -19,19 +19,27 @@ struct StagedCopy {
     TextureRegion to;
 };
 
+/// Memory to fill. It may be write-combined: reading it is very slow.
+struct Staging {
+    std::span<std::byte> bytes;
+    std::optional<MappedBuffer> buffer;
+};
+
 /// A few mapped buffers that go round between the threads which fill them and the GPU. Safe on any thread.
+/// In a browser, where none could come back in time and there is one thread, plain memory is written to the queue.
 class StagingRing {
 public:
     StagingRing(Device device, uint32_t buffer_size) : device_(std::move(device)), buffer_size_(buffer_size) {}
 
-    /// A mapped buffer. Waits for the GPU if that has fallen far behind. The memory may be write-combined: reading it
-    /// is very slow.
-    MappedBuffer acquire();
+    /// Waits for the GPU if that has fallen far behind.
+    Staging acquire();
     /// Takes a filled buffer back. The copies are submitted along with others, or by `flush`.
-    void send(MappedBuffer buffer, std::span<const StagedCopy> copies);
+    void send(Staging staging, std::span<const StagedCopy> copies);
     void flush();
 
 private:
+    MappedBuffer acquire_buffer();
+    void write(std::span<const StagedCopy> copies) const;
     void submit();
 
     Device device_;
@@ -40,6 +48,7 @@ private:
     std::optional<Encoder> encoder_;
     std::vector<MappedBuffer> recorded_;
     std::deque<MappedBuffer> submitted_;  // oldest first
+    std::vector<std::byte> plain_;
 };
 
 }  // namespace bindery::gpu

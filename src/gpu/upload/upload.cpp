@@ -91,12 +91,12 @@ private:
         spare_.push_back(std::move(scratch));
     }
 
-    void send(MappedBuffer buffer, const Load& load) {
+    void send(Staging staging, const Load& load) {
         uint64_t bytes = 0;
         for (const StagedPiece& staged : load.pieces) {
             bytes += uint64_t{4} * staged.piece.to.width * staged.piece.height;
         }
-        ring_.send(std::move(buffer), load.copies);
+        ring_.send(std::move(staging), load.copies);
         count(device_.state().counters.uploads);
         count(device_.state().counters.upload_bytes, bytes);
     }
@@ -105,31 +105,29 @@ private:
         Scratch scratch = make(image);
         parallel_for(loads.size(), 1, [&](size_t begin, size_t end) {
             for (const Load& load : std::span(loads).subspan(begin, end - begin)) {
-                MappedBuffer buffer = ring_.acquire();
-                const std::span<std::byte> bytes = buffer.writable();
+                Staging staging = ring_.acquire();
                 for (const StagedPiece& staged : load.pieces) {
-                    stage(scratch.levels[staged.piece.level], staged, bytes);
+                    stage(scratch.levels[staged.piece.level], staged, staging.bytes);
                 }
-                send(std::move(buffer), load);
+                send(std::move(staging), load);
             }
         });
         recycle(std::move(scratch));
     }
 
     void run_one_load(std::span<const ImagePlacement> placements, const Load& load) {
-        MappedBuffer buffer = ring_.acquire();
-        const std::span<std::byte> bytes = buffer.writable();
+        Staging staging = ring_.acquire();
         parallel_for(placements.size(), 1, [&](size_t begin, size_t end) {
             for (auto image = static_cast<uint32_t>(begin); image < end; ++image) {
                 Scratch scratch = make(*placements[image].image);
                 for (const StagedPiece& staged :
                      std::ranges::equal_range(load.pieces, image, {}, &StagedPiece::image)) {
-                    stage(scratch.levels[staged.piece.level], staged, bytes);
+                    stage(scratch.levels[staged.piece.level], staged, staging.bytes);
                 }
                 recycle(std::move(scratch));
             }
         });
-        send(std::move(buffer), load);
+        send(std::move(staging), load);
     }
 
     const Device& device_;

@@ -2,6 +2,7 @@
 // out. Callbacks come from the event loop, whatever their mode.
 import layout from "#layout";
 import { Handles } from "./handles.js";
+import { Pipelines } from "./pipelines.js";
 import { Structs, converter, enumValue, offsetOf } from "./structs.js";
 
 const TABLE_FEATURES = ["sampling-resource-table", "chromium-experimental-sampling-resource-table"];
@@ -59,6 +60,7 @@ export class WebGpu {
   /** @type {WeakMap<GPUBuffer, { range: ArrayBuffer, address: number, writes: boolean }[]>} */
   #mapped = new WeakMap();
   #listeners = [];
+  #pipelines = new Pipelines(() => this.#wake());
 
   /** @param {(name: string) => HTMLCanvasElement | OffscreenCanvas} canvasNamed */
   constructor(memory, canvasNamed) {
@@ -73,7 +75,7 @@ export class WebGpu {
     return Boolean(this.#adapter);
   }
 
-  /** Resolves when the next callback has run. */
+  /** Resolves when the next callback has run, or the pipelines in the background are ready. */
   nextCallback() {
     return new Promise((resolve) => this.#listeners.push(resolve));
   }
@@ -83,6 +85,7 @@ export class WebGpu {
     return {
       ...Object.fromEntries(regular),
       ...this.#adapterFunctions(),
+      ...this.#pipelineFunctions(),
       ...this.#commandFunctions(),
       ...this.#bufferFunctions(),
       ...this.#tableFunctions(),
@@ -131,6 +134,10 @@ export class WebGpu {
     memory.call(callback, ...values, view, userdata1, userdata2);
     memory.free(text);
     memory.free(view);
+    this.#wake();
+  }
+
+  #wake() {
     for (const resolve of this.#listeners.splice(0)) resolve();
   }
 
@@ -207,6 +214,23 @@ export class WebGpu {
       this.onLost();
     });
     this.#answer(callback, [SUCCESS, handle]);
+  }
+
+  #pipelineFunctions() {
+    const [handles, pipelines] = [this.#handles, this.#pipelines];
+    const create = (kind) => (device, at) => {
+      const descriptor = this.#structs.read(`${kind}Descriptor`, at);
+      return handles.add(pipelines.create(handles.get(device), `create${kind}`, descriptor));
+    };
+    const setPipeline = (pass, pipeline) => invoke(handles.get(pass), "setPipeline", [handles.get(pipeline)()]);
+    return {
+      wgpuDeviceCreateComputePipeline: create("ComputePipeline"),
+      wgpuDeviceCreateRenderPipeline: create("RenderPipeline"),
+      wgpuComputePassEncoderSetPipeline: setPipeline,
+      wgpuRenderPassEncoderSetPipeline: setPipeline,
+      bindery_compile_in_background: (on) => (pipelines.inBackground = Boolean(on)),
+      bindery_is_compiling: () => pipelines.compiling > 0,
+    };
   }
 
   #commandFunctions() {

@@ -1,4 +1,3 @@
-import { unzlibSync } from "fflate";
 import { decompress } from "fzstd";
 import { messageOf } from "../error.js";
 
@@ -25,12 +24,6 @@ export function codecImports(memory, errands, urls) {
     return found;
   }
 
-  const filling = (decode) =>
-    memory.failable((encoded, encodedSize, decoded, size) => {
-      const found = decode(memory.bytes(encoded, encodedSize), memory.bytes(decoded, size)).length;
-      if (found !== size) throw Error(`found ${found} bytes, expected ${size}`);
-    });
-
   return {
     bindery_need_codec: (nameAt) => {
       const name = memory.text(nameAt);
@@ -38,8 +31,10 @@ export function codecImports(memory, errands, urls) {
       codecs.set(name, undefined);
       errands.start(fetchCodec(name));
     },
-    bindery_inflate: filling((encoded, out) => unzlibSync(encoded, { out })),
-    bindery_unzstd: filling(decompress),
+    bindery_unzstd: memory.failable((encoded, encodedSize, decoded, size) => {
+      const found = decompress(memory.bytes(encoded, encodedSize), memory.bytes(decoded, size)).length;
+      if (found !== size) throw Error(`found ${found} bytes, expected ${size}`);
+    }),
     bindery_unmeshopt: memory.failable((encoded, encodedSize, decoded, count, stride, mode, filter) => {
       const [source, target] = [memory.bytes(encoded, encodedSize), memory.bytes(decoded, count * stride)];
       codec("meshopt").decodeGltfBuffer(target, count, stride, source, MESHOPT_MODES[mode], MESHOPT_FILTERS[filter]);

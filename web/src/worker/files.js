@@ -18,6 +18,12 @@ function decodeName(segment) {
   }
 }
 
+function grown(bytes, least) {
+  const larger = new Uint8Array(Math.max(least, Math.floor(1.5 * bytes.length)));
+  larger.set(bytes);
+  return larger;
+}
+
 export class Folder {
   path = `/files/${crypto.randomUUID().slice(-12)}`;
   /** The names of its files. */
@@ -114,19 +120,18 @@ export class Folder {
     const length = response.headers.has("content-encoding") ? NaN : Number(response.headers.get("content-length"));
     this.#total += length || NaN;
     const reader = response.body.getReader();
-    const chunks = [];
+    let bytes = new Uint8Array(length < MOST_BYTES ? length : 0);
     let size = 0;
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      chunks.push(chunk.value);
-      size += chunk.value.length;
       this.#loaded += chunk.value.length;
       if (this.#loaded >= MOST_BYTES) this.stopDownloads();
       if (this.#loaded >= MOST_BYTES) throw Error("a page can read at most 2 GB");
+      if (size + chunk.value.length > bytes.length) bytes = grown(bytes, size + chunk.value.length);
+      bytes.set(chunk.value, size);
+      size += chunk.value.length;
       this.onProgress(this.#loaded, this.#total >= this.#loaded ? this.#total : null);
     }
-    const bytes = new Uint8Array(size);
-    chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
-    return bytes;
+    return size === bytes.length ? bytes : bytes.slice(0, size);
   }
 }
 

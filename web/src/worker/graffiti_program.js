@@ -32,6 +32,9 @@ export class GraffitiProgram extends Program {
     this.engine.call("proceed");
   }
 
+  /** Graffiti has its own camera. */
+  aim() {}
+
   shown({ wall, isLink }) {
     const { work, decals } = this.loop.state();
     this.#wall?.unlock?.();

@@ -61,17 +61,17 @@ export class Program {
     });
   }
 
-  open(source) {
+  open(source, camera) {
     return this.openWith(async (folder) => {
-      if (source.builtin) return { builtin: source.builtin };
-      if (source.url) return { name: await folder.mount(source) };
+      if (source.builtin) return { builtin: source.builtin, camera };
+      if (source.url) return { name: await folder.mount(source), camera };
       if (source.files.length === 0) throw new BinderyError("InvalidArgument", "there is no file to open");
       const name = await chooseMain(source.files);
       // Paint that comes without its model looks for it among the files that are open.
       const hasModel = source.files.some((file) => MODELS.includes(extensionOf(file.name)));
       const home = extensionOf(name) === ".json" && !hasModel ? (this.folder ?? folder) : folder;
       for (const file of source.files) await home.add(file.name, file.blob);
-      return { name, home };
+      return { name, home, camera };
     });
   }
 
@@ -122,6 +122,7 @@ export class Program {
     progress("uploading");
     const hadScene = this.loop.hasScene;
     this.loop.hasScene ||= this.loop.state().scene !== before;
+    if (this.loop.state().scene !== before) this.aim(found);
     await this.loop.work("picture");
     const { scene, notices } = this.loop.state();
     if (scene === before) {
@@ -139,6 +140,14 @@ export class Program {
   read(path) {
     this.engine.call("open", { path });
     this.loop.advance();
+  }
+
+  /** Called before a new scene is first drawn, with what `fill` returned. */
+  aim({ camera }) {
+    if (camera === undefined) return;
+    const { cameras } = this.engine.call("model");
+    const index = cameras.includes(camera) ? cameras.indexOf(camera) : [...cameras.keys()].find((i) => `${i}` === `${camera}`);
+    if (index !== undefined) this.engine.call("useCamera", { index });
   }
 
   /** Called when a new scene is on the canvas, with what `fill` returned. */

@@ -30,4 +30,7 @@ async function start({ kind, canvas, options, urls, size }) {
   await loop.run();
 }
 
-onmessage = ({ data }) => start(data).catch((error) => post({ failure: describe(error) }));
+const fail = (error) => post({ failure: describe(error) });
+// What a callback into the module throws has no caller, and whoever waits for it would wait for ever.
+addEventListener("unhandledrejection", ({ reason }) => fail(reason));
+onmessage = ({ data }) => start(data).catch(fail);

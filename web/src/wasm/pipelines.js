@@ -1,0 +1,31 @@
+/**
+ * Pipelines that compile side by side in the background, though C has their handles at once. A pass that cannot wait
+ * makes the pipeline in the ordinary way. So does one whose compile failed, which reports the error where C expects it.
+ */
+export class Pipelines {
+  /** Whether those that are made now go to the background. */
+  inBackground = false;
+  /** How many are not finished. */
+  compiling = 0;
+  #onFinished;
+
+  constructor(onFinished) {
+    this.#onFinished = onFinished;
+  }
+
+  /** Returns a function that gives the pipeline. `method` is the name of the device's. */
+  create(device, method, descriptor) {
+    let pipeline;
+    if (this.inBackground) {
+      this.compiling++;
+      device[`${method}Async`](descriptor)
+        .then((made) => (pipeline ??= made))
+        .catch(() => {})
+        .finally(() => --this.compiling === 0 && this.#onFinished());
+      device.queue.submit([]); // or Chromium keeps the request until this task ends
+    } else {
+      pipeline = device[method](descriptor);
+    }
+    return () => (pipeline ??= device[method](descriptor));
+  }
+}
