@@ -15,6 +15,10 @@ struct Usage {
     std::string expected;
 };
 
+std::optional<std::string> parse_text(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
+
 /// Adds options under one heading of a command's help.
 class Section {
 public:
@@ -34,8 +38,24 @@ public:
     template <class Target>
     CLI::Option* text(Usage usage, Target& target) {
         usage.expected = usage.expected.empty() ? usage.placeholder : usage.expected;
-        return value(usage, target,
-                     [](const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); });
+        return value(usage, target, parse_text);
+    }
+
+    /// An option that may be repeated, and counts each time.
+    template <class Item, class Parse>
+    CLI::Option* list(const Usage& usage, std::vector<Item>& target, Parse parse) {
+        const auto store = [&target, parse](const std::string& text) {
+            const auto parsed = parse(text);
+            if (parsed) {
+                target.push_back(*parsed);
+            }
+            return parsed.has_value();
+        };
+        return add(usage, store)->take_all();
+    }
+
+    CLI::Option* patterns(const std::string& name, const std::string& help, std::vector<std::string>& target) {
+        return list({name, "PATTERN", help, "a node's name, in which * is any text"}, target, parse_text);
     }
 
     template <class Target>
@@ -50,7 +70,7 @@ public:
     }
 
     CLI::Option* flag(const std::string& name, const std::string& help, bool& target) {
-        return command_.add_flag(name, target, help)->group(heading_);
+        return command_.add_flag(name, target, help)->option_text(" ")->group(heading_);
     }
 
     /// The first choice is the default.
@@ -69,14 +89,17 @@ public:
 
 private:
     CLI::Option* add(const Usage& usage, const std::function<bool(const std::string&)>& store) {
-        const auto parse = [usage, store](const std::string& text) {
-            if (!store(text)) {
-                throw Error(ErrorCode::InvalidArgument, usage.names.substr(usage.names.find(',') + 1) + " is \"" +
-                                                            text + "\"; expected " + usage.expected);
+        const auto parse = [usage, store](const CLI::results_t& texts) {
+            for (const std::string& text : texts) {
+                if (!store(text)) {
+                    throw Error(ErrorCode::InvalidArgument, usage.names.substr(usage.names.find(',') + 1) + " is \"" +
+                                                                text + "\"; expected " + usage.expected);
+                }
             }
+            return true;
         };
         // The last of a repeated option wins, so that scripts can append to a command.
-        return command_.add_option_function<std::string>(usage.names, parse, usage.help)
+        return command_.add_option(usage.names, parse, usage.help)
             ->type_name(usage.placeholder)
             ->option_text(usage.placeholder)
             ->group(heading_)
@@ -96,6 +119,25 @@ CLI::Option* add_model(CLI::App& command, Options& options, const std::string& h
     CLI::Option* model = Section(command, "Model").text({"MODEL", " ", help, "a .gltf or .glb file"}, options.model);
     add_asset_root(command, options);
     return model;
+}
+
+void add_models(CLI::App& command, Options& options, const std::string& help) {
+    add_model(command, options, help);
+    Section(command, "Model")
+        .list({"MORE", " ", "Further files, to show in the same scene", "a .gltf or .glb file"}, options.more_models,
+              parse_text)
+        ->expected(0, -1)
+        ->allow_extra_args();
+}
+
+void add_parts(CLI::App& command, PartOptions& parts) {
+    Section section(command, "Parts (by name, with all below them; * is any text; each may be repeated)");
+    section.patterns("--hide", "Hide these", parts.hide);
+    section.patterns("--only", "Show only these; all lights keep shining", parts.only);
+    section.list({"--color", "PATTERN=#rrggbb", "Replace their base colour", "PATTERN=#rrggbb"}, parts.colors,
+                 parse_coloring);
+    section.patterns("--highlight", "Outline these", parts.highlight);
+    section.patterns("--ghost", "Make these faint, but for what is highlighted", parts.ghost);
 }
 
 void add_scene(CLI::App& command, Options& options) {
@@ -133,6 +175,12 @@ void add_camera(CLI::App& command, Options& options, const std::string& heading,
         {"--fov", "DEGREES", is_upright ? "The vertical field of view (57)" : "The vertical field of view (40)",
          "degrees above 0 and below 180"},
         options.yfov, parse_fov);
+    if (!is_upright) {
+        section.choice("--view", "Frame the model from one side (none)", options.view, app::named_views)
+            ->excludes(camera, command.get_option("--eye"));
+        section.flag("--ortho", "An orthographic lens", options.orthographic);
+        section.patterns("--zoom", "Move in to hold these parts; may be repeated", options.zoom);
+    }
 }
 
 CLI::Option* add_output(CLI::App& command, Options& options, const std::string& help, bool may_be_linear) {
@@ -164,6 +212,7 @@ CLI::Option* add_elevation(Section& section, CLI::App& command, Options& options
 void add_sequence(CLI::App& command, Options& options) {
     Section section(command, "Sequence (to OUT-####.png, or an animated OUT.webp; it plays --animation)");
     CLI::Option* turntable = section.flag("--turntable", "Circle the model once", options.sequence.turntable);
+    turntable->excludes(command.get_option("--view"));
     section.count({"--frames", "N", "How many (the animation's length, or else 4 seconds)"}, options.sequence.frames,
                   max_frames);
     section.number({"--fps", "RATE", "Frames a second (30)", "a number from 0.001 to 1000"}, options.sequence.fps,
@@ -175,13 +224,15 @@ void add_views(CLI::App& command, Options& options) {
     Section section(command, "Views (without these, one picture as `render` draws it)");
     BatchOptions& batch = options.batch;
     CLI::Option* views = section.count({"--views", "N", "How many, around the model"}, batch.views, max_views);
+    views->excludes(command.get_option("--view"));
     section.choice("--layout", "Evenly in a ring, or at random on a sphere", batch.layout, layouts)->needs(views);
     add_elevation(section, command, options)->needs(views);
     section.value({"--seed", "N", "For the sphere (0)", "a whole number, from 0"}, batch.seed, parse_index)
         ->needs(views);
     section.text({"--cameras", "FILE.json", "Take them from a file, such as a transforms.json"}, batch.cameras)
         ->excludes(views, command.get_option("--camera"), command.get_option("--eye"), command.get_option("--target"),
-                   command.get_option("--up"));
+                   command.get_option("--up"), command.get_option("--view"), command.get_option("--ortho"),
+                   command.get_option("--zoom"));
     section.flag("--normalize", "Centre each model, and scale it to a unit cube", batch.normalize);
 }
 
@@ -245,13 +296,14 @@ void add_render(CLI::App& app, Options& options) {
             "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
             "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120\n"
             "  bindery render fox.glb -o turn.webp --turntable --size 512x512");
-    add_model(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
+    add_models(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
     add_scene(command, options);
     add_decals(command, options);
     add_output(command, options, "The file to write; required", true)->required();
     add_files(command, options);
     add_picture(command, options, "1024x1024");
     add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
+    add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the model is framed)");
     add_sequence(command, options);
     add_paths(command, options);
@@ -275,6 +327,7 @@ void add_batch(CLI::App& app, Options& options) {
     add_files(command, options);
     add_picture(command, options, "1024x1024");
     add_pose(command, options, "The animation to pose by (the stored pose)", "Its time, which clamps (0)");
+    add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, each model is framed)");
     add_views(command, options);
     add_paths(command, options);
@@ -284,7 +337,7 @@ void add_bench(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, Command::Bench, "bench", "Time a model's frames, and print medians as JSON",
                     std::string(defaults_note) + "Example:\n  bindery bench plant.glb --binding instanced");
-    add_model(command, options, "A .gltf or .glb file, builtin:gallery or builtin:showcase");
+    add_models(command, options, "A .gltf or .glb file, builtin:gallery or builtin:showcase");
     add_scene(command, options);
     add_decals(command, options);
     Section(command, "Picture")
@@ -292,6 +345,7 @@ void add_bench(CLI::App& app, Options& options) {
     add_output(command, options, "Also save the frame at 0.7 s", false);
     add_picture(command, options, "1920x1080");
     add_pose(command, options, "The animation to play (0, if there is one)", "Where it starts (0)");
+    add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the file's first, or else the model is framed)");
     add_paths(command, options);
 }
@@ -300,11 +354,12 @@ void add_view(CLI::App& app, Options& options) {
     CLI::App& command = add_command(
         app, options, Command::View, "view", "Show a model in a window",
         std::string(defaults_note) + "F1 lists the controls.\n\nExample:\n  bindery view plant.glb --up 0,0,1");
-    add_model(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
+    add_models(command, options, "A .gltf or .glb file, or builtin:gallery (builtin:showcase)");
     add_scene(command, options);
     add_decals(command, options);
     add_picture(command, options, "1280x800, times the display's scale");
     add_pose(command, options, "The animation to play (the stored pose)", "Stop it at this time");
+    add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the model is framed)");
     add_paths(command, options);
 }
@@ -341,7 +396,11 @@ std::map<std::string, std::string> recipe_of(const CLI::App& command) {
     for (const CLI::Option* option : command.get_options()) {
         const bool is_about_the_job = option->get_group() == job_heading || option->get_name() == "--adapter";
         if (option->count() > 0 && option->nonpositional() && !is_about_the_job) {
-            recipe[option->get_name()] = option->results().back();
+            const bool is_list = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+            std::string& texts = recipe[option->get_name()];
+            for (const std::string& text : std::span(option->results()).last(is_list ? option->results().size() : 1)) {
+                texts += texts.empty() ? text : '\0' + text;
+            }
         }
     }
     return recipe;

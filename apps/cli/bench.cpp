@@ -81,8 +81,8 @@ public:
 
 private:
     Camera pose(double seconds) {
-        if (shot_.animation && shot_.duration > 0.0) {
-            shot_.scene.animate(*shot_.animation, std::fmod(start_ + std::fmod(seconds, loop_seconds), shot_.duration));
+        if (shot_.duration > 0.0) {
+            shot_.animate(std::fmod(start_ + std::fmod(seconds, loop_seconds), shot_.duration));
         }
         Camera camera = shot_.camera;
         camera.position += distance_ * DVec3(0.01 * std::sin(2 * seconds), 0.005 * std::sin(3 * seconds), 0.0);

@@ -60,7 +60,8 @@ int run(const Options& options) {
 int report(const Error& error, const std::optional<Options>& options) {
     const int status = exit_status(error.code());
     const bool blames_model = status == unusable_input || error.code() == ErrorCode::NotFound;
-    const bool lacks_file = error.file().empty() && error.code() != ErrorCode::Io && options && options->model;
+    const bool lacks_file = error.file().empty() && error.code() != ErrorCode::Io && options && options->model &&
+                            options->more_models.empty();
     const std::string message =
         blames_model && lacks_file ? error.in_file(options->model->string()).what() : error.what();
     // Only a driver's messages run to several lines; in any other, a line break came from the input.

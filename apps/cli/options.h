@@ -16,6 +16,20 @@ struct Backdrop {
     std::array<uint8_t, 3> color{};
 };
 
+struct Coloring {
+    std::string pattern;
+    std::array<uint8_t, 3> color{};
+};
+
+/// Patterns of nodes' names.
+struct PartOptions {
+    std::vector<std::string> hide;
+    std::vector<std::string> only;
+    std::vector<Coloring> colors;
+    std::vector<std::string> highlight;
+    std::vector<std::string> ghost;
+};
+
 /// For `render`.
 struct SequenceOptions {
     bool turntable = false;
@@ -57,6 +71,7 @@ struct BatchOptions {
 struct Options {
     Command command = Command::Render;
     std::optional<std::filesystem::path> model;
+    std::vector<std::string> more_models;
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> decals;
     LoadOptions load;
@@ -65,6 +80,7 @@ struct Options {
     std::optional<std::string> animation;
     std::optional<double> time;
     std::optional<std::string> variant;
+    PartOptions parts;
 
     std::optional<Size> size;
     std::optional<std::string> camera;
@@ -72,6 +88,9 @@ struct Options {
     std::optional<DVec3> target;
     std::optional<DVec3> up;
     std::optional<float> yfov;  ///< Radians.
+    std::optional<NamedView> view;
+    bool orthographic = false;
+    std::vector<std::string> zoom;  ///< Patterns.
 
     std::optional<std::string> environment;
     std::optional<Backdrop> backdrop;

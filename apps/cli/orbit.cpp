@@ -9,20 +9,19 @@ namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
 
-/// The same from every side, so that the model keeps its scale from view to view.
-double orbit_radius(const Shot& shot) {
-    if (!shot.is_framed && shot.camera.position != shot.target) {
-        return glm::distance(shot.camera.position, shot.target);
-    }
-    const Bounds& box = shot.bounds;
-    const double reach = box.empty() ? 0.0 : glm::length(glm::max(box.max - shot.target, shot.target - box.min));
-    const double narrowing = std::min(1.0, static_cast<double>(shot.size.width) / shot.size.height);
-    const double half_angle = std::atan(narrowing * std::tan(0.5 * shot.camera.lens.yfov));
-    return (reach > 0 ? reach : 1.0) / std::sin(half_angle);
-}
-
+/// It is as far from every side, and holds the same sphere, so that the model keeps its scale from view to view.
 Camera view_from(const Shot& shot, const DVec3& direction) {
-    return Camera::look_at(shot.target + direction * orbit_radius(shot), shot.target, shot.up, shot.camera.lens);
+    Lens lens = shot.camera.lens;
+    double radius = glm::distance(shot.camera.position, shot.target);
+    if (shot.is_framed || radius == 0) {
+        const Bounds& box = shot.bounds;
+        const double reach = box.empty() ? 0.0 : glm::length(glm::max(box.max - shot.target, shot.target - box.min));
+        const double narrowing = std::min(1.0, static_cast<double>(shot.size.width) / shot.size.height);
+        radius = (reach > 0 ? reach : 1.0) / std::sin(std::atan(narrowing * std::tan(0.5 * lens.yfov)));
+        lens.ymag =
+            shot.is_framed && lens.orthographic && reach > 0 ? static_cast<float>(reach / narrowing) : lens.ymag;
+    }
+    return Camera::look_at(shot.target + direction * radius, shot.target, shot.up, lens);
 }
 
 /// A plan view has the model's front at its bottom.

@@ -19,9 +19,10 @@ public:
         const double seconds = shot.duration > 0 || !options.sequence.turntable ? shot.duration : seconds_a_turn;
         frames_ = options.sequence.frames.value_or(std::clamp<double>(std::round(seconds * fps()), 1, max_frames));
         // The camera must hold every pose.
-        for (uint32_t frame = 0; shot.animation && shot.is_framed && frame < frames_; ++frame) {
+        const bool follows_bounds = shot.is_framed || !shot.zoomed.empty();
+        for (uint32_t frame = 0; !shot.animations.empty() && follows_bounds && frame < frames_; ++frame) {
             pose(frame);
-            shot.bounds.add(shot.scene.bounds());
+            shot.bounds.add(shot.subject());
         }
     }
 
@@ -37,9 +38,9 @@ public:
 
 private:
     void pose(uint32_t frame) {
-        if (shot_.animation && shot_.duration > 0) {
+        if (shot_.duration > 0) {
             const double seconds = options_.time.value_or(0.0) + frame / fps();
-            shot_.scene.animate(*shot_.animation, std::fmod(seconds, shot_.duration));
+            shot_.animate(std::fmod(seconds, shot_.duration));
         }
     }
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <future>
-#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include "output.h"
+#include "parts.h"
 #include "values.h"
 
 namespace bindery::cli {
@@ -17,6 +18,7 @@ app::StageSource source_of(const Options& options) {
     const bool is_new = paints && options.decals && !exists(*options.decals, unknown) && !unknown;
     return {.model = options.model.value_or("").string(),
             .default_model = std::string(paints ? app::gallery_model : app::showcase_model),
+            .more_models = options.more_models,
             .load = options.load,
             .scene = options.scene,
             .decals = is_new ? "" : options.decals.value_or(""),
@@ -31,31 +33,80 @@ Size default_size(Command command) {
     return command == Command::Bench ? Size{1920, 1080} : Size{1280, 800};
 }
 
+/// Calls `use(model)`, which returns an index, for each model. It may throw ErrorCode::NotFound for all but one.
+template <class Use>
+std::vector<Chosen> in_each_model(const Scene& scene, const Use& use) {
+    std::vector<ModelId> models = scene.models();
+    // The scene itself says that a generated one has nothing to choose from.
+    models.resize(std::max<size_t>(models.size(), 1));
+    std::vector<Chosen> chosen;
+    std::optional<Error> first_failure;
+    for (const ModelId model : models) {
+        try {
+            chosen.push_back({model, use(model)});
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::NotFound) {
+                throw;
+            }
+            const NodeId root = model ? scene.root(model) : NodeId{};
+            first_failure = first_failure.value_or(error.in_file(root ? scene.name(root) : ""));
+        }
+    }
+    if (chosen.empty()) {
+        throw Error(*first_failure);
+    }
+    return chosen;
+}
+
 /// A number is an index; anything else goes to `find`.
-uint32_t choose(const std::string& wanted, const Scene& scene,
+uint32_t choose(const std::string& wanted, const Scene& scene, ModelId model,
                 uint32_t (Scene::*find)(std::string_view, ModelId) const) {
     const std::optional<uint32_t> index = parse_index(wanted);
-    return index ? *index : (scene.*find)(wanted, {});
+    return index ? *index : (scene.*find)(wanted, model);
 }
 
 void pose(Shot& shot, const Options& options) {
-    const AssetInfo& info = shot.info;
+    Scene& scene = shot.scene;
     if (options.variant) {
-        // Variants are often named by a number, such as a product code.
-        const bool is_name = std::ranges::count(info.variants, *options.variant) > 0;
-        shot.variant = is_name ? shot.scene.find_variant(*options.variant)
-                               : choose(*options.variant, shot.scene, &Scene::find_variant);
-        shot.scene.set_variant(shot.variant);
+        shot.variants = in_each_model(scene, [&](ModelId model) {
+            // Variants are often named by a number, such as a product code.
+            const bool is_name = std::ranges::count(scene.asset(model).info().variants, *options.variant) > 0;
+            const uint32_t index = is_name ? scene.find_variant(*options.variant, model)
+                                           : choose(*options.variant, scene, model, &Scene::find_variant);
+            scene.set_variant(index, model);
+            return index;
+        });
     }
-    if (options.animation) {
-        shot.animation = choose(*options.animation, shot.scene, &Scene::find_animation);
-    } else if (options.command == Command::Bench && !info.animations.empty()) {
-        shot.animation = 0;
+    const auto is_animated = [&](ModelId model) { return !scene.asset(model).info().animations.empty(); };
+    if (options.animation || (options.command == Command::Bench && std::ranges::any_of(scene.models(), is_animated))) {
+        shot.animations = in_each_model(scene, [&](ModelId model) {
+            const uint32_t index = choose(options.animation.value_or("0"), scene, model, &Scene::find_animation);
+            scene.animate(index, options.time.value_or(0.0), model);
+            shot.duration = std::max(shot.duration, scene.asset(model).info().animations[index].duration);
+            return index;
+        });
     }
-    if (shot.animation) {
-        shot.scene.animate(*shot.animation, options.time.value_or(0.0));
-        shot.duration = info.animations[*shot.animation].duration;
-    }
+}
+
+Chosen choose_camera(const Scene& scene, const std::string& wanted) {
+    const auto use = [&](ModelId model) {
+        const uint32_t index = choose(wanted, scene, model, &Scene::find_camera);
+        scene.camera(index, model);  // throws if there is none
+        return index;
+    };
+    return in_each_model(scene, use).front();
+}
+
+float aspect_of(Size size) {
+    return static_cast<float>(size.width) / static_cast<float>(size.height);
+}
+
+/// Things as far away as `point` keep their size.
+void make_orthographic(Camera& camera, const DVec3& point) {
+    const DVec3 ahead = glm::normalize(glm::dquat(camera.rotation)) * DVec3(0, 0, -1);
+    const double depth = std::abs(glm::dot(point - camera.position, ahead));
+    camera.lens.orthographic = true;
+    camera.lens.ymag = static_cast<float>((depth > 0 ? depth : 1.0) * std::tan(0.5 * camera.lens.yfov));
 }
 
 Space unit_cube_around(const Bounds& bounds) {
@@ -67,7 +118,7 @@ Space unit_cube_around(const Bounds& bounds) {
 }
 
 Camera camera_by_options(const Shot& shot, const Options& options) {
-    const Lens lens{.yfov = options.yfov.value_or(Lens().yfov)};
+    const Lens lens{.orthographic = options.orthographic && !options.eye, .yfov = options.yfov.value_or(Lens().yfov)};
     if (options.eye && shot.space.to_model(*options.eye) == shot.target) {
         throw Error(ErrorCode::InvalidArgument,
                     "--eye is at the point that it looks at; expected a --target elsewhere");
@@ -81,16 +132,17 @@ Camera camera_by_options(const Shot& shot, const Options& options) {
         const DVec3 half = bounds.empty() ? DVec3(0.0) : glm::max(bounds.max - shot.target, shot.target - bounds.min);
         bounds = {shot.target - half, shot.target + half};
     }
-    return Camera::framing(bounds, static_cast<float>(shot.size.width) / static_cast<float>(shot.size.height), lens,
-                           shot.up);
+    return options.view ? Camera::view(*options.view, bounds, aspect_of(shot.size), lens, shot.up)
+                        : Camera::framing(bounds, aspect_of(shot.size), lens, shot.up);
 }
 
 std::optional<Camera> camera_of_scene(const Shot& shot, const Options& options) {
     std::optional<Camera> own = shot.own_camera;
     if (shot.file_camera || (options.command == Command::Bench && !shot.info.cameras.empty())) {
-        own = shot.scene.camera(shot.file_camera.value_or(0));
+        const Chosen chosen = shot.file_camera.value_or(Chosen());
+        own = shot.scene.camera(chosen.index, chosen.model);
     }
-    if (!own || options.eye || options.target || options.up) {
+    if (!own || options.eye || options.target || options.up || options.view) {
         return {};
     }
     if (options.yfov) {
@@ -124,6 +176,12 @@ Camera Space::from_model(Camera camera) const {
     return camera;
 }
 
+void Shot::animate(double seconds) {
+    for (const Chosen& animation : animations) {
+        scene.animate(animation.index, seconds, animation.model);
+    }
+}
+
 Environment load_environment(const std::string& name) {
     if (name == "studio" || name == "none") {
         return name == "studio" ? Environment::studio() : Environment::none();
@@ -138,6 +196,16 @@ void aim(Shot& shot, const Options& options) {
     const std::optional<Camera> own = camera_of_scene(shot, options);
     shot.is_framed = !own && !options.eye;
     shot.camera = own ? *own : camera_by_options(shot, options);
+    if (options.orthographic && !shot.camera.lens.orthographic) {
+        make_orthographic(shot.camera, shot.target);
+    }
+    if (!shot.zoomed.empty()) {
+        // A file's clip planes were for where its camera stood.
+        shot.camera.lens.znear.reset();
+        shot.camera.lens.zfar.reset();
+        shot.camera = shot.camera.zoomed_to(shot.bounds, aspect_of(shot.size));
+        shot.target = center;
+    }
 }
 
 Shot set_up(const Options& options) {
@@ -149,10 +217,15 @@ Shot set_up(const Options& options) {
     shot.size = options.size.value_or(default_size(options.command));
     pose(shot, options);
     if (options.camera) {
-        shot.file_camera = choose(*options.camera, shot.scene, &Scene::find_camera);
+        shot.file_camera = choose_camera(shot.scene, *options.camera);
     }
-    shot.bounds = shot.scene.bounds();
-    shot.space = options.batch.normalize ? unit_cube_around(shot.bounds) : Space();
+    mark_parts(shot.scene, options.parts);
+    shot.zoomed = matches(shot.scene, "--zoom", options.zoom);
+    shot.bounds = shot.subject();
+    if (!shot.zoomed.empty() && shot.bounds.empty()) {
+        throw Error(ErrorCode::NotFound, "the nodes that --zoom matches show nothing that is visible");
+    }
+    shot.space = options.batch.normalize ? unit_cube_around(shot.scene.bounds()) : Space();
     aim(shot, options);
     apply_look(shot.look, options);
     if (options.environment) {

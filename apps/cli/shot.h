@@ -19,6 +19,12 @@ struct Space {
     Camera from_model(Camera camera) const;
 };
 
+/// One of a model's animations, variants or cameras.
+struct Chosen {
+    ModelId model;
+    uint32_t index = 0;
+};
+
 /// All that a frame needs but the renderer.
 struct Shot : app::Stage {
     Camera camera;
@@ -28,10 +34,15 @@ struct Shot : app::Stage {
     bool is_framed = true;  ///< False if the user or the scene placed the camera.
     DVec3 target{0.0};      ///< With `up`, the axis that an orbit turns about.
     DVec3 up{0, 1, 0};
-    std::optional<uint32_t> animation;  ///< The one that has posed the scene.
-    double duration = 0.0;              ///< Of that animation.
-    std::optional<uint32_t> variant;
-    std::optional<uint32_t> file_camera;  ///< The one that `--camera` chose.
+    std::vector<Chosen> animations;  ///< Those that have posed the scene.
+    double duration = 0.0;           ///< Of the longest.
+    std::vector<Chosen> variants;
+    std::optional<Chosen> file_camera;  ///< The one that `--camera` chose.
+    std::vector<NodeId> zoomed;         ///< What `--zoom` chose.
+
+    void animate(double seconds);
+    /// Of what is visible now: of `zoomed`, or without any, of the scene.
+    Bounds subject() const { return zoomed.empty() ? scene.bounds() : scene.bounds(zoomed); }
 };
 
 /// Loads the model and its environment, poses the scene and aims the camera. Needs no device.

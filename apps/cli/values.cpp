@@ -96,6 +96,13 @@ std::optional<Backdrop> parse_backdrop(std::string_view text) {
                     {static_cast<uint8_t>(*rgb >> 16U), static_cast<uint8_t>(*rgb >> 8U), static_cast<uint8_t>(*rgb)}};
 }
 
+std::optional<Coloring> parse_coloring(std::string_view text) {
+    const size_t equals = text.rfind("=#");
+    const std::optional<Backdrop> color =
+        equals == std::string_view::npos ? std::nullopt : parse_backdrop(text.substr(equals + 1));
+    return color ? std::optional(Coloring{std::string(text.substr(0, equals)), color->color}) : std::nullopt;
+}
+
 std::optional<AovSet> parse_aovs(std::string_view text) {
     const std::vector<std::string_view> words = split(text, ',');
     size_t known = 0;

@@ -26,6 +26,8 @@ std::optional<DVec3> parse_point(std::string_view text);
 std::optional<DVec3> parse_direction(std::string_view text);
 std::optional<Size> parse_size(std::string_view text);
 std::optional<Backdrop> parse_backdrop(std::string_view text);
+/// From PATTERN=#rrggbb.
+std::optional<Coloring> parse_coloring(std::string_view text);
 std::optional<AovSet> parse_aovs(std::string_view text);
 std::optional<Shard> parse_shard(std::string_view text);
 /// From a format's name to the extension of its files.

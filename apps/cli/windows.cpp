@@ -12,17 +12,24 @@ namespace {
 
 void run_viewer(Shot& shot, const app::ShellOptions& shell, const Options& options) {
     const app::Navigator navigator(options.up.value_or(DVec3(0, 1, 0)), {.yfov = options.yfov.value_or(Lens().yfov)});
-    const bool is_placed = options.camera || options.eye || options.target || shot.own_camera;
+    const bool is_placed = options.camera || options.eye || options.target || shot.own_camera || options.view ||
+                           options.orthographic || !options.zoom.empty();
+    // The viewer's controls are for the first model. The others stay as the options have posed them.
+    const std::vector<ModelId> models = shot.scene.models();
+    const auto of_first = [&](const std::vector<Chosen>& all) {
+        return !all.empty() && all.front().model == models.front() ? std::optional(all.front().index) : std::nullopt;
+    };
     app::Viewer viewer(std::move(static_cast<app::Stage&>(shot)), navigator);
     app::Exhibit& exhibit = viewer.exhibit();
-    exhibit.set_variant(shot.variant);
-    if (shot.animation) {
-        exhibit.playback().choose(*shot.animation);
+    exhibit.set_variant(of_first(shot.variants));
+    if (const std::optional<uint32_t> animation = of_first(shot.animations)) {
+        exhibit.playback().choose(*animation);
         exhibit.playback().seek(options.time.value_or(0.0));
         exhibit.playback().play(!options.time);
     }
-    if (shot.file_camera && !options.yfov) {
-        exhibit.set_camera(*shot.file_camera);
+    if (shot.file_camera && of_first({*shot.file_camera}) && !options.yfov && !options.orthographic &&
+        options.zoom.empty()) {
+        exhibit.set_camera(shot.file_camera->index);
     } else if (is_placed) {
         exhibit.steer().place(shot.camera, exhibit.stage().scene.bounds());
     }

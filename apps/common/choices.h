@@ -27,6 +27,13 @@ inline constexpr auto limit_sets =
     std::to_array<Choice<gpu::LimitSet>>({{"best", gpu::LimitSet::Best}, {"core", gpu::LimitSet::Core}});
 inline constexpr auto tone_maps = std::to_array<Choice<ToneMap>>(
     {{"neutral", ToneMap::Neutral}, {"aces", ToneMap::Aces}, {"agx", ToneMap::Agx}, {"none", ToneMap::None}});
+inline constexpr auto named_views = std::to_array<Choice<NamedView>>({{"front", NamedView::Front},
+                                                                      {"back", NamedView::Back},
+                                                                      {"left", NamedView::Left},
+                                                                      {"right", NamedView::Right},
+                                                                      {"top", NamedView::Top},
+                                                                      {"bottom", NamedView::Bottom},
+                                                                      {"isometric", NamedView::Isometric}});
 inline constexpr auto sample_counts = std::to_array<Choice<uint32_t>>({{"4", 4}, {"1", 1}});
 inline constexpr auto on_or_off = std::to_array<Choice<bool>>({{"on", true}, {"off", false}});
 

@@ -22,6 +22,15 @@ Stage open_builtin(const std::string& model) {
                 {}, model);
 }
 
+/// It hangs from a node with the file's name.
+void add_file(Scene& scene, const Asset& asset, const std::string& model, std::optional<uint32_t> scene_index = {}) {
+    try {
+        scene.add_model(asset, {.name = std::filesystem::path(model).filename().string(), .scene_index = scene_index});
+    } catch (const Error& error) {
+        throw error.in_file(model);
+    }
+}
+
 Stage open_model(const std::string& model, const StageSource& source) {
     try {
         if (is_builtin(model)) {
@@ -31,7 +40,12 @@ Stage open_model(const std::string& model, const StageSource& source) {
             return open_builtin(model);
         }
         const Asset asset = load(model, source.load);
-        return {.scene = Scene(asset, source.scene), .info = asset.info()};
+        if (source.more_models.empty()) {
+            return {.scene = Scene(asset, source.scene), .info = asset.info()};
+        }
+        Stage stage{.info = asset.info()};
+        add_file(stage.scene, asset, model, source.scene);
+        return stage;
     } catch (const Error& error) {
         throw error.file().empty() ? error.in_file(model) : error;
     }
@@ -100,6 +114,9 @@ Stage open_stage(const StageSource& source) {
                     : (resolved(source.decals).parent_path() / paint.model).lexically_normal().string();
     }
     Stage stage = from_file ? open_painted(model, source) : open_model(model, source);
+    for (const std::string& file : source.more_models) {
+        add_file(stage.scene, load(file, source.load), file);
+    }
     stage.model = model;
     stage.load = source.load;
     add_decals(stage.scene, paint.decals, source.decals);

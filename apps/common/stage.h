@@ -18,8 +18,9 @@ bool is_builtin(std::string_view model);
 struct StageSource {
     std::string model;  ///< If empty, the one that `decals` names, or else `default_model`.
     std::string default_model{showcase_model};
+    std::vector<std::string> more_models;  ///< Files to show with it.
     LoadOptions load;
-    std::optional<uint32_t> scene;
+    std::optional<uint32_t> scene;     ///< Of the first model.
     std::filesystem::path decals;      ///< Optional.
     std::filesystem::path decal_root;  ///< The folder that its images may not leave; by default, its own.
     /// Whether the model that it names must lie there too. A picture may go back to whoever sent the file.
@@ -29,7 +30,7 @@ struct StageSource {
 /// A model with its paint, ready to draw.
 struct Stage {
     Scene scene;
-    AssetInfo info;  ///< Empty for a generated scene.
+    AssetInfo info;  ///< Of the first model. Empty for a generated scene.
     std::string model;
     LoadOptions load;
     std::optional<Camera> own_camera;  ///< Only a generated scene has one.

@@ -23,6 +23,7 @@ from .camera import Camera, Lens
 from .errors import ArgumentError, DeviceError, Error, InputError, NotFoundError
 from .look import Look
 from .mesh import MeshPart
+from .nodes import Nodes, Style
 from .renderer import Frame, Renderer, render
 from .reports import Adapter, Animation, AssetInfo, FrameStats
 from .values import (
@@ -37,6 +38,7 @@ from .values import (
     Material,
     MaterialId,
     MeshId,
+    ModelId,
     NodeId,
     Pick,
     Sampler,
@@ -74,12 +76,15 @@ __all__ = [
     "MaterialId",
     "MeshId",
     "MeshPart",
+    "ModelId",
     "NodeId",
+    "Nodes",
     "NotFoundError",
     "Pick",
     "Renderer",
     "Sampler",
     "Scene",
+    "Style",
     "Texture",
     "Transform",
     "adapters",

@@ -10,6 +10,7 @@ import bindery._value
 import bindery.camera
 import bindery.look
 import bindery.mesh
+import bindery.nodes
 import bindery.reports
 import bindery.values
 
@@ -77,6 +78,10 @@ def look_at(eye: bindery._value.Vec3, target: bindery._value.Vec3, up: bindery._
 
 def framing(bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
 
+def view(side: str, bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
+
+def zoomed_to(camera: bindery.camera.Camera, bounds: bindery.values.Bounds, aspect: float) -> bindery.camera.Camera: ...
+
 def camera_matrix(camera: bindery.camera.Camera) -> NDArray[numpy.float64]: ...
 
 class Scene:
@@ -97,10 +102,10 @@ class Scene:
 
     def add_node(self, mesh: bindery.values.MeshId | None = None, transform: bindery.values.Transform | None = None, *, name: str = '', parent: bindery.values.NodeId | None = None, light: bindery.values.Light | None = None) -> bindery.values.NodeId: ...
 
-    def remove(self, id: bindery.values.NodeId | bindery.values.DecalId | bindery.values.EmitterId) -> None:
-        """Removes a decal, an emitter, or a node and all below it."""
+    def remove(self, id: bindery.values.NodeId | bindery.values.ModelId | bindery.values.DecalId | bindery.values.EmitterId) -> None:
+        """Removes a decal, an emitter, a model, or a node and all below it."""
 
-    def __contains__(self, id: bindery.values.NodeId | bindery.values.DecalId) -> bool: ...
+    def __contains__(self, id: bindery.values.NodeId | bindery.values.ModelId | bindery.values.DecalId) -> bool: ...
 
     def material(self, id: bindery.values.MaterialId) -> bindery.values.Material: ...
 
@@ -127,23 +132,84 @@ class Scene:
 
     def visible(self, node: bindery.values.NodeId) -> bool: ...
 
-    def set_visible(self, node: bindery.values.NodeId, visible: bool) -> None:
-        """Hiding a node hides the meshes and lights of all below it."""
+    def find_all(self, pattern: str) -> bindery.nodes.Nodes:
+        """
+        The nodes whose whole name fits the pattern, in which `*` stands for any text.
+        """
 
-    def animate(self, animation: int | str, seconds: float) -> None:
-        """Poses the scene by one of the file's animations. The time clamps."""
+    def search(self, text: str) -> bindery.nodes.Nodes:
+        """
+        The nodes with this text in their name, or in a key or value of their extras, in any case.
+        """
 
-    def set_variant(self, variant: int | str | None) -> None:
+    def extras(self, node: bindery.values.NodeId) -> Any:
+        """The node's `extras` as `json.loads` gives them, or None."""
+
+    def set_visible(self, node: bindery.nodes.NodesLike, visible: bool) -> None:
+        """
+        For one node or many. Hiding a node hides the meshes and lights of all below it.
+        """
+
+    def isolate(self, nodes: bindery.nodes.NodesLike) -> None:
+        """
+        Leaves out every mesh but those of these nodes and all below them. Lights keep shining.
+        """
+
+    def end_isolation(self) -> None: ...
+
+    def style(self, node: bindery.values.NodeId, *, subtree: bool = True) -> bindery.nodes.Style:
+        """What was set for the node's subtree, or for it alone."""
+
+    def set_style(self, nodes: bindery.nodes.NodesLike, style: bindery.nodes.Style, *, subtree: bool = True) -> None:
+        """
+        For one node or many. The nearest colour wins, and highlighting and ghosting add up.
+        """
+
+    def set_colors(self, nodes: bindery.nodes.NodesLike, colors: numpy.typing.ArrayLike, *, subtree: bool = True) -> None:
+        """
+        Gives each node a row of three sRGB bytes, and keeps the rest of its style.
+        """
+
+    def bounds(self, node: bindery.nodes.NodesLike | None = None) -> bindery.values.Bounds:
+        """
+        Holds all that is visible, as posed: of the scene, or of nodes and all below them.
+        """
+
+    def add_model(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview, transform: bindery.values.Transform | None = None, *, name: str = '', parent: bindery.values.NodeId | None = None, index: int | None = None) -> bindery.values.ModelId:
+        """
+        One of a model's scenes, hung from a new node with this transform, name and parent.
+        """
+
+    def models(self) -> list[bindery.values.ModelId]:
+        """Oldest first."""
+
+    def asset(self, model: bindery.values.ModelId) -> Asset: ...
+
+    def root(self, model: bindery.values.ModelId) -> bindery.values.NodeId | None:
+        """
+        The node that it hangs from. None for the model that the scene was made from.
+        """
+
+    def model_of(self, node: bindery.values.NodeId) -> bindery.values.ModelId | None: ...
+
+    def node_id(self, model: bindery.values.ModelId, index: int) -> bindery.values.NodeId:
+        """From an index in the model's file."""
+
+    def mesh_id(self, model: bindery.values.ModelId, index: int) -> bindery.values.MeshId: ...
+
+    def material_id(self, model: bindery.values.ModelId, index: int) -> bindery.values.MaterialId: ...
+
+    def animate(self, animation: int | str, seconds: float, *, model: bindery.values.ModelId | None = None) -> None:
+        """
+        Poses a model, by default the oldest, by one of its file's animations. The time clamps.
+        """
+
+    def set_variant(self, variant: int | str | None, *, model: bindery.values.ModelId | None = None) -> None:
         """KHR_materials_variants. None gives the default materials."""
 
-    def camera(self, camera: int | str) -> bindery.camera.Camera:
+    def camera(self, camera: int | str, *, model: bindery.values.ModelId | None = None) -> bindery.camera.Camera:
         """
         One of the file's cameras where it is now, by its index, its name or its node's name.
-        """
-
-    def bounds(self, node: bindery.values.NodeId | None = None) -> bindery.values.Bounds:
-        """
-        Holds all that is visible, as posed: of the scene, or of a node and all below it.
         """
 
     def raycast(self, origin: bindery._value.Vec3, direction: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,7 @@ from .errors import unexpected
 from .values import Bounds
 
 Size = int | tuple[int, int]
+Side = Literal["front", "back", "left", "right", "top", "bottom", "isometric"]
 
 
 def width_and_height(size: Size) -> tuple[int, int]:
@@ -52,6 +54,15 @@ class Camera(Value):
     def framing(bounds: Bounds, aspect: float = 1, lens: Lens = Lens(), up: Vector = (0, 1, 0)) -> "Camera":
         """Holds all of `bounds`, from the front, a little above and to the right. `aspect` is width over height."""
         return _native.framing(bounds, aspect, lens, up)
+
+    @staticmethod
+    def view(side: Side, bounds: Bounds, aspect: float = 1, lens: Lens = Lens(), up: Vector = (0, 1, 0)) -> "Camera":
+        """As `framing`, from one side, and as near as it can be with 6% to spare."""
+        return _native.view(side, bounds, aspect, lens, up)
+
+    def zoomed_to(self, bounds: Bounds, aspect: float = 1) -> "Camera":
+        """Moved to hold `bounds` as `view` does. It keeps its rotation and, but for `ymag`, its lens."""
+        return _native.zoomed_to(self, bounds, aspect)
 
     @staticmethod
     def orbit(bounds: Bounds, azimuth: float, elevation: float = 0, aspect: float = 1, yfov: float = 0.7) -> "Camera":

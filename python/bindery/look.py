@@ -1,14 +1,13 @@
 """How a scene is lit and developed."""
 
-import operator
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from ._native import Environment
 from ._value import Value
+from .nodes import srgb_bytes
 
 
 def _environment(value: Any) -> Environment | str:
@@ -20,10 +19,7 @@ def _environment(value: Any) -> Environment | str:
 def _background(value: Any) -> str | tuple[int, ...]:
     if isinstance(value, str) and value in ("transparent", "sky"):
         return value
-    if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value):
-        return tuple(bytes.fromhex(value[1:]))
-    red, green, blue = bytes(map(operator.index, value))
-    return red, green, blue
+    return srgb_bytes(value)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,6 +35,10 @@ class ImageId(_Id):
     """`ImageId(3)` is the file's /images/3."""
 
 
+class ModelId(_Id):
+    """From `Scene.add_model` or `Scene.models`."""
+
+
 class DecalId(_Id):
     """From `Scene.add_decal`."""
 

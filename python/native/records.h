@@ -22,6 +22,7 @@ BINDERY_RECORD(NodeId, "values.NodeId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(MeshId, "values.MeshId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(MaterialId, "values.MaterialId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(ImageId, "values.ImageId", FIELD(index), FIELD(generation));
+BINDERY_RECORD(ModelId, "values.ModelId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(DecalId, "values.DecalId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(EmitterId, "values.EmitterId", FIELD(index), FIELD(generation));
 BINDERY_RECORD(Transform, "values.Transform", FIELD(translation), FIELD(rotation), FIELD(scale));
@@ -45,6 +46,7 @@ BINDERY_RECORD(Decal, "values.Decal", FIELD(image), FIELD(normal_map), FIELD(rou
 BINDERY_RECORD(Emitter, "values.Emitter", FIELD(image), FIELD(count), FIELD(loops), FIELD(start), FIELD(lifetime),
                FIELD(position), FIELD(radius), FIELD(velocity), FIELD(spread), FIELD(gravity), FIELD(drag), FIELD(size),
                FIELD(first_color), FIELD(last_color));
+BINDERY_RECORD(Style, "nodes.Style", FIELD(color), FIELD(highlighted), FIELD(ghosted));
 BINDERY_RECORD(Hit, "values.Hit", FIELD(node), FIELD(position), FIELD(normal), FIELD(distance));
 BINDERY_RECORD(Pick, "values.Pick", FIELD(node), FIELD(decal), FIELD(position), FIELD(normal));
 BINDERY_RECORD(MeshPart, "mesh.MeshPart", FIELD(topology), FIELD(positions), FIELD(normals), FIELD(tangents),

@@ -2,7 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include "module.h"
+#include "scene_calls.h"
 
 namespace bindery::python {
 namespace {
@@ -25,38 +25,22 @@ Asset load_source(nb::handle source, const std::optional<Path>& asset_root, uint
     return without_gil([&] { return load(path, options); });
 }
 
+Asset to_asset(nb::handle source) {
+    return nb::isinstance<Asset>(source) ? nb::cast<Asset>(source) : load_source(source, {}, 0);
+}
+
 Scene make_scene(nb::handle source, std::optional<uint32_t> index) {
     if (source.is_none()) {
         return {};
     }
-    const Asset asset = nb::isinstance<Asset>(source) ? nb::cast<Asset>(source) : load_source(source, {}, 0);
+    const Asset asset = to_asset(source);
     return without_gil([&] { return Scene(asset, index); });
 }
 
-/// Runs `work(scene)` with the GIL released and the scene locked. References in the result are copied under the lock.
-auto with(SharedScene& shared, const auto& work) {
-    const nb::gil_scoped_release released;
-    const std::scoped_lock lock(shared.mutex);
-    return work(shared.scene);
-}
-
-template <class Result, class... Arguments>
-auto locked(Result (Scene::*method)(Arguments...)) {
-    return [method](SharedScene& self, Arguments... arguments) {
-        return with(self, [&](Scene& scene) { return (scene.*method)(arguments...); });
-    };
-}
-
-template <class Result, class... Arguments>
-auto locked(Result (Scene::*method)(Arguments...) const) {
-    return [method](SharedScene& self, Arguments... arguments) {
-        return with(self, [&](Scene& scene) { return (scene.*method)(arguments...); });
-    };
-}
-
-uint32_t index_of(const Key& key, const Scene& scene, uint32_t (Scene::*find)(std::string_view, ModelId) const) {
+uint32_t index_of(const Key& key, const Scene& scene, ModelId model,
+                  uint32_t (Scene::*find)(std::string_view, ModelId) const) {
     const auto* name = std::get_if<std::string>(&key);
-    return name != nullptr ? (scene.*find)(*name, {}) : std::get<uint32_t>(key);
+    return name != nullptr ? (scene.*find)(*name, model) : std::get<uint32_t>(key);
 }
 
 void bind_contents(nb::class_<SharedScene>& type) {
@@ -90,13 +74,13 @@ void bind_contents(nb::class_<SharedScene>& type) {
             "light"_a = nb::none())
         .def(
             "remove",
-            [](SharedScene& self, const std::variant<NodeId, DecalId, EmitterId>& any) {
+            [](SharedScene& self, const std::variant<NodeId, ModelId, DecalId, EmitterId>& any) {
                 with(self, [&](Scene& scene) { std::visit([&](auto id) { scene.remove(id); }, any); });
             },
-            "id"_a, "Removes a decal, an emitter, or a node and all below it.")
+            "id"_a, "Removes a decal, an emitter, a model, or a node and all below it.")
         .def(
             "__contains__",
-            [](SharedScene& self, const std::variant<NodeId, DecalId>& any) {
+            [](SharedScene& self, const std::variant<NodeId, ModelId, DecalId>& any) {
                 return with(self,
                             [&](Scene& scene) { return std::visit([&](auto id) { return scene.contains(id); }, any); });
             },
@@ -129,44 +113,77 @@ void bind_nodes(nb::class_<SharedScene>& type) {
                 return to_array(with(self, [&](Scene& scene) { return scene.world_matrix(node); }));
             },
             "node"_a, "Node to world, 4x4, for column vectors.")
-        .def("visible", locked(&Scene::visible), "node"_a)
-        .def("set_visible", locked(nb::overload_cast<NodeId, bool>(&Scene::set_visible)), "node"_a, "visible"_a,
-             "Hiding a node hides the meshes and lights of all below it.");
+        .def("visible", locked(&Scene::visible), "node"_a);
+}
+
+void bind_models(nb::class_<SharedScene>& type) {
+    type.def(
+            "add_model",
+            [](SharedScene& self, nb::handle source, const std::optional<Transform>& transform, const std::string& name,
+               std::optional<NodeId> parent, std::optional<uint32_t> index) {
+                const Asset asset = to_asset(source);
+                const ModelDesc model{name, parent.value_or(NodeId()), transform.value_or(Transform()), index};
+                return with(self, [&](Scene& scene) { return scene.add_model(asset, model); });
+            },
+            "source"_a, "transform"_a = nb::none(), nb::kw_only(), "name"_a = "", "parent"_a = nb::none(),
+            "index"_a = nb::none(),
+            nb::sig("def add_model(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview, "
+                    "transform: bindery.values.Transform | None = None, *, name: str = '', "
+                    "parent: bindery.values.NodeId | None = None, index: int | None = None) -> bindery.values.ModelId"),
+            "One of a model's scenes, hung from a new node with this transform, name and parent.")
+        .def("models", locked(&Scene::models), "Oldest first.")
+        .def("asset", locked(&Scene::asset), "model"_a)
+        .def(
+            "root",
+            [](SharedScene& self, ModelId model) {
+                return std::optional(with(self, [&](Scene& scene) { return scene.root(model); }));
+            },
+            "model"_a, "The node that it hangs from. None for the model that the scene was made from.")
+        .def(
+            "model_of",
+            [](SharedScene& self, NodeId node) {
+                return std::optional(with(self, [&](Scene& scene) { return scene.model_of(node); }));
+            },
+            "node"_a)
+        .def("node_id", locked(&Scene::node_id), "model"_a, "index"_a, "From an index in the model's file.")
+        .def("mesh_id", locked(&Scene::mesh_id), "model"_a, "index"_a)
+        .def("material_id", locked(&Scene::material_id), "model"_a, "index"_a);
 }
 
 void bind_poses(nb::class_<SharedScene>& type) {
     type.def(
             "animate",
-            [](SharedScene& self, const Key& key, double seconds) {
-                with(self, [&](Scene& scene) { scene.animate(index_of(key, scene, &Scene::find_animation), seconds); });
-            },
-            "animation"_a, "seconds"_a, "Poses the scene by one of the file's animations. The time clamps.")
-        .def(
-            "set_variant",
-            [](SharedScene& self, const std::optional<Key>& key) {
-                with(self, [&](Scene& scene) {
-                    scene.set_variant(key ? std::optional(index_of(*key, scene, &Scene::find_variant)) : std::nullopt);
+            [](SharedScene& self, const Key& key, double seconds, std::optional<ModelId> which) {
+                with(self, [&, model = which.value_or(ModelId())](Scene& scene) {
+                    scene.animate(index_of(key, scene, model, &Scene::find_animation), seconds, model);
                 });
             },
-            "variant"_a.none(), "KHR_materials_variants. None gives the default materials.")
+            "animation"_a, "seconds"_a, nb::kw_only(), "model"_a = nb::none(),
+            "Poses a model, by default the oldest, by one of its file's animations. The time clamps.")
+        .def(
+            "set_variant",
+            [](SharedScene& self, const std::optional<Key>& key, std::optional<ModelId> which) {
+                with(self, [&, model = which.value_or(ModelId())](Scene& scene) {
+                    scene.set_variant(
+                        key ? std::optional(index_of(*key, scene, model, &Scene::find_variant)) : std::nullopt, model);
+                });
+            },
+            "variant"_a.none(), nb::kw_only(), "model"_a = nb::none(),
+            "KHR_materials_variants. None gives the default materials.")
         .def(
             "camera",
-            [](SharedScene& self, const Key& key) {
-                return with(self,
-                            [&](Scene& scene) { return scene.camera(index_of(key, scene, &Scene::find_camera)); });
+            [](SharedScene& self, const Key& key, std::optional<ModelId> which) {
+                return with(self, [&, model = which.value_or(ModelId())](Scene& scene) {
+                    return scene.camera(index_of(key, scene, model, &Scene::find_camera), model);
+                });
             },
-            "camera"_a, "One of the file's cameras where it is now, by its index, its name or its node's name.");
+            "camera"_a, nb::kw_only(), "model"_a = nb::none(),
+            "One of the file's cameras where it is now, by its index, its name or its node's name.");
 }
 
 void bind_queries(nb::class_<SharedScene>& type) {
     constexpr double endless = std::numeric_limits<double>::infinity();
     type.def(
-            "bounds",
-            [](SharedScene& self, std::optional<NodeId> node) {
-                return with(self, [&](Scene& scene) { return node ? scene.bounds(*node) : scene.bounds(); });
-            },
-            "node"_a = nb::none(), "Holds all that is visible, as posed: of the scene, or of a node and all below it.")
-        .def(
             "raycast",
             [](SharedScene& self, const DVec3& origin, const DVec3& direction, double reach) {
                 return with(self, [&](Scene& scene) { return scene.raycast({origin, direction, reach}); });
@@ -227,6 +244,16 @@ void bind_scene(nb::module_& module) {
     bind_files(module);
     module.def("look_at", Camera::look_at, "eye"_a, "target"_a, "up"_a, "lens"_a);
     module.def("framing", Camera::framing, "bounds"_a, "aspect"_a, "lens"_a, "up"_a);
+    module.def(
+        "view",
+        [](const std::string& side, const Bounds& bounds, float aspect, const Lens& lens, const DVec3& up) {
+            return Camera::view(from_word<NamedView>("the view", side), bounds, aspect, lens, up);
+        },
+        "side"_a, "bounds"_a, "aspect"_a, "lens"_a, "up"_a);
+    module.def(
+        "zoomed_to",
+        [](const Camera& camera, const Bounds& bounds, float aspect) { return camera.zoomed_to(bounds, aspect); },
+        "camera"_a, "bounds"_a, "aspect"_a);
     module.def("camera_matrix", [](const Camera& camera) { return to_array(pose_of(camera)); }, "camera"_a);
 
     nb::class_<SharedScene> type(module, "Scene",
@@ -242,6 +269,8 @@ void bind_scene(nb::module_& module) {
         "Empty, or one of a model's scenes: by default, the file's own choice.");
     bind_contents(type);
     bind_nodes(type);
+    bind_parts(type);
+    bind_models(type);
     bind_poses(type);
     bind_queries(type);
     bind_paint(type);

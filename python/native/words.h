@@ -28,6 +28,10 @@ constexpr auto words(ToneMap) {
     return app::tone_maps;
 }
 
+constexpr auto words(NamedView) {
+    return app::named_views;
+}
+
 constexpr auto words(LightType) {
     using enum LightType;
     return std::to_array<app::Choice<LightType>>({{"directional", Directional}, {"point", Point}, {"spot", Spot}});

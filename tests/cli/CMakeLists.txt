@@ -1,6 +1,8 @@
 find_package(RapidJSON REQUIRED)
 
-bindery_test(cli SOURCES drawing_test.cpp paint_test.cpp program.cpp refusal_test.cpp report_test.cpp LIBRARIES bindery::scene)
+bindery_test(cli
+    SOURCES drawing_test.cpp paint_test.cpp parts_test.cpp program.cpp refusal_test.cpp report_test.cpp
+    LIBRARIES bindery::scene)
 target_include_directories(cli_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_compile_definitions(cli_tests PRIVATE BINDERY_PROGRAM="$<TARGET_FILE:bindery>")
 add_dependencies(cli_tests bindery)

@@ -4,6 +4,8 @@
 
 #include <bindery/image.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 
 #include "support/files.h"
