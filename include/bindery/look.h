@@ -43,7 +43,7 @@ enum class ToneMap {
 struct Edges {
     bool enabled = false;
     std::array<uint8_t, 3> color{};  ///< sRGB.
-    float width = 1.25F;             ///< In pixels, from 0.5 to 8.
+    float width = 1.5F;              ///< In pixels, from 0.5 to 8.
     float crease_angle = 0.5F;       ///< Normals that differ by more make a crease. From 0.02 to pi.
 
     bool operator==(const Edges&) const = default;
@@ -52,7 +52,7 @@ struct Edges {
 /// Dims the environment's light where nearby surfaces in the picture hide it.
 struct AmbientOcclusion {
     bool enabled = false;
-    float radius = 0.1F;  ///< How far it looks, as a share of the picture's height: above 0, and at most 1.
+    float radius = 0.2F;  ///< How far it looks, as a share of the picture's height: above 0, and at most 1.
 
     bool operator==(const AmbientOcclusion&) const = default;
 };
@@ -77,7 +77,7 @@ struct Look {
     Section section;
     Edges edges;
     Highlight highlight;
-    float ghost_opacity = 0.1F;  ///< Of each surface of a ghosted node, from 0 to 1.
+    float ghost_opacity = 0.15F;  ///< Of each surface of a ghosted node, from 0 to 1.
 
     bool operator==(const Look&) const = default;
 };

@@ -1,38 +1,11 @@
-// Culls a batch in three steps: mark the survivors, add up the marks, and write the survivors out. Adding up, rather than
-// appending with an atomic, keeps them in scene order, which settles depth ties in the hardware rasteriser.
+// Says which clusters a view may see.
 
+#include "cull/list.wgsl"
 #include "cull/occlusion.wgsl"
-#include "cull/visible.wgsl"
-#include "scene/dispatch.wgsl"
-#include "scene/objects.wgsl"
 
-const MARK_WORDS = CULL_BLOCK_WORDS - 1u;
-
-struct Block {
-    marks: array<u32, MARK_WORDS>,
-    // Survivors in this block; after `addUp`, in the blocks before it.
-    count: u32,
-}
-
-@group(2) @binding(3) var<storage, read_write> visible: VisibleClusters;
-@group(2) @binding(4) var<storage, read_write> blocks: array<Block>;
-@group(2) @binding(5) var<storage, read_write> commands: array<u32>;
 @group(2) @binding(6) var<storage, read> pyramid: array<f32>;
 // A bit for each cluster that was hidden when last tested. It is only a guess, so stale bits do no harm.
 @group(2) @binding(7) var<storage, read_write> wasHidden: array<atomic<u32>>;
-
-fn isInFrustum(box: Box, placement: Placement) -> bool {
-    let center = vec4f(worldFromLocal(placement, box.center), 1.0);
-    let linear = linearPart(placement);
-    var inside = true;
-    for (var i = 0; i < 6; i++) {
-        let plane = view.planes[i];
-        let radius = dot(abs(plane.xyz * linear), box.extent);
-        // The margin covers rounding in the box, and in the distance itself.
-        inside &= dot(plane, center) + radius >= -1e-5 * (radius + dot(abs(plane), abs(center)));
-    }
-    return inside;
-}
 
 fn survivesOcclusion(index: u32, box: Box, placement: Placement) -> bool {
     if (batch.occlusion == OCCLUSION_IGNORED) {
@@ -53,7 +26,7 @@ fn survivesOcclusion(index: u32, box: Box, placement: Placement) -> bool {
 // Tests the object, and then the cluster if the object has several.
 fn survives(index: u32) -> bool {
     let cluster = clusters[index];
-    if (!isInBatch(cluster)) {
+    if (!isInStyledBatch(cluster)) {
         return false;
     }
     let placement = placements[cluster.placement];
@@ -62,93 +35,18 @@ fn survives(index: u32) -> bool {
     }
     var box = pageBox(cluster.shape + SHAPE_BOX);
     let isPosed = box.extent.x < 0.0;
-    if (!isPosed && !isInFrustum(box, placement)) {
+    if (!isPosed && !isInFrustum(box, placement, FRUSTUM_PLANES)) {
         return false;
     }
     let boxes = page[cluster.shape + SHAPE_CLUSTER_BOXES];
     if (boxes != 0u) {
         box = pageBox(boxes + clusterRun(cluster) * BOX_WORDS);
-        if (!isInFrustum(box, placement)) {
+        if (!isInFrustum(box, placement, FRUSTUM_PLANES)) {
             return false;
         }
     }
+    if (view.section != 0u && cutOfPlacedBox(box, placement).whole != 0u) {
+        return false;
+    }
     return survivesOcclusion(index, box, placement);
-}
-
-var<workgroup> marks: array<atomic<u32>, MARK_WORDS>;
-
-@compute @workgroup_size(CULL_BLOCK)
-fn mark(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
-    // wgpu-native does not clear workgroup memory, though WGSL promises it.
-    if (lane < MARK_WORDS) {
-        atomicStore(&marks[lane], 0u);
-    }
-    workgroupBarrier();
-    let index = block.x * CULL_BLOCK + lane;
-    if (index < batch.clusterCount && survives(index)) {
-        atomicOr(&marks[lane / 32u], 1u << (lane % 32u));
-    }
-    workgroupBarrier();
-    if (lane == 0u) {
-        var count = 0u;
-        for (var i = 0u; i < MARK_WORDS; i++) {
-            let word = atomicLoad(&marks[i]);
-            blocks[block.x].marks[i] = word;
-            count += countOneBits(word);
-        }
-        blocks[block.x].count = count;
-    }
-}
-
-fn writeCommands(count: u32) {
-    let size = foldedSize(count);
-    visible.count = count;
-    commands[DISPATCH_COMMAND] = size.x;
-    commands[DISPATCH_COMMAND + 1u] = size.y;
-    commands[DISPATCH_COMMAND + 2u] = 1u;
-    commands[DRAW_COMMAND] = CLUSTER_TRIANGLES * 3u;
-    commands[DRAW_COMMAND + 1u] = count;
-}
-
-const ADDERS = 256u;
-var<workgroup> shares: array<u32, ADDERS>;
-
-@compute @workgroup_size(ADDERS)
-fn addUp(@builtin(local_invocation_index) lane: u32) {
-    let blockCount = (batch.clusterCount + CULL_BLOCK - 1u) / CULL_BLOCK;
-    let share = (blockCount + ADDERS - 1u) / ADDERS;
-    let first = lane * share;
-    let end = min(first + share, blockCount);
-    var sum = 0u;
-    for (var i = first; i < end; i++) {
-        sum += blocks[i].count;
-    }
-    shares[lane] = sum;
-    workgroupBarrier();
-    var before = 0u;
-    for (var i = 0u; i < lane; i++) {
-        before += shares[i];
-    }
-    for (var i = first; i < end; i++) {
-        let count = blocks[i].count;
-        blocks[i].count = before;
-        before += count;
-    }
-    if (lane == ADDERS - 1u) {
-        writeCommands(before);
-    }
-}
-
-@compute @workgroup_size(CULL_BLOCK)
-fn gather(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let word = blocks[block.x].marks[lane / 32u];
-    let bit = 1u << (lane % 32u);
-    if ((word & bit) == 0u) {
-        return;
-    }
-    var place = blocks[block.x].count + countOneBits(word & (bit - 1u));
-    for (var i = 0u; i < lane / 32u; i++) {
-        place += countOneBits(blocks[block.x].marks[i]);
-    }
-    visible.items[place] = block.x * CULL_BLOCK + lane;
 }

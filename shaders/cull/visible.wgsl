@@ -3,3 +3,6 @@ struct VisibleClusters {
     count: u32,
     items: array<u32>,
 }
+
+// Set in an item, or in a patch's id, where a section plane may pass through it. No other is tested against the planes.
+const CROSSED = 0x80000000u;

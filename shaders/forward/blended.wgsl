@@ -4,8 +4,8 @@
 #include "forward/fragment.wgsl"
 #include "picture/append_fragment.wgsl"
 
-@group(0) @binding(13) var<storage, read_write> fragments: array<atomic<u32>>;
-@group(0) @binding(14) var opaqueDepth: DepthTarget;
+@group(0) @binding(14) var<storage, read_write> fragments: array<atomic<u32>>;
+@group(0) @binding(15) var opaqueDepth: DepthTarget;
 
 // Whether it holds for any of the four pixels that are shaded together.
 fn anyInQuad(here: bool) -> bool {
@@ -21,12 +21,12 @@ fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sam
     let depth = screen.z / screen.w;
     let slope = vec2f(dpdxFine(depth), dpdyFine(depth));
     let depths = depth + (slope.x * vec4f(sampleOffsetsX()) + slope.y * vec4f(sampleOffsetsY())) / f32(SUBPIXELS);
-    let pixel = view.tileOrigin + vec2i(in.clip.xy);
-    let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse();
+    let pixel = fragmentPixel(in);
+    let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse() & keptSamples(in);
     let shown = covered & isInFrontOf(opaqueDepths(pixel), depths, slope);
     // The four go into the table together. SwiftShader takes its index from the first, and crashes if that stayed out.
     if (anyInQuad(any(shown)) && !isHiddenBackFace(in, isFront)) {
-        let color = shadeSurface(loadMaterial(in.object.x), surface, true);
+        let color = shadeSurface(loadMaterial(in.object.x), surface, pixel, true);
         if (any(shown)) {
             appendFragment(pixel, shown, depths, in.object.z, packColor(color));
         }

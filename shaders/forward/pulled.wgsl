@@ -37,7 +37,7 @@ fn pullVertex(source: Source) -> Vertex {
 
 @vertex
 fn vertexMain(@builtin(vertex_index) place: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let index = visible.items[instance];
+    let index = visible.items[instance] & ~CROSSED;
     let cluster = clusters[index];
     let id = index * CLUSTER_TRIANGLES + place / 3u;
     if (!triangleExists(cluster, id)) {
@@ -46,7 +46,8 @@ fn vertexMain(@builtin(vertex_index) place: u32, @builtin(instance_index) instan
     // One pipeline draws mirrored nodes too, so their winding is put right here.
     let placement = placements[cluster.placement];
     let corner = select(place % 3u, 2u - place % 3u, (placement.flags & PLACEMENT_MIRRORED) != 0u);
-    let object = vec3u(clusterMaterial(cluster), clusterTraits(cluster), id);
+    let traits = clusterTraits(cluster) | select(0u, TRAIT_CROSSED, visible.items[instance] >= CROSSED);
+    let object = vec3u(clusterMaterial(cluster), traits, id);
     if (shapeArity(cluster.shape) < 3u) {
         let stroke = loadTriangle(cluster, id);
         var out = placeVertex(pullVertex(Source(cluster.shape, stroke.vertices.xy, stroke.along[corner])), placement, object);

@@ -13,8 +13,8 @@ struct Varyings {
     @location(4) uv01: vec4f,
     @location(5) uv23: vec4f,
     @location(6) @interpolate(flat) scale: vec3f,
-    // The material's row, the traits and the triangle's id.
-    @location(7) @interpolate(flat) object: vec3u,
+    // The material's row, the traits, the triangle's id and the style.
+    @location(7) @interpolate(flat) object: vec4u,
 }
 
 // In the mesh's own space, with zeros where an attribute is absent, or white for the colour.
@@ -47,5 +47,5 @@ fn placeVertex(vertex: Vertex, placement: Placement, object: vec3u) -> Varyings 
         vec4f(vertex.uv0, vertex.uv1),
         vec4f(vertex.uv2, vertex.uv3),
         axisLengths(linear),
-        object);
+        vec4u(object, styleOf(placement, object.y)));
 }

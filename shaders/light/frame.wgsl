@@ -15,6 +15,7 @@
 @group(0) @binding(10) var decalRows: texture_2d<u32>;
 @group(0) @binding(11) var decalBins: texture_2d<u32>;
 @group(0) @binding(12) var bvhRows: texture_2d<u32>;
+@group(0) @binding(13) var marks: texture_2d<u32>;
 
 // From a point to the camera. In an orthographic view that is the same everywhere.
 fn directionToViewer(position: vec3f) -> vec3f {

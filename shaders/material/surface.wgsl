@@ -1,5 +1,7 @@
 // A point on a surface, with explicit gradients: all that a material needs, whoever found the point.
 
+#include "shared/scene.wgsl"
+
 // Two UV sets, and how they change from one pixel to the next along x and y.
 struct UvPair {
     value: vec4f,
@@ -22,6 +24,8 @@ struct Surface {
     scale: vec3f,
     isFront: bool,
     isStroke: bool,
+    // From `styleOf`; 0 for none.
+    style: u32,
 }
 
 struct Uv {
@@ -37,4 +41,11 @@ fn axisLengths(linear: mat3x3f) -> vec3f {
 // A mirror turns the bitangent around.
 fn worldTangent(linear: mat3x3f, isMirrored: bool, tangent: vec4f) -> vec4f {
     return vec4f(linear * tangent.xyz, select(tangent.w, -tangent.w, isMirrored));
+}
+
+const STYLE_ALPHA_MODE = TRAIT_SOLID | TRAIT_MASKED;
+
+// The placement's flags, with the alpha mode of a cluster's traits in place of the two lowest.
+fn styleOf(placement: Placement, traits: u32) -> u32 {
+    return (placement.flags & ~STYLE_ALPHA_MODE) | (traits & STYLE_ALPHA_MODE);
 }

@@ -4,6 +4,7 @@
 #include "light/frame.wgsl"
 #include "picture/append_fragment.wgsl"
 #include "scene/dispatch.wgsl"
+#include "scene/section.wgsl"
 #include "shared/paint.wgsl"
 
 @group(2) @binding(0) var<uniform> clock: ParticleStep;
@@ -31,7 +32,7 @@ fn spriteOf(index: u32) -> Sprite {
     }
     let particle = particles[index];
     let screen = screenFromWorld(particle.position);
-    if (!(particle.size > 0.0 && screen.z > 0.0 && screen.z <= screen.w)) {
+    if (!(particle.size > 0.0 && screen.z > 0.0 && screen.z <= screen.w) || isSectionedAway(particle.position)) {
         return Sprite();
     }
     let center = screen.xy / screen.w + 0.5 * vec2f(view.size);

@@ -3,6 +3,7 @@
 
 #include "light/environment.wgsl"
 #include "picture/blend.wgsl"
+#include "picture/marks.wgsl"
 #include "picture/srgb.wgsl"
 #include "picture/tone_map.wgsl"
 
@@ -36,11 +37,15 @@ fn finishPixel(pixel: vec2i, opaque: mat4x4f) {
     }
     let background = backgroundRadiance(pixel);
     var color = developSample(opaque[0], background, layers.color[0], layers.transmittance.x);
+    var samples = mat4x4f(color, color, color, color);
     if (SAMPLES > 1u) {
-        color += developSample(opaque[1], background, layers.color[1], layers.transmittance.y);
-        color += developSample(opaque[2], background, layers.color[2], layers.transmittance.z);
-        color += developSample(opaque[3], background, layers.color[3], layers.transmittance.w);
-        color *= 0.25;
+        samples[1] = developSample(opaque[1], background, layers.color[1], layers.transmittance.y);
+        samples[2] = developSample(opaque[2], background, layers.color[2], layers.transmittance.z);
+        samples[3] = developSample(opaque[3], background, layers.color[3], layers.transmittance.w);
+        color = (samples[0] + samples[1] + samples[2] + samples[3]) * 0.25;
+    }
+    if (view.marks != 0u) {
+        color = markedColor(pixel, samples, select(layers.transmittance.xxxx, layers.transmittance, SAMPLES > 1u));
     }
     if (frame.product == PRODUCT_BACKDROP) {
         textureStore(radianceOut, pixel, color);

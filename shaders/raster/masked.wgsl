@@ -11,7 +11,7 @@ struct Stencil {
     cutoff: f32,
 }
 
-fn stencilOf(triangle: Triangle) -> Stencil {
+fn stencilOf(triangle: Triangle, isFront: bool) -> Stencil {
     let material = loadMaterial(clusterMaterial(triangle.cluster));
     let isBlended = (clusterTraits(triangle.cluster) & TRAIT_BLENDED) != 0u;
     let cutoff = select(material.core.alphaCutoff, view.blendedCutoff, isBlended);

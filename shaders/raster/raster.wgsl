@@ -57,14 +57,14 @@ fn drawTriangles(
     if (place >= visible.count) {
         return;
     }
-    let index = visible.items[place];
+    let index = visible.items[place] & ~CROSSED;
     let cluster = clusters[index];
     let id = index * CLUSTER_TRIANGLES + lane;
     if (!triangleExists(cluster, id)) {
         return;
     }
     let triangle = loadTriangle(cluster, id);
-    let setup = setUp(triangle);
+    let setup = setUp(triangle, visible.items[place] >= CROSSED);
     let rect = setup.rect;
     if (isEmpty(rect)) {
         return;
@@ -72,13 +72,13 @@ fn drawTriangles(
     let size = rect.high - rect.low + 1;
     if (size.x * size.y > smallPixels(cluster, id)) {
         if (!revisitsPatches()) {
-            cutIntoPatches(id, setup);
+            cutIntoPatches(id | select(0u, CROSSED, setup.sectionPlanes != 0u), setup);
         }
         return;
     }
     // One loop rather than two, so that threads with rectangles of different shapes stay together.
     let walk = startWalk(setup, rect.low);
-    let stencil = stencilOf(triangle);
+    let stencil = stencilOf(triangle, setup.isFront);
     var pixel = rect.low;
     while (pixel.y <= rect.high.y) {
         visitPixel(stencil, setup, walk, pixel);
@@ -97,13 +97,14 @@ fn drawPatches(
         return;
     }
     let item = patches.items[place];
-    let triangle = loadTriangle(clusterOf(item.x), item.x);
-    let setup = setUp(triangle);
+    let id = item.x & ~CROSSED;
+    let triangle = loadTriangle(clusterOf(id), id);
+    let setup = setUp(triangle, item.x >= CROSSED);
     let shape = patchShape(setup);
     let low = vec2i(vec2u(item.y & 0xffffu, item.y >> 16u));
     let high = min(low + shape.size - 1, setup.rect.high);
     let walk = startWalk(setup, low);
-    let stencil = stencilOf(triangle);
+    let stencil = stencilOf(triangle, setup.isFront);
     let member = i32(lane.x);
     for (var y = low.y + member / shape.teamColumns; y <= high.y; y += i32(PATCH_TEAM) / shape.teamColumns) {
         let columns = columnsTouched(setup, vec2i(low.x, high.x), vec2i(y));

@@ -34,6 +34,16 @@ fn sampleDepths(setup: Setup, pixel: vec2i) -> vec4f {
     return fma(x, vec4f(setup.depthSlope.x), fma(y, vec4f(setup.depthSlope.y), vec4f(setup.depth)));
 }
 
+// Those of the samples `inside` that none of `planes` cuts away.
+fn keptSamples(planes: u32, pixel: vec2i, inside: vec4<bool>, depths: vec4f) -> vec4<bool> {
+    let cutting = vec4u(
+        planesCutting(planes, positionAt(samplePlace(pixel, 0u), depths.x)),
+        planesCutting(planes, positionAt(samplePlace(pixel, 1u), depths.y)),
+        planesCutting(planes, positionAt(samplePlace(pixel, 2u), depths.z)),
+        planesCutting(planes, positionAt(samplePlace(pixel, 3u), depths.w)));
+    return inside & (cutting == vec4u(0u));
+}
+
 fn visitPixel(stencil: Stencil, setup: Setup, walk: Walk, pixel: vec2i) {
     let step = pixel - walk.origin;
     let signs = (walk.values[0] + dot(setup.edges[0].normal, step))
@@ -42,7 +52,11 @@ fn visitPixel(stencil: Stencil, setup: Setup, walk: Walk, pixel: vec2i) {
     let inside = (signs >= vec4i(0)) & samplesInUse();
     if (any(inside)) {
         let depths = sampleDepths(setup, pixel);
-        emit(stencil, pixel, inside & (depths > vec4f(0.0)) & (depths <= vec4f(1.0)), depths, setup.depthSlope);
+        var covered = inside & ((depths > vec4f(0.0)) | vec4(WINDS)) & (depths <= vec4f(1.0));
+        if (SECTIONED && setup.sectionPlanes != 0u) {
+            covered = keptSamples(setup.sectionPlanes, pixel, covered, depths);
+        }
+        emit(stencil, pixel, covered, depths, setup.depthSlope);
     }
 }
 

@@ -30,6 +30,9 @@ struct Setup {
     rect: Rect,
     // In pixels; a guess for a triangle that is not snapped.
     area: f32,
+    isFront: bool,
+    // The section planes that cut away a part of it.
+    sectionPlanes: u32,
 }
 
 fn isEmpty(rect: Rect) -> bool {
@@ -70,7 +73,7 @@ fn isFrontFacing(triangle: Triangle, signedArea: f32) -> bool {
 }
 
 fn isCulled(triangle: Triangle, signedArea: f32) -> bool {
-    let showsBack = view.cullsBackFaces == 0u || (clusterTraits(triangle.cluster) & TRAIT_DOUBLE_SIDED) != 0u;
+    let showsBack = WINDS || view.cullsBackFaces == 0u || (clusterTraits(triangle.cluster) & TRAIT_DOUBLE_SIDED) != 0u;
     return !(abs(signedArea) > 0.0) || !(showsBack || isFrontFacing(triangle, signedArea));
 }
 
@@ -99,7 +102,9 @@ fn setUpSnapped(triangle: Triangle) -> Setup {
     let z = rows[2] * (1.0 / rows[3]);
     let slope = fma(vec2f(z.y - z.x), vec2f(vec2i(ac.y, -ac.x)), (z.z - z.x) * vec2f(vec2i(-ab.y, ab.x)));
     let pixels = 1.0 / f32(SUBPIXELS);
-    return Setup(edges, z.x, vec2f(a) * pixels, slope * (f32(SUBPIXELS) / area), rect, abs(area) * (0.5 * pixels * pixels));
+    return Setup(
+        edges, z.x, vec2f(a) * pixels, slope * (f32(SUBPIXELS) / area), rect, abs(area) * (0.5 * pixels * pixels),
+        isFrontFacing(triangle, area), 0u);
 }
 
 fn precedes(p: vec3f, q: vec3f) -> bool {
@@ -169,12 +174,23 @@ fn setUpHomogeneous(triangle: Triangle) -> Setup {
     let edges = array(homogeneousEdge(a, b, orientation), homogeneousEdge(b, c, orientation), homogeneousEdge(c, a, orientation));
     let plane = (a.z * normal + ab.z * cross(ac.xyw, a.xyw) + ac.z * cross(a.xyw, ab.xyw)) / volume;
     let size = vec2f(rect.high - rect.low + 1);
-    return Setup(edges, plane.z, 0.5 * vec2f(view.size), plane.xy, rect, 0.25 * size.x * size.y);
+    return Setup(edges, plane.z, 0.5 * vec2f(view.size), plane.xy, rect, 0.25 * size.x * size.y, isFrontFacing(triangle, volume), 0u);
 }
 
-fn setUp(triangle: Triangle) -> Setup {
+fn setUpWhole(triangle: Triangle) -> Setup {
     if (isSnappable(triangle)) {
         return setUpSnapped(triangle);
     }
     return setUpHomogeneous(triangle);
+}
+
+// Solids are counted from where the ray enters the section to their very ends, so only the entry planes cut them.
+fn setUp(triangle: Triangle, isCrossed: bool) -> Setup {
+    var setup = setUpWhole(triangle);
+    if (SECTIONED && isCrossed && !isEmpty(setup.rect)) {
+        let cut = cutOfTriangle(select(view.section, view.sectionEntries, WINDS), triangle.world);
+        setup.sectionPlanes = cut.some;
+        setup.rect.high = select(setup.rect.high, vec2i(-1), cut.whole != 0u);
+    }
+    return setup;
 }

@@ -21,6 +21,12 @@ fn loadSamples(pixel: vec2i) -> Samples {
         vec4u(columns[0].y, columns[1].y, columns[2].y, columns[3].y));
 }
 
+// The largest id among some of the samples.
+fn latestId(samples: Samples, among: vec4<bool>) -> u32 {
+    let ids = select(vec4u(0u), samples.low, among);
+    return max(max(ids.x, ids.y), max(ids.z, ids.w));
+}
+
 // Before shading.
 fn opaqueDepths(pixel: vec2i) -> vec4f {
     return bitcast<vec4f>(loadSamples(pixel).high);

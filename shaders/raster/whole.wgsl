@@ -6,6 +6,6 @@ struct Stencil {
     id: u32,
 }
 
-fn stencilOf(triangle: Triangle) -> Stencil {
+fn stencilOf(triangle: Triangle, isFront: bool) -> Stencil {
     return Stencil(triangle.id);
 }

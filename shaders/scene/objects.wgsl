@@ -21,7 +21,21 @@ fn clusterRun(cluster: Cluster) -> u32 {
 }
 
 fn isInBatch(cluster: Cluster) -> bool {
-    let traits = clusterTraits(cluster);
+    return isInBatchAs(cluster, clusterTraits(cluster));
+}
+
+// A ghost's clusters are blended, whatever their material.
+fn isInStyledBatch(cluster: Cluster) -> bool {
+    var traits = clusterTraits(cluster);
+    if (batch.styles != 0u) {
+        let styles = placements[cluster.placement].flags & batch.styles;
+        traits = select(traits, (traits & ~(TRAIT_SOLID | TRAIT_MASKED)) | TRAIT_BLENDED | TRAIT_GHOSTED, (styles & PLACEMENT_GHOSTED) != 0u);
+        traits |= select(TRAIT_UNHIGHLIGHTED, 0u, (styles & PLACEMENT_HIGHLIGHTED) != 0u);
+    }
+    return isInBatchAs(cluster, traits);
+}
+
+fn isInBatchAs(cluster: Cluster, traits: u32) -> bool {
     let onPage = cluster.pageAndRun >> CLUSTER_RUN_BITS == batch.page;
     return onPage && (traits & batch.anyTraits) != 0u && (traits & batch.noTraits) == 0u;
 }

@@ -13,3 +13,6 @@ override PAINTED: bool = false;
 override BLENDS: bool = false;
 // Whether the hardware rasteriser's fragment stage must cut away masked surfaces or back faces.
 override DISCARDS: bool = false;
+// Whether the view has section planes, and whether the rasteriser counts solids for their caps in place of drawing.
+override SECTIONED: bool = false;
+override WINDS: bool = false;

@@ -31,6 +31,12 @@ fn screenFromWorld(p: vec3f) -> vec4f {
     return fma(m[0], p.xxxx, fma(m[1], p.yyyy, fma(m[2], p.zzzz, m[3])));
 }
 
+// `place` is in pixels from the picture's centre.
+fn positionAt(place: vec2f, depth: f32) -> vec3f {
+    let position = view.worldFromScreen * vec4f(place, depth, 1.0);
+    return position.xyz / position.w;
+}
+
 // Vertices and samples lie on a grid of this many steps a pixel, as in hardware.
 const SUBPIXELS = 256;
 
@@ -41,6 +47,17 @@ fn sampleOffsetsX() -> vec4i {
 
 fn sampleOffsetsY() -> vec4i {
     return select(vec4i(0), vec4i(-96, -32, 32, 96), SAMPLES > 1u);
+}
+
+// The same for one sample, in pixels.
+fn sampleOffset(sampleNumber: u32) -> vec2f {
+    let quadrant = vec2f(vec2u(sampleNumber & 1u, sampleNumber >> 1u)) - 0.5;
+    return select(vec2f(0.0), 0.5 * quadrant + 0.25 * vec2f(-quadrant.y, quadrant.x), SAMPLES > 1u);
+}
+
+// From the picture's centre.
+fn samplePlace(pixel: vec2i, sampleNumber: u32) -> vec2f {
+    return vec2f(pixel) + 0.5 - 0.5 * vec2f(view.size) + sampleOffset(sampleNumber);
 }
 
 fn samplesInUse() -> vec4<bool> {

@@ -98,6 +98,7 @@ fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
     surface.normal = normalMatrix(linear) * (cornerValues(triangle, ATTRIBUTE_NORMAL, vec4f(0.0)) * weights.value).xyz;
     surface.tangent = worldTangent(linear, isMirrored, cornerValues(triangle, ATTRIBUTE_TANGENT, vec4f(0.0)) * weights.value);
     surface.scale = axisLengths(linear);
+    surface.style = styleOf(triangle.placement, clusterTraits(triangle.cluster));
     surface.isStroke = shapeArity(triangle.cluster.shape) < 3u;
     surface.isFront = surface.isStroke || (weights.orientation < 0.0) != isMirrored;
     return surface;

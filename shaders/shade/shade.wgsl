@@ -3,6 +3,7 @@
 #include "material/table_textures.wgsl"
 #include "picture/finish.wgsl"
 #include "raster/visibility.wgsl"
+#include "section/cap_id.wgsl"
 #include "shade/interpolate.wgsl"
 #include "shade/surface.wgsl"
 
@@ -12,7 +13,7 @@
 @group(2) @binding(6) var radianceOut: texture_storage_2d<rgba16float, write>;
 
 fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i, isBlended: bool) -> vec4f {
-    return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), isBlended);
+    return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), pixel, isBlended);
 }
 
 // A shaded sample holds its colour, with the sign of alpha set. A depth never has that bit.
@@ -46,11 +47,10 @@ fn shadePixels(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = view.tileOrigin + vec2i(thread.xy);
     var samples = loadSamples(pixel);
     let before = samples.high;
-    var waiting = (samples.high != vec4u(0u)) & (samples.high < vec4u(SHADED));
+    var waiting = (samples.high != vec4u(0u)) & (samples.high < vec4u(SHADED)) & (samples.low < vec4u(CAP_ID));
     while (any(waiting)) {
-        let ids = select(vec4u(0u), samples.low, waiting);
-        let id = max(max(ids.x, ids.y), max(ids.z, ids.w));
-        let same = waiting & (ids == vec4u(id));
+        let id = latestId(samples, waiting);
+        let same = waiting & (samples.low == vec4u(id));
         waiting &= !same;
         let cluster = clusterOf(id);
         if (isInBatch(cluster)) {

@@ -2,11 +2,16 @@
 
 #include "light/ambient.wgsl"
 #include "paint/decals.wgsl"
+#include "picture/marks.wgsl"
 
 // Exposed radiance towards the viewer, and the base colour's alpha.
-fn shadeSurface(material: Material, surface: Surface, isBlended: bool) -> vec4f {
+fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: bool) -> vec4f {
     let toViewer = directionToViewer(surface.position);
-    let bsdf = paintedMaterial(material, surface, toViewer, isBlended);
+    var bsdf = paintedMaterial(material, surface, toViewer, isBlended);
+    if ((view.marks & MARK_OCCLUSION) != 0u && !isBlended) {
+        // An occlusion texture already holds much of the same, and what is seen through glass is not dimmed.
+        bsdf.occlusion = min(bsdf.occlusion, mix(opennessAt(pixel), 1.0, bsdf.transmission));
+    }
     var radiance = bsdf.baseColor.rgb;
     if (has(bsdf, FEATURE_UNLIT)) {
         // KHR_materials_unlit shows the base colour alone.

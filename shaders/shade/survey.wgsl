@@ -4,6 +4,7 @@
 #include "material/table_textures.wgsl"
 #include "paint/decals.wgsl"
 #include "picture/srgb.wgsl"
+#include "section/cap_id.wgsl"
 #include "shade/interpolate.wgsl"
 
 @group(2) @binding(3) var<storage, read_write> visibility: array<vec2u>;
@@ -26,6 +27,11 @@ fn surveyPoint(cluster: Cluster, id: u32, pixel: vec2i) -> SurveyedPoint {
     return point;
 }
 
+fn surveyCap(id: u32, depth: f32, pixel: vec2i) -> SurveyedPoint {
+    let albedo = select(0u, pack4x8unorm(vec4f(encodeSrgb(frame.capColor), 1.0)), SHADES);
+    return SurveyedPoint(positionAt(samplePlace(pixel, 0u), depth), capPlacement(id) + 1u, capNormal(id), albedo);
+}
+
 @compute @workgroup_size(8, 8)
 fn survey(@builtin(global_invocation_id) thread: vec3u) {
     if (any(vec2i(thread.xy) >= view.tileSize)) {
@@ -36,6 +42,8 @@ fn survey(@builtin(global_invocation_id) thread: vec3u) {
     let found = visibility[index];
     if (found.y == 0u) {
         points[index] = SurveyedPoint();
+    } else if (isCap(found.x)) {
+        points[index] = surveyCap(found.x, bitcast<f32>(found.y), pixel);
     } else if (isInBatch(clusterOf(found.x))) {
         points[index] = surveyPoint(clusterOf(found.x), found.x, pixel);
     }

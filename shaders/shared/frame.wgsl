@@ -32,6 +32,10 @@ struct Frame {
     decalSlices: u32,
     // The slot of the sampler for decals and particles.
     paintSampler: u32,
+    // Linear.
+    capColor: vec3f,
+    edgeColor: vec3f,
+    highlightColor: vec3f,
 }
 
 // What a view makes: sRGB pixels; radiance; or the backdrop that transmissive surfaces show, which is radiance too.

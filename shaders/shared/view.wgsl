@@ -27,7 +27,20 @@ struct View {
     sectionEntries: u32,
     // Of unit normals. A point is cut away where any is positive.
     sectionPlanes: array<vec4f, 12>,
+    // The pixel at which the texture of marks starts, and the MARK_ bits of what it holds.
+    marksOrigin: vec2i,
+    marks: u32,
+    creaseAngle: f32,
+    // In pixels.
+    edgeWidth: f32,
+    outlineWidth: f32,
+    occlusionReach: f32,
 }
+
+const MARK_CAPS = 1u;
+const MARK_EDGES = 2u;
+const MARK_HIGHLIGHT = 4u;
+const MARK_OCCLUSION = 8u;
 
 // The clusters that one round of culling, rasterising or shading takes.
 struct Batch {
@@ -37,7 +50,14 @@ struct Batch {
     clusterCount: u32,
     step: u32,
     occlusion: u32,
+    // The styles of placements that change their clusters' traits.
+    styles: u32,
 }
+
+// Traits beyond those of shared/scene.wgsl, which a cluster has by its node's style or its place in a view.
+const TRAIT_GHOSTED = 256u;
+const TRAIT_UNHIGHLIGHTED = 512u;
+const TRAIT_CROSSED = 1024u;
 
 // Opaque clusters are drawn in two phases: those that were seen last time, and then those of the rest that these do
 // not hide (Haar and Aaltonen 2015, "GPU-Driven Rendering Pipelines"). Blended ones are only tested.
@@ -57,6 +77,9 @@ const STEP_ID = 2u;
 // The last round of shading finishes the pixel; earlier ones leave colours in the visibility buffer.
 const STEP_KEEP = 0u;
 const STEP_FINISH = 1u;
+// Caps count all solids, and then perhaps only those that come later in the scene than the mean of the last round.
+const STEP_ALL_SOLIDS = 0u;
+const STEP_LATER_SOLIDS = 1u;
 
 // Clusters that one workgroup culls, and the words that it leaves: a bit for each, and a count.
 const CULL_BLOCK = 256u;

@@ -17,6 +17,12 @@ bindery_library(render
     light/shadow_pass.cpp
     light/shadow_plan.cpp
     light/world_light.cpp
+    marks/edge_pass.cpp
+    marks/highlight_pass.cpp
+    marks/horizon_pass.cpp
+    marks/mark_plan.cpp
+    marks/marks.cpp
+    marks/normal_pass.cpp
     paint/decal_bins.cpp
     paint/paint_images.cpp
     paint/paint_store.cpp
@@ -39,7 +45,8 @@ bindery_library(render
     scene/pose_pass.cpp
     scene/segment.cpp
     scene/source_bytes.cpp
-    scene/split_geometry.cpp)
+    scene/split_geometry.cpp
+    section/cap_pass.cpp)
 target_link_libraries(bindery_render PUBLIC bindery::gpu bindery::scene)
 
 bindery_embed_shaders(bindery_render

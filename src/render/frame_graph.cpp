@@ -18,6 +18,8 @@ static_assert(static_cast<uint32_t>(Background::Color) == wgsl::background_color
 // A 4K picture is one tile. Larger ones take no more memory than that.
 constexpr uint64_t most_tile_pixels = 9'000'000;
 constexpr uint64_t first_fragments_per_pixel = 2;
+// Ghosts can fill a picture many layers deep. Past 400 MB of fragments, it is drawn in tiles.
+constexpr uint64_t most_ghost_fragments = 20'000'000;
 constexpr float least_visible_alpha = 0.02F;
 
 std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
@@ -30,26 +32,33 @@ std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
     return std::make_unique<SortedRasteriser>(kit);
 }
 
+Vec3 linear_color(const std::array<uint8_t, 3>& srgb) {
+    return glm::convertSRGBToLinear(DVec3(srgb[0], srgb[1], srgb[2]) / 255.0);
+}
+
 wgsl::Frame frame_of(const Viewpoint& camera, const Look& look) {
-    const DVec3 background(look.background_color[0], look.background_color[1], look.background_color[2]);
     return {.right = Vec3(camera.axes[0]),
             .exposure = look.exposure,
             .up = Vec3(camera.axes[1]),
             .tone_map = static_cast<uint32_t>(look.tone_map),
             .back = Vec3(camera.axes[2]),
             .background = static_cast<uint32_t>(look.background),
-            .background_color = Vec3(glm::convertSRGBToLinear(background / 255.0)),
+            .background_color = linear_color(look.background_color),
             .lens_slope = Vec2(camera.slope),
-            .lens_offset = Vec2(camera.offset)};
+            .lens_offset = Vec2(camera.offset),
+            .cap_color = linear_color(look.section.cap_color),
+            .edge_color = linear_color(look.edges.color),
+            .highlight_color = linear_color(look.highlight.color)};
 }
 
 /// Refuses what would index the table for each pixel, where the device gets that wrong. `surveys` is whether the
-/// compute rasteriser draws for shadows, a pick or AOVs, and `shades` whether compute evaluates whole materials.
+/// compute rasteriser draws for shadows, marks, a pick or AOVs, and `shades` whether compute evaluates whole materials.
 void check_indices(const Context& context, const SceneProfile& profile, bool surveys, bool shades) {
     for (const auto& [wanted, what] :
          {std::pair(profile.has_decals, "decals"),
           {profile.has_particles, "particles"},
-          {surveys && profile.alpha.roles != 0, "shadows, picks or AOVs of surfaces whose alpha is in a texture"},
+          {surveys && profile.alpha.roles != 0,
+           "shadows, edges, outlines, ambient occlusion, picks or AOVs of surfaces whose alpha is in a texture"},
           {shades, "the normal and albedo AOVs"}}) {
         if (wanted) {
             require_per_pixel_indices(context.device, context.options, what);
@@ -69,6 +78,7 @@ FrameGraph::FrameGraph(Context& context)
       shadows_(kit_),
       backdrop_(context),
       decal_bins_(context, kit_.frame_group),
+      marks_(kit_),
       picture_(context, kit_.frame_group),
       pick_(kit_, least_visible_alpha),
       aovs_(kit_, 0.5F) {
@@ -103,6 +113,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     if (!scene_->accepts(state)) {
         scene_ = std::make_unique<GpuScene>(context_);
         shadows_.forget();
+        kit_.caps.forget();
         prepared_.reset();
         tile_pixel_limit_ = UINT64_MAX;
     }
@@ -113,12 +124,15 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
     paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
 
-    scene_->plan(state);
-    check_indices(context_, scene_->profile(), !shadow_plan_.maps.empty() || output.aovs.any(),
+    scene_->plan(state, look.section);
+    mark_plan_ = MarkPlan(look, scene_->profile(), camera.size, max_buffer_pixels(mark_samples));
+    check_indices(context_, scene_->profile(),
+                  !shadow_plan_.maps.empty() || mark_plan_.needs_surfaces() || output.aovs.any(),
                   output.aovs.normal || output.aovs.albedo);
     prepare_passes(!shadow_plan_.maps.empty());
     environment_.prepare(look.environment);
     light_buffer_.prepare(lights_);
+    marks_.prepare(*scene_, mark_plan_);
     picture_.prepare(output);
     if (output.aovs.any()) {
         aovs_.prepare(*scene_, output.aovs.normal || output.aovs.albedo);
@@ -134,17 +148,22 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     rasteriser_->update(*scene_, *state);
 }
 
-uint64_t FrameGraph::max_tile_pixels(uint32_t samples) const {
+uint64_t FrameGraph::max_buffer_pixels(uint32_t samples) const {
     const uint64_t in_one_binding = largest_binding(context_.device) / VisibilityPass::bytes_per_pixel(samples);
-    return std::min({in_one_binding, most_tile_pixels, tile_pixel_limit_});
+    return std::min(in_one_binding, most_tile_pixels);
+}
+
+uint64_t FrameGraph::max_tile_pixels(uint32_t samples) const {
+    return std::min(max_buffer_pixels(samples), tile_pixel_limit_);
 }
 
 std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
     std::vector<Tile> tiles =
-        cut_into_tiles(size, max_tile_pixels(context_.options.samples), context_.device.limits().maxTextureDimension2D);
-    const uint64_t pixels = static_cast<uint64_t>(tiles.front().size.x) * tiles.front().size.y;
+        mark_plan_.cut(size, max_tile_pixels(context_.options.samples), context_.device.limits().maxTextureDimension2D);
+    const uint64_t pixels = tiles.front().pixels();
     rasteriser_->reserve(tiles.front());
     if (scene_->profile().lists_fragments()) {
+        kit_.fragments.limit(scene_->profile().has_ghosts() ? most_ghost_fragments : UINT64_MAX);
         kit_.fragments.reserve(first_fragments_per_pixel * pixels, pixels);
     }
     largest_tile_pixels_ = std::max(largest_tile_pixels_, pixels);
@@ -162,7 +181,20 @@ Lighting FrameGraph::lighting_for(const wgsl::Frame& frame) {
             .backdrop = reads_backdrop ? backdrop_.view() : context_.device.default_texture(gpu::DefaultTexture::Black),
             .decals = scene_->paint().decals(),
             .decal_bins = decal_bins_.view(),
-            .occluders = scene_->paint().occluders()};
+            .occluders = scene_->paint().occluders(),
+            .marks = marks_.view()};
+}
+
+void FrameGraph::draw_tile(Recorder& recorder, const TileView& view, bool is_marked) {
+    const bool shares_surfaces = marks_.shares_surfaces(view.tile);
+    if (is_marked && !shares_surfaces) {
+        marks_.encode_alone(recorder, *scene_, camera_, view.tile);
+    }
+    rasteriser_->find_surfaces(recorder, *scene_, view);
+    if (is_marked && shares_surfaces) {
+        marks_.encode(recorder, *scene_, view);
+    }
+    rasteriser_->draw(recorder, *scene_, view);
 }
 
 void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
@@ -177,9 +209,13 @@ void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const
     for (const Tile& tile : tiles) {
         wgsl::View uniform = viewpoint.view_of(tile);
         uniform.fragment_capacity = kit_.fragments.capacity();
+        uniform.ghost_opacity = look_.ghost_opacity;
+        if (!is_backdrop) {
+            mark_plan_.describe(uniform, tile);
+        }
         view.tile = tile;
         view.view = context_.uniforms.push(uniform);
-        rasteriser_->draw(recorder, *scene_, view);
+        draw_tile(recorder, view, uniform.marks != 0);
         if (!is_backdrop) {
             picture_.deliver(recorder, view);
         }
@@ -203,6 +239,7 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
 
     largest_tile_pixels_ = 0;
     const std::vector<Tile> tiles = reserve_tiles(camera_.size);
+    marks_.reserve(tiles);
     picture_.begin(camera_.size, tiles.front());
     if (scene_->profile().has(wgsl::trait_transmissive)) {
         Viewpoint behind_glass = camera_;
@@ -220,7 +257,7 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
                      cut_into_tiles(camera_.size, max_tile_pixels(4), camera_.size.width));
     }
 
-    if (drew_shadows || output_.aovs.any() || context_.options.raster == Raster::Compute) {
+    if (drew_shadows || mark_plan_.kinds() != 0 || output_.aovs.any() || context_.options.raster == Raster::Compute) {
         kit_.visibility.patches().watch(recorder.encoder());
     }
     if (scene_->profile().lists_fragments()) {

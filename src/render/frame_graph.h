@@ -4,6 +4,7 @@
 #include "render/light/environment_map.h"
 #include "render/light/light_buffer.h"
 #include "render/light/shadow_pass.h"
+#include "render/marks/marks.h"
 #include "render/paint/decal_bins.h"
 #include "render/picture.h"
 #include "render/survey_pass.h"
@@ -33,11 +34,14 @@ public:
 
 private:
     void prepare_passes(bool casts_shadows);
+    /// What memory allows, and the same lowered to what the lists allow.
+    uint64_t max_buffer_pixels(uint32_t samples) const;
     uint64_t max_tile_pixels(uint32_t samples) const;
     std::vector<Tile> reserve_tiles(Size size);
     Lighting lighting_for(const wgsl::Frame& frame);
     void draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
                    const std::vector<Tile>& tiles);
+    void draw_tile(Recorder& recorder, const TileView& view, bool is_marked);
 
     Context& context_;
     RasterKit kit_;
@@ -48,6 +52,7 @@ private:
     ShadowPass shadows_;
     Backdrop backdrop_;
     DecalBins decal_bins_;
+    Marks marks_;
     Picture picture_;
     SurveyPass pick_;
     SurveyPass aovs_;
@@ -66,6 +71,7 @@ private:
     Output output_;
     std::vector<WorldLight> lights_;
     ShadowPlan shadow_plan_;
+    MarkPlan mark_plan_;
     Bounds paintable_;
     wgsl::Frame frame_;
     gpu::Submission submission_;

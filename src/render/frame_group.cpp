@@ -9,8 +9,8 @@ namespace entry = gpu::entry;
 
 constexpr WGPUShaderStage shading = gpu::stage::fragment | gpu::stage::compute;
 constexpr size_t view_entries = 2;
-constexpr size_t shading_entries = 13;
-constexpr size_t blending_entries = 15;
+constexpr size_t shading_entries = 14;
+constexpr size_t blending_entries = 16;
 
 WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
     const gpu::LayoutEntry words = RowTexture::entry(shading);
@@ -25,6 +25,7 @@ WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
         entry::texture(shading, {.dimension = WGPUTextureViewDimension_Cube}),
         entry::texture(shading, {.sample_type = WGPUTextureSampleType_UnfilterableFloat}),
         entry::texture(shading),
+        words,
         words,
         words,
         words,
@@ -62,14 +63,34 @@ void FrameGroup::bind_shading(gpu::Pass& pass, const TileView& view, const gpu::
                               const BlendTargets* blending) const {
     const Lighting& lighting = view.lighting;
     const BlendTargets targets = blending != nullptr ? *blending : BlendTargets{};
-    const std::array<gpu::Binding, blending_entries> resources{
-        view.view.range, batch.range,           lighting.frame.range, lighting.lights,       linear_,
-        nearest_,        lighting.albedo_table, lighting.environment, lighting.shadow_atlas, lighting.backdrop,
-        lighting.decals, lighting.decal_bins,   lighting.occluders,   targets.fragments,     targets.opaque_depth};
+    const std::array<gpu::Binding, blending_entries> resources{view.view.range,
+                                                               batch.range,
+                                                               lighting.frame.range,
+                                                               lighting.lights,
+                                                               linear_,
+                                                               nearest_,
+                                                               lighting.albedo_table,
+                                                               lighting.environment,
+                                                               lighting.shadow_atlas,
+                                                               lighting.backdrop,
+                                                               lighting.decals,
+                                                               lighting.decal_bins,
+                                                               lighting.occluders,
+                                                               lighting.marks,
+                                                               targets.fragments,
+                                                               targets.opaque_depth};
     WGPUBindGroup group = blending != nullptr
                               ? context_.device.group(blending_layout_, resources)
                               : context_.device.group(shading_layout_, std::span(resources).first(shading_entries));
     pass.set_group(0, group, {view.view.offset, batch.offset, lighting.frame.offset});
+}
+
+void FrameGroup::for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
+                                WGPUBindGroup group, const wgsl::Batch& batch) const {
+    pass.set_pipeline(pipeline);
+    bind_view(pass, view, push(batch));
+    pass.set_group(2, group);
+    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
 }
 
 }  // namespace bindery::render

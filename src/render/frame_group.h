@@ -16,13 +16,15 @@ struct Lighting {
     WGPUTextureView decals = nullptr;
     WGPUTextureView decal_bins = nullptr;
     WGPUTextureView occluders = nullptr;
+    WGPUTextureView marks = nullptr;
 };
 
 /// One tile of one view, ready to be drawn.
 struct TileView {
     Tile tile;
     gpu::UniformSlice view;
-    uint32_t no_traits = 0;  ///< Clusters with any of these are left out.
+    uint32_t no_traits = 0;                     ///< Clusters with any of these are left out.
+    uint32_t styles = wgsl::placement_ghosted;  ///< Those that give clusters traits here.
     bool culls_occluded = false;
     Lighting lighting;  ///< Empty for a shadow map.
     /// Where the finished pixels go; sRGB to the first, and radiance to the second.
@@ -53,6 +55,9 @@ public:
     void bind_view(gpu::Pass& pass, const TileView& view, const gpu::UniformSlice& batch) const;
     void bind_shading(gpu::Pass& pass, const TileView& view, const gpu::UniformSlice& batch,
                       const BlendTargets* blending = nullptr) const;
+    /// Runs a kernel of 8 x 8 threads over the tile, with the view as group 0 and `group` as group 2.
+    void for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
+                        WGPUBindGroup group, const wgsl::Batch& batch = {}) const;
 
 private:
     Context& context_;

@@ -14,12 +14,16 @@ SurveyPass::SurveyPass(RasterKit& kit, float blended_cutoff)
 
 void SurveyPass::prepare(GpuScene& scene, bool shades) {
     const SceneProfile& profile = scene.profile();
+    if (const std::pair wanted(profile, shades); std::exchange(prepared_, wanted) == wanted) {
+        return;
+    }
     ShaderOptions options{.samples = 1, .strokes = profile.has(wgsl::trait_stroke)};
     solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
     if (profile.has(VisibilityPass::cut_by_alpha)) {
         options.needs = profile.alpha;
         masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
     }
+    caps_ = kit_.caps.request(scene, 1);
     options.painted = profile.has_decals;
     // One pipeline for most scenes: it reads only what colour and normals need.
     const MaterialNeeds all = profile.plain | profile.layered | profile.blended;
@@ -43,7 +47,11 @@ void SurveyPass::encode(Recorder& recorder, GpuScene& scene, const Viewpoint& ca
         wgsl::View uniform = camera.view_of(tile);
         uniform.blended_cutoff = blended_cutoff_;
         encode(recorder, scene,
-               {.tile = tile, .view = kit_.context.uniforms.push(uniform), .lighting = lighting, .label = "survey"});
+               {.tile = tile,
+                .view = kit_.context.uniforms.push(uniform),
+                .no_traits = wgsl::trait_ghosted,
+                .lighting = lighting,
+                .label = "survey"});
     }
 }
 
@@ -53,6 +61,7 @@ void SurveyPass::encode(Recorder& recorder, GpuScene& scene, const TileView& vie
     kit_.visibility.reserve(view.tile, 1);
     kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, VisibilityPass::cut_by_alpha,
                                 VisibilityPass::Keep::DepthAndId);
+    kit_.caps.draw(recorder, scene, view, caps_, CapPass::Overlaps::Narrowed);
 
     gpu::ComputePass& pass = recorder.compute(view.label);
     pass.set_pipeline(*survey_);

@@ -6,6 +6,7 @@
 namespace bindery::render {
 
 /// Finds the surface at the centre of pixels, by drawing them once more with the compute rasteriser and one sample.
+/// It looks through ghosts.
 class SurveyPass {
 public:
     /// A blended surface is there where it has `blended_cutoff` of alpha.
@@ -30,6 +31,8 @@ private:
     WGPUBindGroupLayout layout_;
     VisibilityPass::Kernel solid_;
     VisibilityPass::Kernel masked_;
+    CapPass::Kernel caps_;
+    std::optional<std::pair<SceneProfile, bool>> prepared_;
     const gpu::ComputePipeline* survey_ = nullptr;
     GrowingBuffer points_;
     TileReads reads_;

@@ -13,6 +13,8 @@ namespace bindery::render {
 struct Tile {
     glm::ivec2 origin{0};
     glm::ivec2 size{0};
+
+    uint64_t pixels() const { return static_cast<uint64_t>(size.x) * size.y; }
 };
 
 /// The fewest tiles of about equal size, each within both limits. The first is the largest.

@@ -18,6 +18,7 @@ bindery_test(shading SOURCES light_test.cpp public_data_test.cpp shading_test.cp
 target_include_directories(shading_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 bindery_test(paint SOURCES aov_test.cpp decal_test.cpp particle_test.cpp LIBRARIES bindery_test_stage bindery_every_decal)
 bindery_test(models SOURCES models_test.cpp LIBRARIES bindery_test_stage)
+bindery_test(cad SOURCES marks_test.cpp section_test.cpp style_test.cpp LIBRARIES bindery_test_stage)
 
 bindery_test(bvh SOURCES bvh_test.cpp LIBRARIES bindery_test_stage)
 target_include_directories(bvh_tests PRIVATE $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)

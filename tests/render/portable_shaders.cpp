@@ -20,6 +20,7 @@ Scene scene_that_needs_every_pass() {
     Scene scene(gltf.load());
     add(scene, sphere(2), {.alpha_mode = AlphaMode::Mask});
     add(scene, sphere(2), {.alpha_mode = AlphaMode::Blend, .transmission = 1});
+    scene.set_style(add(scene, sphere(2), {}), {.highlighted = true});
     scene.add_node({.light = Light{}});
     scene.add_decal({.image = "splat:1"});
     scene.add_emitter({});
@@ -39,6 +40,10 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         render::FrameGraph graph(context);
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});
         graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {.aovs = {.depth = true}});
+        graph.set_up(scene, camera, {.ambient_occlusion = {true}, .section = {{SectionPlane{}}}, .edges = {true}}, {});
+        // Only some devices and some edits ask for these.
+        context.programs.request({"environment/stitch.wgsl"});
+        context.programs.request({"scene/reflag.wgsl"});
         modules.merge(context.programs.sources());
     }
     return modules;

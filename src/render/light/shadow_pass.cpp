@@ -24,12 +24,14 @@ void ShadowPass::create_atlas(Size size) {
 }
 
 void ShadowPass::prepare(GpuScene& scene) {
+    forget();
     const ShaderOptions options{.samples = 1};
     solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
     if (scene.profile().has(VisibilityPass::cut_by_alpha)) {
         masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
                                           {.samples = 1, .needs = scene.profile().alpha});
     }
+    caps_ = kit_.caps.request(scene, 1);
     store_ = kit_.context.programs.request({"raster/store_shadow.wgsl"},
                                            {.entry = "storeShadow",
                                             .groups = {kit_.frame_group.view_layout(), nullptr, layout_},
@@ -42,11 +44,12 @@ void ShadowPass::draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map,
     uniform.blended_cutoff = 0.5F;
     const TileView view{.tile = tile,
                         .view = kit_.context.uniforms.push(uniform),
-                        .no_traits = wgsl::trait_stroke | wgsl::trait_transmissive,
+                        .no_traits = wgsl::trait_stroke | wgsl::trait_transmissive | wgsl::trait_ghosted,
                         .label = "shadows"};
     kit_.visibility.reserve(tile, 1);
     kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, VisibilityPass::cut_by_alpha,
                                 VisibilityPass::Keep::Depth);
+    kit_.caps.draw(recorder, scene, view, caps_);
 
     gpu::ComputePass& pass = recorder.compute(view.label);
     pass.set_pipeline(*store_);

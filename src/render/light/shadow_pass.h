@@ -10,6 +10,7 @@ class ShadowPass {
 public:
     explicit ShadowPass(RasterKit& kit);
 
+    /// The maps are then drawn anew.
     void prepare(GpuScene& scene);
     /// `max_pixels` bounds a tile. Returns true if it drew anything.
     bool encode(Recorder& recorder, GpuScene& scene, const ShadowPlan& plan, uint64_t max_pixels);
@@ -26,6 +27,7 @@ private:
     WGPUBindGroupLayout layout_;
     VisibilityPass::Kernel solid_;
     VisibilityPass::Kernel masked_;
+    CapPass::Kernel caps_;
     const gpu::ComputePipeline* store_ = nullptr;
     gpu::TextureView atlas_;
     Size atlas_size_;

@@ -142,6 +142,7 @@ ShadowPlan plan_shadows(const std::vector<WorldLight>& lights, const Bounds& bou
         for (const Viewpoint& viewpoint :
              light.is_directional() ? cascades_of(light, bounds, camera) : faces_of(light, bounds)) {
             plan.maps.push_back({.light = index, .viewpoint = viewpoint});
+            plan.maps.back().viewpoint.section = camera.section;
         }
     }
     pack(plan);

@@ -21,7 +21,7 @@ struct ShadowPlan {
 };
 
 /// Gives the strongest lights their maps. Only the finer cascades of a directional light depend on the camera, and
-/// they move in large steps, so most frames plan what the last one did.
+/// they move in large steps, so most frames plan what the last one did. All maps take the camera's section.
 ShadowPlan plan_shadows(const std::vector<WorldLight>& lights, const Bounds& bounds, const Viewpoint& camera);
 
 }  // namespace bindery::render

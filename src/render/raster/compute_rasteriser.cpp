@@ -50,8 +50,8 @@ void ComputeRasteriser::prepare(GpuScene& scene) {
     if (shades_plain(profile)) {
         shade_plain_ = shader("shadePixels", options(profile.plain, true));
     }
-    if (profile.has(wgsl::trait_blended)) {
-        shade_blended_ = shader("shadeFragments", options(profile.blended));
+    if (profile.draws(wgsl::trait_blended)) {
+        shade_blended_ = shader("shadeFragments", options(profile.translucent()));
         blended_ = kit_.visibility.request(Coverage::Blended, scene, options({}));
     }
     if (profile.has(wgsl::trait_masked)) {
@@ -66,9 +66,12 @@ void ComputeRasteriser::reserve(const Tile& tile) {
     kit_.visibility.reserve(tile, kit_.context.options.samples);
 }
 
-void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView& view) {
+void ComputeRasteriser::find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) {
     kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, wgsl::trait_masked,
                                 VisibilityPass::Keep::DepthAndId);
+}
+
+void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView& view) {
     kit_.visibility.draw_blended(recorder, scene, view, blended_, kit_.fragments);
     shade_fragments(recorder, scene, view);
     kit_.particles.draw(recorder, scene, view, kit_.fragments, kit_.visibility.buffer());
@@ -93,8 +96,8 @@ void ComputeRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, con
     const uint32_t workgroups = std::min(divide_up(kit_.fragments.capacity(), 64), 16384U);
     const std::vector<uint32_t>& page_traits = scene.clusters().page_traits();
     for (uint32_t page = 0; page < page_traits.size(); ++page) {
-        if ((page_traits[page] & wgsl::trait_blended) != 0) {
-            const wgsl::Batch batch{.page = page, .any_traits = wgsl::trait_blended};
+        if (scene.profile().has_ghosts() || (page_traits[page] & wgsl::trait_blended) != 0) {
+            const wgsl::Batch batch{.page = page, .any_traits = ~0U};
             begin_shading(recorder, scene, view, "shade blended", *shade_blended_, batch).dispatch(workgroups);
         }
     }

@@ -12,6 +12,7 @@ public:
     void anticipate(GpuScene& scene) override;
     void prepare(GpuScene& scene) override;
     void reserve(const Tile& tile) override;
+    void find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) override;
     void draw(Recorder& recorder, GpuScene& scene, const TileView& view) override;
 
 private:

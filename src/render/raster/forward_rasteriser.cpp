@@ -35,14 +35,15 @@ const gpu::RenderPipeline* ForwardRasteriser::request(GpuScene& scene, Phase pha
     const bool is_opaque = phase == Phase::Opaque;
     const ShaderOptions options{.samples = kit_.context.options.samples,
                                 .strokes = profile.has(wgsl::trait_stroke),
-                                .needs = is_opaque ? profile.plain | profile.layered : profile.blended,
+                                .needs = is_opaque ? profile.plain | profile.layered : profile.translucent(),
                                 .discards = discards && is_opaque,
-                                .painted = profile.has_decals};
+                                .painted = profile.has_decals,
+                                .sectioned = profile.has_section};
     for (const gpu::Constant& constant : options.constants()) {
         desc.constants.push_back(constant);
     }
     desc.vertex = "vertexMain";
-    desc.fragment = "fragmentMain";
+    desc.fragment = is_opaque && profile.has_section ? "sectionedMain" : "fragmentMain";
     desc.groups[0] = is_opaque ? kit_.frame_group.shading_layout() : kit_.frame_group.blending_layout();
     desc.groups[3] = table.layout();
     // Of equal depths the later wins, as in the visibility buffer.

@@ -17,7 +17,7 @@ void PulledRasteriser::prepare(GpuScene& scene) {
     ForwardRasteriser::prepare(scene);
     const SceneProfile& profile = scene.profile();
     for (const Phase phase : {Phase::Opaque, Phase::Blended}) {
-        if (profile.has(traits_in(phase))) {
+        if (profile.draws(traits_in(phase))) {
             pipelines_[static_cast<size_t>(phase)] =
                 request(scene, phase, "forward/pulled.wgsl", profile.has(wgsl::trait_double_sided | wgsl::trait_masked),
                         {.groups = {nullptr, scene.materials().layout(), layout_},

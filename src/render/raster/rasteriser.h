@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/paint/particle_pass.h"
-#include "render/raster/visibility_pass.h"
+#include "render/section/cap_pass.h"
 
 namespace bindery::render {
 
@@ -12,6 +12,7 @@ struct RasterKit {
           frame_group(shared),
           cull(shared, frame_group),
           visibility(shared, frame_group, cull),
+          caps(shared, frame_group, cull, visibility),
           particles(shared, frame_group),
           fragments(shared.device, "blended fragments", wgsl::fragment_words) {}
 
@@ -19,6 +20,7 @@ struct RasterKit {
     FrameGroup frame_group;
     CullPass cull;
     VisibilityPass visibility;
+    CapPass caps;
     ParticlePass particles;
     WorkList fragments;
 };
@@ -37,6 +39,8 @@ public:
 
     /// Makes its targets large enough for this tile and any smaller one.
     virtual void reserve(const Tile& tile) = 0;
+    /// Fills the visibility buffer, if it draws that way. `draw` follows.
+    virtual void find_surfaces(Recorder& /*recorder*/, GpuScene& /*scene*/, const TileView& /*view*/) {}
     virtual void draw(Recorder& recorder, GpuScene& scene, const TileView& view) = 0;
 };
 

@@ -9,6 +9,12 @@ namespace {
 constexpr uint32_t pipeline_traits =
     wgsl::trait_solid | wgsl::trait_masked | wgsl::trait_blended | wgsl::trait_double_sided;
 
+// A ghost is blended, whatever its material.
+uint32_t styled_traits(uint32_t traits, uint32_t flags) {
+    const bool is_ghost = (flags & scene::Placement::ghosted) != 0;
+    return is_ghost ? (traits & ~(wgsl::trait_solid | wgsl::trait_masked)) | wgsl::trait_blended : traits;
+}
+
 WGPUBindGroupLayout material_layout_of(const gpu::Device& device) {
     std::vector entries{gpu::entry::read_only_storage(gpu::stage::fragment)};
     for (uint32_t role = 0; role < wgsl::core_roles; ++role) {
@@ -85,8 +91,8 @@ std::vector<SortedRasteriser::Item> SortedRasteriser::sorted_items(GpuScene& sce
         }
         uint32_t first_cluster = scene.clusters().first_of(i);
         for (const Shape& shape : scene.geometry().shapes_of(object)) {
-            const PipelineKey key{traits_of(scene.materials()[object.material], shape.topology) & pipeline_traits,
-                                  (flags & scene::Placement::mirrored) != 0, shape.topology,
+            const uint32_t traits = styled_traits(traits_of(scene.materials()[object.material], shape.topology), flags);
+            const PipelineKey key{traits & pipeline_traits, (flags & scene::Placement::mirrored) != 0, shape.topology,
                                   VertexBuffers(shape).format};
             items.push_back({pipeline_for(scene, key), object.material, &shape, first_cluster, object.placement});
             first_cluster += shape.clusters;
@@ -147,8 +153,8 @@ void SortedRasteriser::update(GpuScene& scene, const scene::DrawState& state) {
             ++draws_.back().objects;
         } else {
             const auto material = static_cast<uint32_t>(materials_.size() - 1);
-            draws_.push_back(
-                {pipelines_[item.pipeline], traits, material, *item.shape, VertexBuffers(*item.shape), i, 1});
+            draws_.push_back({pipelines_[item.pipeline], styled_traits(traits, object.placement.flags), material,
+                              *item.shape, VertexBuffers(*item.shape), i, 1});
         }
     }
     objects_.assign(objects);
@@ -198,7 +204,7 @@ void SortedRasteriser::submit(gpu::RenderPass& pass, GpuScene& scene, const Draw
 }
 
 void SortedRasteriser::draw_phase(Recorder& recorder, GpuScene& scene, const TileView& view, Phase phase) {
-    if (!scene.profile().has(traits_in(phase))) {
+    if (!scene.profile().draws(traits_in(phase))) {
         return;
     }
     render(recorder, view, phase, [&](gpu::RenderPass& pass) {

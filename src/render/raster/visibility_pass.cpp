@@ -9,13 +9,39 @@ using kernel::writes;
 // Enough for most frames to need no second try.
 constexpr uint64_t first_patch_capacity = uint64_t{1} << 19;
 
-constexpr std::string_view two_step_writer = "raster/visibility_32.wgsl";
+using Coverage = VisibilityPass::Coverage;
+using Target = VisibilityPass::Target;
 
-std::string_view writer_of(const gpu::Capabilities& can, bool is_masked) {
-    if (can.atomics64) {
-        return "raster/visibility_64.wgsl";
+/// The file that defines `writeVisibility`.
+struct Writer {
+    std::string_view file;
+    bool needs_id_step = false;
+};
+
+Writer writer_of(const gpu::Capabilities& can, Coverage coverage, Target target) {
+    if (target == Target::Depths) {
+        return {"raster/depth_only.wgsl"};
     }
-    return can.atomic_vec2 && !is_masked ? "raster/visibility_vec2.wgsl" : two_step_writer;
+    if (can.atomics64) {
+        return {"raster/visibility_64.wgsl"};
+    }
+    if (can.atomic_vec2 && coverage == Coverage::Solid) {
+        return {"raster/visibility_vec2.wgsl"};
+    }
+    return {.file = "raster/visibility_32.wgsl", .needs_id_step = true};
+}
+
+ShaderFiles files_of(Coverage coverage, const Writer& writer, GpuScene& scene) {
+    switch (coverage) {
+        case Coverage::Solid:
+            return {"raster/solid.wgsl", writer.file};
+        case Coverage::Masked:
+            return {"raster/masked.wgsl", writer.file, scene.materials().images().table().shader()};
+        case Coverage::Blended:
+            return {"raster/blended.wgsl"};
+        default:
+            return {"section/wind.wgsl"};
+    }
 }
 
 }  // namespace
@@ -31,38 +57,32 @@ VisibilityPass::VisibilityPass(Context& context, const FrameGroup& frame_group, 
       patch_command_(context.device, "indirect commands", WGPUBufferUsage_Indirect),
       patches_(context.device, "patches of large triangles", wgsl::patch_words) {}
 
-ShaderFiles VisibilityPass::files_of(Coverage coverage, GpuScene& scene) const {
-    const std::string_view writer = writer_of(context_.device.capabilities(), coverage == Coverage::Masked);
-    switch (coverage) {
-        case Coverage::Solid:
-            return {"raster/solid.wgsl", writer};
-        case Coverage::Masked:
-            return {"raster/masked.wgsl", writer, scene.materials().images().table().shader()};
-        default:
-            return {"raster/blended.wgsl"};
-    }
-}
-
 void VisibilityPass::anticipate(GpuScene& scene) {
     cull_.prepare();
     count_patches_ =
         context_.programs.request({"raster/count_patches.wgsl"}, {.entry = "countPatches", .groups = {count_layout_}});
-    context_.programs.request(files_of(Coverage::Solid, scene));
+    const Writer writer = writer_of(context_.device.capabilities(), Coverage::Solid, Target::Visibility);
+    context_.programs.request(files_of(Coverage::Solid, writer, scene));
 }
 
-VisibilityPass::Kernel VisibilityPass::request(Coverage coverage, GpuScene& scene, const ShaderOptions& options) {
+VisibilityPass::Kernel VisibilityPass::request(Coverage coverage, GpuScene& scene, const ShaderOptions& options,
+                                               Target target) {
     anticipate(scene);
-    gpu::GroupLayouts groups{frame_group_.view_layout(), nullptr,
-                             coverage == Coverage::Blended ? blended_layout_ : opaque_layout_};
+    const bool is_opaque = coverage == Coverage::Solid || coverage == Coverage::Masked;
+    const Writer writer = is_opaque ? writer_of(context_.device.capabilities(), coverage, target) : Writer{};
+    ShaderOptions chosen = options;
+    chosen.sectioned = scene.profile().has_section;
+    chosen.winds = coverage == Coverage::Winding;
+    gpu::GroupLayouts groups{frame_group_.view_layout(), nullptr, is_opaque ? opaque_layout_ : blended_layout_};
     if (coverage == Coverage::Masked) {
         groups[1] = scene.materials().layout();
         groups[3] = scene.materials().images().table().layout();
     }
     const auto request_entry = [&](std::string_view entry) {
-        return context_.programs.request(files_of(coverage, scene),
-                                         {.entry = entry, .groups = groups, .constants = options.constants()});
+        return context_.programs.request(files_of(coverage, writer, scene),
+                                         {.entry = entry, .groups = groups, .constants = chosen.constants()});
     };
-    return {request_entry("drawTriangles"), request_entry("drawPatches")};
+    return {request_entry("drawTriangles"), request_entry("drawPatches"), writer.needs_id_step};
 }
 
 void VisibilityPass::reserve(const Tile& tile, uint32_t samples) {
@@ -92,26 +112,28 @@ void VisibilityPass::dispatch(Recorder& recorder, const TileView& view, const Ke
 }
 
 void VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& solid,
-                                 const Kernel& masked, uint32_t masked_traits, Keep keep) {
+                                 const Kernel& masked, uint32_t masked_traits, Keep keep, WGPUBuffer depths) {
+    WGPUBuffer target = depths != nullptr ? depths : visibility_.get();
     uint32_t depth_step = wgsl::step_first_depth;
     const auto draw = [&](wgsl::Batch batch) {
         const bool is_masked = batch.any_traits == masked_traits;
+        const Kernel& kernel = is_masked ? masked : solid;
         const auto bind = [&](gpu::ComputePass& pass) {
             pass.set_group(2, context_.device.group(opaque_layout_, {scene.clusters().buffer(), scene.placements(),
                                                                      scene.page(batch.page), cull_.visible(),
-                                                                     patches_.buffer(), visibility_.get()}));
+                                                                     patches_.buffer(), target}));
             if (is_masked) {
                 scene.materials().bind(pass);
             }
         };
         batch.step = depth_step;
-        dispatch(recorder, view, is_masked ? masked : solid, batch, bind);
+        dispatch(recorder, view, kernel, batch, bind);
         if (keep != Keep::DepthAndId) {
             return;
         }
-        if (writer_of(context_.device.capabilities(), is_masked) == two_step_writer) {
+        if (kernel.needs_id_step) {
             batch.step = wgsl::step_id;
-            dispatch(recorder, view, is_masked ? masked : solid, batch, bind);
+            dispatch(recorder, view, kernel, batch, bind);
         }
         depth_step = wgsl::step_later_depth;
     };
@@ -132,12 +154,16 @@ void VisibilityPass::draw_blended(Recorder& recorder, GpuScene& scene, const Til
                                   const WorkList& fragments) {
     const uint32_t occlusion = view.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
     cull_.for_each_batch(recorder, scene, view, wgsl::trait_blended, occlusion, [&](const wgsl::Batch& batch) {
-        dispatch(recorder, view, blended, batch, [&](gpu::ComputePass& pass) {
-            pass.set_group(
-                2, context_.device.group(blended_layout_,
-                                         {scene.clusters().buffer(), scene.placements(), scene.page(batch.page),
-                                          cull_.visible(), patches_.buffer(), visibility_.get(), fragments.buffer()}));
-        });
+        draw_into(recorder, scene, view, blended, batch, fragments.buffer());
+    });
+}
+
+void VisibilityPass::draw_into(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& kernel,
+                               const wgsl::Batch& batch, WGPUBuffer target) {
+    dispatch(recorder, view, kernel, batch, [&](gpu::ComputePass& pass) {
+        pass.set_group(2, context_.device.group(blended_layout_,
+                                                {scene.clusters().buffer(), scene.placements(), scene.page(batch.page),
+                                                 cull_.visible(), patches_.buffer(), visibility_.get(), target}));
     });
 }
 

@@ -13,9 +13,12 @@ public:
     struct Kernel {
         const gpu::ComputePipeline* triangles = nullptr;
         const gpu::ComputePipeline* patches = nullptr;
+        bool needs_id_step = false;  ///< It cannot write a depth and an id at once.
     };
 
-    enum class Coverage { Solid, Masked, Blended };
+    enum class Coverage { Solid, Masked, Blended, Winding };
+    /// For opaque surfaces: the visibility buffer, or a buffer of one word a sample.
+    enum class Target { Visibility, Depths };
     enum class Keep { Depth, DepthAndId };
 
     /// For a view without lists, in which a blended surface is there or not by its alpha.
@@ -25,22 +28,26 @@ public:
 
     /// Parses the shaders that nearly every scene needs.
     void anticipate(GpuScene& scene);
-    Kernel request(Coverage coverage, GpuScene& scene, const ShaderOptions& options);
+    Kernel request(Coverage coverage, GpuScene& scene, const ShaderOptions& options,
+                   Target target = Target::Visibility);
 
     static uint64_t bytes_per_pixel(uint32_t samples) { return uint64_t{samples} * 8; }
     void reserve(const Tile& tile, uint32_t samples);
 
-    /// Draws the clusters with any of `solid_traits` whole, and those with any of `masked_traits` cut by their alpha.
+    /// Draws solid clusters whole, and those with any of `masked_traits` cut by their alpha.
+    /// `depths` is for kernels of Target::Depths.
     void draw_opaque(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& solid,
-                     const Kernel& masked, uint32_t masked_traits, Keep keep);
+                     const Kernel& masked, uint32_t masked_traits, Keep keep, WGPUBuffer depths = nullptr);
     void draw_blended(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& blended,
                       const WorkList& fragments);
+    /// Draws a batch that has just been culled, with a kernel that reads the visibility buffer and adds to `target`.
+    void draw_into(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& kernel,
+                   const wgsl::Batch& batch, WGPUBuffer target);
 
     const gpu::Buffer& buffer() const { return visibility_.get(); }
     WorkList& patches() { return patches_; }
 
 private:
-    ShaderFiles files_of(Coverage coverage, GpuScene& scene) const;
     void dispatch(Recorder& recorder, const TileView& view, const Kernel& kernel, const wgsl::Batch& batch,
                   const std::function<void(gpu::ComputePass&)>& bind);
 

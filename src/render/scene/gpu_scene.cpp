@@ -29,7 +29,7 @@ void GpuScene::forget_what_has_gone(const scene::DrawState& state) {
     version_ += any ? 1 : 0;
 }
 
-void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state) {
+void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Section& section) {
     held_ = state;
     forget_what_has_gone(*state);
     placements_.plan(*state);
@@ -51,6 +51,9 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state) {
     });
     profile_.has_decals |= state->decals.size() > 0;
     profile_.has_particles |= state->emitters.size() > 0;
+    profile_.has_section = !section.planes.empty();
+    profile_.has_caps = profile_.has_section && section.caps;
+    profile_.styles = state->styles & (wgsl::placement_highlighted | wgsl::placement_ghosted);
     pose_pass_.prepare(has_poses, has_boxes);
 }
 
@@ -60,6 +63,7 @@ void GpuScene::upload(const scene::DrawState& state) {
     if (objects_seen_ != state.objects.version()) {
         clusters_.upload(state, objects_seen_, geometry_, materials_);
         objects_seen_ = state.objects.version();
+        ++clusters_version_;
         changed = true;
     }
     const PlacementStore::Changes placed = placements_.upload(state);

@@ -17,13 +17,15 @@ public:
     bool accepts(const std::shared_ptr<const scene::DrawState>& state) const;
 
     /// Finds what changed and brings `profile` up to date, without touching the GPU.
-    void plan(const std::shared_ptr<const scene::DrawState>& state);
+    void plan(const std::shared_ptr<const scene::DrawState>& state, const Section& section = {});
     void upload(const scene::DrawState& state);
     void pose(Recorder& recorder);
 
     const SceneProfile& profile() const { return profile_; }
     /// Grows whenever a surface changes; decals and particles do not count.
     uint64_t version() const { return version_; }
+    /// Grows whenever the list of clusters changes.
+    uint64_t clusters_version() const { return clusters_version_; }
     /// What it has allocated for geometry, clusters, placements and materials.
     uint64_t buffer_bytes() const;
 
@@ -54,6 +56,7 @@ private:
     uint64_t objects_seen_ = 0;
     uint64_t object_epoch_ = 0;
     uint64_t version_ = 0;
+    uint64_t clusters_version_ = 0;
     bool pose_changed_ = false;
 };
 

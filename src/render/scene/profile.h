@@ -27,13 +27,23 @@ struct SceneProfile {
     bool has_layered = false;
     bool has_decals = false;  ///< Now or earlier, so that erasing the last one compiles nothing.
     bool has_particles = false;
+    bool has_section = false;
+    bool has_caps = false;
+    uint32_t styles = 0;  ///< Whether any node is or was highlighted, or ghosted.
     MaterialNeeds plain;
     MaterialNeeds layered;
     MaterialNeeds blended;
     MaterialNeeds alpha;  ///< To find the alpha of masked and blended materials.
 
     bool has(uint32_t any_traits) const { return (traits & any_traits) != 0; }
-    bool lists_fragments() const { return has(wgsl::trait_blended) || has_particles; }
+    bool has_ghosts() const { return (styles & wgsl::placement_ghosted) != 0; }
+    /// As `has`, but ghosts count as blended.
+    bool draws(uint32_t any_traits) const {
+        return has(any_traits) || (has_ghosts() && (any_traits & wgsl::trait_blended) != 0);
+    }
+    /// To shade blended surfaces. A ghost may have any material.
+    MaterialNeeds translucent() const { return has_ghosts() ? blended | plain | layered : blended; }
+    bool lists_fragments() const { return draws(wgsl::trait_blended) || has_particles; }
     bool operator==(const SceneProfile&) const = default;
 };
 
@@ -45,10 +55,14 @@ struct ShaderOptions {
     bool blends = false;
     bool discards = false;
     bool painted = false;
+    bool sectioned = false;
+    bool winds = false;
 
     std::vector<gpu::Constant> constants() const {
-        return {{"SAMPLES", samples},   {"STROKES", strokes}, {"UV_SETS", needs.uv_sets}, {"FEATURES", needs.features},
-                {"ROLES", needs.roles}, {"BLENDS", blends},   {"DISCARDS", discards},     {"PAINTED", painted}};
+        return {
+            {"SAMPLES", samples},     {"STROKES", strokes}, {"UV_SETS", needs.uv_sets}, {"FEATURES", needs.features},
+            {"ROLES", needs.roles},   {"BLENDS", blends},   {"DISCARDS", discards},     {"PAINTED", painted},
+            {"SECTIONED", sectioned}, {"WINDS", winds}};
     }
 };
 

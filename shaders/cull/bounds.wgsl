@@ -1,0 +1,30 @@
+// Tests the boxes of objects and clusters against the view.
+
+#include "scene/objects.wgsl"
+
+// The far plane is the last.
+const FRUSTUM_PLANES = 6;
+
+fn isInFrustum(box: Box, placement: Placement, planes: i32) -> bool {
+    let center = vec4f(worldFromLocal(placement, box.center), 1.0);
+    let linear = linearPart(placement);
+    var inside = true;
+    for (var i = 0; i < planes; i++) {
+        let plane = view.planes[i];
+        let radius = dot(abs(plane.xyz * linear), box.extent);
+        // The margin covers rounding in the box, and in the distance itself.
+        inside &= dot(plane, center) + radius >= -1e-5 * (radius + dot(abs(plane), abs(center)));
+    }
+    return inside;
+}
+
+fn cutOfPlacedBox(box: Box, placement: Placement) -> SectionCut {
+    let linear = linearPart(placement);
+    let axes = mat3x3f(linear[0] * box.extent.x, linear[1] * box.extent.y, linear[2] * box.extent.z);
+    return cutOfBox(worldFromLocal(placement, box.center), axes);
+}
+
+fn clusterBox(cluster: Cluster) -> Box {
+    let boxes = page[cluster.shape + SHAPE_CLUSTER_BOXES];
+    return pageBox(select(boxes + clusterRun(cluster) * BOX_WORDS, cluster.shape + SHAPE_BOX, boxes == 0u));
+}

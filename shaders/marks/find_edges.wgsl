@@ -1,0 +1,108 @@
+// Finds how much edge runs through each quarter of a pixel. The four samples of all pixels form one slightly twisted grid.
+// An edge passes between two neighbours that do not lie on one smooth surface, and marching squares gives its length in each
+// cell. Lengths, unlike counts of samples, depend little on the direction of a line or on its place within the pixel.
+
+#include "marks/normals.wgsl"
+#include "marks/surfaces.wgsl"
+#include "marks/lines.wgsl"
+
+@group(2) @binding(0) var<storage, read> clusters: array<Cluster>;
+@group(2) @binding(1) var<storage, read> visibility: array<vec2u>;
+@group(2) @binding(2) var<storage, read> normals: array<vec2u>;
+@group(2) @binding(3) var<storage, read_write> edgeLengths: array<u32>;
+
+const BACKGROUND = 0xffffffffu;
+
+struct Probe {
+    place: vec2f,
+    id: u32,
+    // Its placement, its cap or the background.
+    part: u32,
+    position: vec3f,
+    normals: Normals,
+}
+
+fn idAt(pixel: vec2i, sampleNumber: u32) -> u32 {
+    let found = visibility[sampleIndex(clampToTile(pixel), sampleNumber)];
+    return select(found.x, BACKGROUND, found.y == 0u);
+}
+
+fn probe(pixel: vec2i, sampleNumber: u32, id: u32) -> Probe {
+    var found = Probe(samplePlace(pixel, sampleNumber), id, id, vec3f(), Normals());
+    if (!isCap(id)) {
+        let inside = clampToTile(pixel);
+        found.part = clusters[id / CLUSTER_TRIANGLES].placement;
+        found.position = positionAt(samplePlace(inside, sampleNumber), sampleDepth(inside, sampleNumber));
+        found.normals = unpackNormals(normals[sampleIndex(inside, sampleNumber)]);
+    }
+    return found;
+}
+
+// The normals differ by more than the crease angle and what a smooth surface of their curvature would turn.
+fn isCrease(a: Probe, b: Probe, pixels: f32) -> bool {
+    let allowed = view.creaseAngle + 1.5 * min(a.normals.curvature, b.normals.curvature) * pixels;
+    return allowed < 3.14 && dot(a.normals.shading, b.normals.shading) < cos(allowed);
+}
+
+// On an unbroken surface, however steeply it is seen, each point is below the other's plane or each is above it.
+// Across a step, one is above and the other below.
+fn isStep(a: Probe, b: Probe, pixelWidth: f32) -> bool {
+    let offset = b.position - a.position;
+    let heights = vec2f(dot(offset, a.normals.face), dot(offset, b.normals.face));
+    let bend = distance(a.normals.face, b.normals.face) * pixelWidth;
+    let least = 0.1 * pixelWidth + 0.25 * bend + 2e-3 * length(offset) + roundingAt(a.position);
+    return all(heights > vec2f(least)) || all(heights < vec2f(-least));
+}
+
+// The middle of the two and 1 if an edge passes between them, and otherwise zeros. Lines and points have no edges.
+fn crossing(a: Probe, b: Probe) -> vec3f {
+    if (a.id == b.id || a.normals.isStroke || b.normals.isStroke) {
+        return vec3f();
+    }
+    let pixelWidth = pixelWidthAt(a.position);
+    let isEdge = a.part != b.part || isCrease(a, b, distance(a.position, b.position) / pixelWidth) || isStep(a, b, pixelWidth);
+    return select(vec3f(), vec3f(0.5 * (a.place + b.place), 1.0), isEdge);
+}
+
+// Joins each crossing of a cell's sides to their mean.
+fn lengthInCell(a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> f32 {
+    let sum = a + b + c + d;
+    let mean = sum.xy / max(sum.z, 1.0);
+    return a.z * distance(a.xy, mean) + b.z * distance(b.xy, mean) + c.z * distance(c.xy, mean) + d.z * distance(d.xy, mean);
+}
+
+fn lengthsAt(pixel: vec2i) -> vec4f {
+    let right = pixel + vec2i(1, 0);
+    let below = pixel + vec2i(0, 1);
+    let top = vec3u(idAt(pixel, 0u), idAt(pixel, 1u), idAt(right, 0u));
+    let middle = vec3u(idAt(pixel, 2u), idAt(pixel, 3u), idAt(right, 2u));
+    let bottom = vec3u(idAt(below, 0u), idAt(below, 1u), idAt(pixel + 1, 0u));
+    if (all((top == top.xxx) & (middle == top.xxx) & (bottom == top.xxx))) {
+        return vec4f();
+    }
+    // The grid's nine samples, row by row.
+    let a = probe(pixel, 0u, top.x);
+    let b = probe(pixel, 1u, top.y);
+    let c = probe(right, 0u, top.z);
+    let d = probe(pixel, 2u, middle.x);
+    let e = probe(pixel, 3u, middle.y);
+    let f = probe(right, 2u, middle.z);
+    let be = crossing(b, e);
+    let de = crossing(d, e);
+    let ef = crossing(e, f);
+    let upper = vec2f(lengthInCell(crossing(a, b), crossing(a, d), be, de), lengthInCell(crossing(b, c), crossing(c, f), be, ef));
+    let g = probe(below, 0u, bottom.x);
+    let h = probe(below, 1u, bottom.y);
+    let i = probe(pixel + 1, 0u, bottom.z);
+    let eh = crossing(e, h);
+    return vec4f(upper, lengthInCell(crossing(g, h), crossing(d, g), eh, de), lengthInCell(crossing(h, i), crossing(f, i), eh, ef));
+}
+
+@compute @workgroup_size(8, 8)
+fn findEdges(@builtin(global_invocation_id) thread: vec3u) {
+    if (any(vec2i(thread.xy) >= view.tileSize)) {
+        return;
+    }
+    let pixel = view.tileOrigin + vec2i(thread.xy);
+    edgeLengths[pixelIndex(pixel)] = pack4x8unorm(lengthsAt(pixel) / LONGEST_IN_CELL);
+}

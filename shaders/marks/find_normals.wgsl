@@ -1,0 +1,63 @@
+// Finds the normals at each sample of the visibility buffer. It runs once for each page.
+
+#include "marks/normals.wgsl"
+#include "marks/surfaces.wgsl"
+#include "raster/visibility.wgsl"
+#include "shade/interpolate.wgsl"
+
+@group(2) @binding(3) var<storage, read> visibility: array<vec2u>;
+@group(2) @binding(4) var<storage, read_write> normals: array<vec2u>;
+
+// The most that the normal turns along any side, for each unit of its length.
+fn curvatureOf(corners: mat3x3f, unit: mat3x3f) -> f32 {
+    let turns = vec3f(distance(unit[0], unit[1]), distance(unit[1], unit[2]), distance(unit[2], unit[0]));
+    let sides = vec3f(distance(corners[0], corners[1]), distance(corners[1], corners[2]), distance(corners[2], corners[0]));
+    let rates = turns / max(sides, vec3f(1e-30));
+    return max(rates.x, max(rates.y, rates.z));
+}
+
+// `samples` has a bit for each that shows the triangle.
+fn describeTriangle(triangle: Triangle, pixel: vec2i, samples: u32) {
+    let world = triangle.world;
+    let weights = barycentrics(triangle.screen, pixel);
+    let toViewer = towardsViewer(world[0]);
+    let plane = safeNormalize(cross(safeNormalize(world[1] - world[0]), safeNormalize(world[2] - world[0])));
+    let isStroke = shapeArity(triangle.cluster.shape) < 3u;
+    let face = select(select(-plane, plane, dot(plane, toViewer) >= 0.0), toViewer, isStroke || dot(plane, plane) < 0.5);
+
+    let local = cornerValues(triangle, ATTRIBUTE_NORMAL, vec4f(0.0));
+    let turned = normalMatrix(linearPart(triangle.placement)) * mat3x3f(local[0].xyz, local[1].xyz, local[2].xyz);
+    let unit = mat3x3f(safeNormalize(turned[0]), safeNormalize(turned[1]), safeNormalize(turned[2]));
+    let isFront = (dot(plane, toViewer) >= 0.0) != ((triangle.placement.flags & PLACEMENT_MIRRORED) != 0u);
+    let curvature = curvatureOf(world, unit);
+    for (var rest = samples; rest != 0u; rest &= rest - 1u) {
+        let i = firstTrailingBit(rest);
+        let here = saturate(weights.value + mat2x3f(weights.ddx, weights.ddy) * sampleOffset(i));
+        let normal = unit * here;
+        let shading = select(face, select(-normal, normal, isFront), dot(normal, normal) > 1e-6);
+        normals[sampleIndex(pixel, i)] = packNormals(Normals(face, shading, curvature * pixelWidthAt(world * here), isStroke));
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn findNormals(@builtin(global_invocation_id) thread: vec3u) {
+    if (any(vec2i(thread.xy) >= view.tileSize)) {
+        return;
+    }
+    let pixel = view.tileOrigin + vec2i(thread.xy);
+    let samples = loadSamples(pixel);
+    var waiting = samples.high != vec4u(0u);
+    while (any(waiting)) {
+        let id = latestId(samples, waiting);
+        let same = waiting & (samples.low == vec4u(id));
+        waiting &= !same;
+        let bits = dot(vec4u(same), SAMPLE_BITS);
+        if (isCap(id)) {
+            for (var rest = bits; rest != 0u; rest &= rest - 1u) {
+                normals[sampleIndex(pixel, firstTrailingBit(rest))] = packNormals(Normals(capNormal(id), capNormal(id), 0.0, false));
+            }
+        } else if (isInBatch(clusterOf(id))) {
+            describeTriangle(loadTriangle(clusterOf(id), id), pixel, bits);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+// The two words that hold a sample's normals.
+
+struct Normals {
+    // Both are on the side that is seen.
+    face: vec3f,
+    shading: vec3f,
+    // How fast the shading normal turns, in radians over a pixel's width.
+    curvature: f32,
+    isStroke: bool,
+}
+
+const MOST_CURVATURE = 4.0;
+const STROKE_CODE = 255u;
+
+// Cigolle et al. 2014, "A Survey of Efficient Representations for Independent Unit Vectors".
+fn foldOctahedron(p: vec2f, isBelow: bool) -> vec2f {
+    return select(p, (1.0 - abs(p.yx)) * select(vec2f(-1.0), vec2f(1.0), p >= vec2f(0.0)), isBelow);
+}
+
+fn squareFromDirection(v: vec3f) -> vec2f {
+    return foldOctahedron(v.xy / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-30), v.z < 0.0);
+}
+
+fn directionFromSquare(p: vec2f) -> vec3f {
+    let z = 1.0 - abs(p.x) - abs(p.y);
+    return normalize(vec3f(foldOctahedron(p, z < 0.0), z));
+}
+
+fn packNormals(normals: Normals) -> vec2u {
+    let shading = vec2u(round((squareFromDirection(normals.shading) + 1.0) * 2047.0));
+    let code = select(u32(ceil(sqrt(saturate(normals.curvature / MOST_CURVATURE)) * 254.0)), STROKE_CODE, normals.isStroke);
+    return vec2u(pack2x16snorm(squareFromDirection(normals.face)), shading.x | (shading.y << 12u) | (code << 24u));
+}
+
+fn unpackFace(words: vec2u) -> vec3f {
+    return directionFromSquare(unpack2x16snorm(words.x));
+}
+
+fn unpackNormals(words: vec2u) -> Normals {
+    let shading = directionFromSquare(vec2f(vec2u(words.y, words.y >> 12u) & vec2u(4095u)) / 2047.0 - 1.0);
+    let root = f32(words.y >> 24u) / 254.0;
+    return Normals(unpackFace(words), shading, root * root * MOST_CURVATURE, words.y >> 24u == STROKE_CODE);
+}

@@ -1,0 +1,34 @@
+// Counts, for each sample, the solids that hold the point where its ray enters the section: from there on, the ray leaves
+// those once more than it enters them (Rossignac et al. 1992, "Interactive Inspection of Solids").
+
+#include "raster/raster.wgsl"
+#include "section/cap_id.wgsl"
+
+@group(2) @binding(5) var<storage, read> visibility: array<vec2u>;
+@group(2) @binding(6) var<storage, read_write> windings: array<atomic<u32>>;
+
+struct Stencil {
+    placement: u32,
+    winding: u32,
+}
+
+fn stencilOf(triangle: Triangle, isFront: bool) -> Stencil {
+    let winding = (triangle.cluster.placement << WINDING_COUNT_BITS) + 1u;
+    return Stencil(triangle.cluster.placement, select(winding, 0u - winding, isFront));
+}
+
+fn wind(stencil: Stencil, index: u32) {
+    if (batch.step == STEP_ALL_SOLIDS || stencil.placement > capPlacement(visibility[index].x)) {
+        atomicAdd(&windings[index], stencil.winding);
+    }
+}
+
+fn emit(stencil: Stencil, pixel: vec2i, covered: vec4<bool>, depths: vec4f, depthSlope: vec2f) {
+    for (var rest = dot(vec4u(covered), SAMPLE_BITS); rest != 0u; rest &= rest - 1u) {
+        wind(stencil, sampleIndex(pixel, firstTrailingBit(rest)));
+    }
+}
+
+fn revisitsPatches() -> bool {
+    return false;
+}

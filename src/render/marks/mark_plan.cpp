@@ -1,0 +1,57 @@
+#include "render/marks/mark_plan.h"
+
+#include "render/marks/edge_pass.h"
+#include "render/marks/highlight_pass.h"
+#include "render/marks/horizon_pass.h"
+
+namespace bindery::render {
+namespace {
+
+// In pixels. It keeps the margins to half of the largest tile that core WebGPU allows.
+constexpr float widest_search = 500;
+
+int side_of(uint64_t pixels) {
+    return static_cast<int>(std::sqrt(static_cast<double>(pixels)));
+}
+
+}  // namespace
+
+MarkPlan::MarkPlan(const Look& look, const SceneProfile& profile, Size size, uint64_t max_pixels)
+    : edges_(look.edges), outline_width_(look.highlight.width), size_(size), max_pixels_(max_pixels) {
+    const auto add = [this](bool wanted, uint32_t kind, int reach) {
+        kinds_ |= wanted ? kind : 0;
+        margin_ = std::max(margin_, wanted ? reach : 0);
+    };
+    const float search = look.ambient_occlusion.radius * static_cast<float>(size.height);
+    occlusion_reach_ = std::max(std::min({search, widest_search, static_cast<float>(side_of(max_pixels)) / 4}), 1.0F);
+    add(profile.has_caps, wgsl::mark_caps, 0);
+    add(edges_.enabled, wgsl::mark_edges, EdgePass::reach(edges_.width));
+    add((profile.styles & wgsl::placement_highlighted) != 0, wgsl::mark_highlight,
+        HighlightPass::reach(outline_width_));
+    add(look.ambient_occlusion.enabled && look.environment.shines(), wgsl::mark_occlusion,
+        HorizonPass::reach(occlusion_reach_));
+}
+
+std::vector<Tile> MarkPlan::cut(Size size, uint64_t max_pixels, uint32_t max_side) const {
+    if (kinds_ != 0 &&
+        (uint64_t{size.width} * size.height > max_pixels_ || std::max(size.width, size.height) > max_side)) {
+        max_side = std::max(std::min<int>(side_of(max_pixels_), static_cast<int>(max_side)) - 2 * margin_, 1);
+    }
+    return cut_into_tiles(size, max_pixels, max_side);
+}
+
+Tile MarkPlan::widen(const Tile& tile) const {
+    const glm::ivec2 low = glm::max(tile.origin - margin_, 0);
+    return {low, glm::min(tile.origin + tile.size + margin_, glm::ivec2(size_.width, size_.height)) - low};
+}
+
+void MarkPlan::describe(wgsl::View& view, const Tile& tile) const {
+    view.marks = kinds_;
+    view.marks_origin = widen(tile).origin;
+    view.edge_width = edges_.width;
+    view.crease_angle = edges_.crease_angle;
+    view.outline_width = outline_width_;
+    view.occlusion_reach = occlusion_reach_;
+}
+
+}  // namespace bindery::render
