@@ -25,7 +25,7 @@ constexpr auto capitals = std::to_array<Capitals>({
 });
 
 uint32_t folded_letter(uint32_t letter) {
-    const auto* range = std::ranges::lower_bound(capitals, letter, {}, &Capitals::last);
+    const auto range = std::ranges::lower_bound(capitals, letter, {}, &Capitals::last);
     const bool is_capital =
         range != capitals.end() && letter >= range->first && (letter - range->first) % range->step == 0;
     return is_capital ? letter + range->distance : letter;
