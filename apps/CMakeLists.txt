@@ -24,7 +24,7 @@ add_library(bindery_app_logic STATIC
 bindery_app_target(bindery_app_logic)
 target_link_libraries(bindery_app_logic PUBLIC bindery_app_common)
 
-add_library(bindery_app_options STATIC cli/output.cpp cli/parts.cpp cli/shot.cpp cli/values.cpp)
+add_library(bindery_app_options STATIC cli/output.cpp cli/parts.cpp cli/section.cpp cli/shot.cpp cli/values.cpp)
 bindery_app_target(bindery_app_options)
 target_link_libraries(bindery_app_options PUBLIC bindery_app_common)
 

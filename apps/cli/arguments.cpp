@@ -2,6 +2,7 @@
 
 #include "options.h"
 #include "output.h"
+#include "shot.h"
 #include "values.h"
 
 namespace bindery::cli {
@@ -67,6 +68,10 @@ public:
     template <class Target>
     CLI::Option* number(const Usage& usage, Target& target, double low, double high) {
         return value(usage, target, [=](const std::string& text) { return parse_between(text, low, high); });
+    }
+
+    CLI::Option* color(const std::string& name, const std::string& help, std::array<uint8_t, 3>& target) {
+        return value({name, "#rrggbb", help, "a colour in quotes, such as '#ff8000'"}, target, parse_color);
     }
 
     CLI::Option* flag(const std::string& name, const std::string& help, bool& target) {
@@ -251,6 +256,43 @@ void add_job(CLI::App& command, BatchOptions& batch) {
                    batch.timeout, 1e-6, 1e9);
 }
 
+void add_cuts(Section& section, Options& options) {
+    CLI::Option* cuts =
+        section.list({"--section", "CUT",
+                      "Keep y=2 (up to 2), y=2: (from 2), y=1:2, y=40% or y (half); box=X,Y,Z:X,Y,Z; or what is behind "
+                      "plane=POINT:NORMAL. Repeat it for more cuts",
+                      "a cut such as y=2, y=2:, y=1:2, y=40%, box=0,0,0:4,3,4 or plane=0,2,0:1,1,0"},
+                     options.cuts, parse_cuts);
+    section.choice("--caps", "Fill the cut through closed solids", options.section.caps, app::on_or_off)->needs(cuts);
+    section.color("--cap-color", "Their colour (#c8483c)", options.section.cap_color)->needs(cuts);
+}
+
+void add_technical(CLI::App& command, Options& options) {
+    Section section(command, "Technical drawing");
+    add_cuts(section, options);
+    CLI::Option* edges =
+        section.flag("--edges", "Draw silhouettes, creases and borders between parts", options.edges.enabled);
+    section.color("--edge-color", "Their colour (#000000)", options.edges.color)->needs(edges);
+    section
+        .number({"--edge-width", "PIXELS", "Their width (1.5)", "a number from 0.5 to 8"}, options.edges.width, 0.5, 8)
+        ->needs(edges);
+    section
+        .value({"--crease-angle", "DEGREES", "A sharper bend is a crease (29)", "degrees from 2 to 180"},
+               options.edges.crease_angle, parse_crease_angle)
+        ->needs(edges);
+    CLI::Option* occlusion =
+        section.flag("--ao", "Ambient occlusion: shade corners and gaps", options.ambient_occlusion.enabled);
+    section
+        .number({"--ao-radius", "SHARE", "How far it looks, of the picture's height (0.2)", "a number from 0.001 to 1"},
+                options.ambient_occlusion.radius, 0.001, 1)
+        ->needs(occlusion);
+    section.color("--highlight-color", "Of highlighted nodes (#ffa000)", options.highlight.color);
+    section.number({"--highlight-width", "PIXELS", "Of their outline (2)", "a number from 0 to 16"},
+                   options.highlight.width, 0, 16);
+    section.number({"--ghost-opacity", "ALPHA", "Of each surface of a ghosted node (0.15)", "a number from 0 to 1"},
+                   options.ghost_opacity, 0, 1);
+}
+
 void add_picture(CLI::App& command, Options& options, const std::string& size) {
     Section section(command, "Picture");
     section.value({"--size", "WxH", "In pixels (" + size + ")", "WxH, each from 1 to " + std::to_string(max_side)},
@@ -265,6 +307,7 @@ void add_picture(CLI::App& command, Options& options, const std::string& size) {
     section.value({"--exposure", "FACTOR", "A linear factor (1)", "a number above 0"}, options.exposure,
                   parse_exposure);
     section.choice("--shadows", "From the file's punctual lights", options.shadows, app::on_or_off);
+    add_technical(command, options);
 }
 
 void add_paths(CLI::App& command, Options& options) {
@@ -416,6 +459,11 @@ void check_together(const Options& options) {
     if (options.sequence.is_wanted() && !options.sequence.turntable && !options.animation) {
         throw Error(ErrorCode::InvalidArgument,
                     "--frames and --fps need --turntable or --animation; nothing would move");
+    }
+    if (const size_t planes = planes_of(options.cuts, {}, {}).size(); planes > bindery::Section::max_planes) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "--section gives " + std::to_string(planes) + " planes; expected at most " +
+                        std::to_string(bindery::Section::max_planes) + ", of which a box takes 6");
     }
     if (options.time && !options.animation && options.command != Command::Bench) {
         say("--time does nothing without --animation; showing the stored pose");

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "section.h"
+
 namespace bindery::cli {
 
 enum class Command { Render, Batch, Bench, Info, Doctor, View, Graffiti };
@@ -97,6 +99,12 @@ struct Options {
     std::optional<ToneMap> tone_map;
     std::optional<float> exposure;
     bool shadows = true;
+    AmbientOcclusion ambient_occlusion;
+    std::vector<Cuts> cuts;
+    Section section;  ///< Without its planes, which `cuts` give once the model is known.
+    Edges edges;
+    Highlight highlight;
+    float ghost_opacity = Look().ghost_opacity;
 
     AovSet aovs;
     SaveOptions save;

@@ -160,6 +160,11 @@ void apply_look(Look& look, const Options& options) {
     look.tone_map = options.tone_map.value_or(look.tone_map);
     look.exposure = options.exposure.value_or(look.exposure);
     look.shadows = options.shadows;
+    look.ambient_occlusion = options.ambient_occlusion;
+    look.section = options.section;
+    look.edges = options.edges;
+    look.highlight = options.highlight;
+    look.ghost_opacity = options.ghost_opacity;
 }
 
 }  // namespace
@@ -190,6 +195,7 @@ Environment load_environment(const std::string& name) {
 }
 
 void aim(Shot& shot, const Options& options) {
+    shot.bounds = kept_part(shot.bounds, shot.look.section.planes);
     const DVec3 center = shot.bounds.empty() ? DVec3(0.0) : shot.bounds.center();
     shot.target = options.target ? shot.space.to_model(*options.target) : center;
     shot.up = options.up.value_or(DVec3(0, 1, 0));
@@ -226,8 +232,9 @@ Shot set_up(const Options& options) {
         throw Error(ErrorCode::NotFound, "the nodes that --zoom matches show nothing that is visible");
     }
     shot.space = options.batch.normalize ? unit_cube_around(shot.scene.bounds()) : Space();
-    aim(shot, options);
     apply_look(shot.look, options);
+    shot.look.section.planes = planes_of(options.cuts, shot.bounds, shot.space);
+    aim(shot, options);
     if (options.environment) {
         shot.look.environment = environment.get();
     }

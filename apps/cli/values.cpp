@@ -60,6 +60,11 @@ std::optional<float> parse_fov(std::string_view text) {
     return degrees ? std::optional(glm::radians(*degrees)) : std::nullopt;
 }
 
+std::optional<float> parse_crease_angle(std::string_view text) {
+    const std::optional<double> degrees = parse_between(text, 2, 180);
+    return degrees ? std::optional(static_cast<float>(glm::radians(*degrees))) : std::nullopt;
+}
+
 std::optional<DVec3> parse_point(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != 3) {
@@ -83,24 +88,27 @@ std::optional<Size> parse_size(std::string_view text) {
     return parts.size() == 2 && width && height ? std::optional(Size{*width, *height}) : std::nullopt;
 }
 
-std::optional<Backdrop> parse_backdrop(std::string_view text) {
-    if (text == "transparent" || text == "sky") {
-        return Backdrop{text == "sky" ? Background::Sky : Background::Transparent};
-    }
+std::optional<std::array<uint8_t, 3>> parse_color(std::string_view text) {
     const std::optional<uint32_t> rgb =
         text.size() == 7 && text[0] == '#' ? parse_whole<uint32_t>(text.substr(1), 16) : std::nullopt;
     if (!rgb) {
         return {};
     }
-    return Backdrop{Background::Color,
-                    {static_cast<uint8_t>(*rgb >> 16U), static_cast<uint8_t>(*rgb >> 8U), static_cast<uint8_t>(*rgb)}};
+    return std::array{static_cast<uint8_t>(*rgb >> 16U), static_cast<uint8_t>(*rgb >> 8U), static_cast<uint8_t>(*rgb)};
+}
+
+std::optional<Backdrop> parse_backdrop(std::string_view text) {
+    if (text == "transparent" || text == "sky") {
+        return Backdrop{text == "sky" ? Background::Sky : Background::Transparent};
+    }
+    const auto color = parse_color(text);
+    return color ? std::optional(Backdrop{Background::Color, *color}) : std::nullopt;
 }
 
 std::optional<Coloring> parse_coloring(std::string_view text) {
     const size_t equals = text.rfind("=#");
-    const std::optional<Backdrop> color =
-        equals == std::string_view::npos ? std::nullopt : parse_backdrop(text.substr(equals + 1));
-    return color ? std::optional(Coloring{std::string(text.substr(0, equals)), color->color}) : std::nullopt;
+    const auto color = equals == std::string_view::npos ? std::nullopt : parse_color(text.substr(equals + 1));
+    return color ? std::optional(Coloring{std::string(text.substr(0, equals)), *color}) : std::nullopt;
 }
 
 std::optional<AovSet> parse_aovs(std::string_view text) {

@@ -20,11 +20,14 @@ std::optional<uint32_t> parse_count(std::string_view text, uint32_t most);
 std::optional<double> parse_between(std::string_view text, double low, double high);
 std::optional<double> parse_number(std::string_view text);
 std::optional<float> parse_exposure(std::string_view text);
-/// From degrees to radians.
+/// These two go from degrees to radians.
 std::optional<float> parse_fov(std::string_view text);
+std::optional<float> parse_crease_angle(std::string_view text);
 std::optional<DVec3> parse_point(std::string_view text);
 std::optional<DVec3> parse_direction(std::string_view text);
 std::optional<Size> parse_size(std::string_view text);
+/// #rrggbb.
+std::optional<std::array<uint8_t, 3>> parse_color(std::string_view text);
 std::optional<Backdrop> parse_backdrop(std::string_view text);
 /// From PATTERN=#rrggbb.
 std::optional<Coloring> parse_coloring(std::string_view text);

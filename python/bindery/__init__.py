@@ -21,7 +21,7 @@ from ._native import (
 )
 from .camera import Camera, Lens
 from .errors import ArgumentError, DeviceError, Error, InputError, NotFoundError
-from .look import Look
+from .look import AmbientOcclusion, Edges, Highlight, Look, Section, SectionPlane
 from .mesh import MeshPart
 from .nodes import Nodes, Style
 from .renderer import Frame, Renderer, render
@@ -50,6 +50,7 @@ __version__ = version()
 
 __all__ = [
     "Adapter",
+    "AmbientOcclusion",
     "Animation",
     "ArgumentError",
     "Asset",
@@ -60,12 +61,14 @@ __all__ = [
     "DecalId",
     "Device",
     "DeviceError",
+    "Edges",
     "Emitter",
     "EmitterId",
     "Environment",
     "Error",
     "Frame",
     "FrameStats",
+    "Highlight",
     "Hit",
     "ImageId",
     "InputError",
@@ -84,6 +87,8 @@ __all__ = [
     "Renderer",
     "Sampler",
     "Scene",
+    "Section",
+    "SectionPlane",
     "Style",
     "Texture",
     "Transform",

@@ -2,6 +2,8 @@
 
 import functools
 import numbers
+import operator
+import re
 import typing
 from collections.abc import Callable, Sequence
 from dataclasses import fields
@@ -20,6 +22,16 @@ Vec4 = Annotated[Vector, 4]
 
 # Gives the value to store, or raises TypeError or ValueError; and says what it takes.
 Rule = tuple[Callable[[Any], object], str]
+
+
+def srgb_bytes(value: Any) -> tuple[int, int, int]:
+    """From '#rrggbb' or three integers. Raises TypeError or ValueError."""
+    is_hex = isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)
+    red, green, blue = bytes.fromhex(value[1:]) if is_hex else bytes(map(operator.index, value))
+    return red, green, blue
+
+
+Color = Annotated[str | Sequence[int], (srgb_bytes, "'#rrggbb' or three integers from 0 to 255")]  # sRGB
 
 
 def _require(condition: bool, value: Any) -> Any:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from ._native import Environment
-from ._value import Value
-from .nodes import srgb_bytes
+from ._value import Color, Rule, Value, Vec3, srgb_bytes
 
 
 def _environment(value: Any) -> Environment | str:
@@ -20,6 +19,65 @@ def _background(value: Any) -> str | tuple[int, ...]:
     if isinstance(value, str) and value in ("transparent", "sky"):
         return value
     return srgb_bytes(value)
+
+
+@dataclass(frozen=True)
+class SectionPlane(Value):
+    """Cuts away the side that `normal` points to. A surface that lies in the plane stays."""
+
+    point: Vec3 = (0, 0, 0)
+    normal: Vec3 = (0, 1, 0)
+
+
+@dataclass(frozen=True)
+class Section(Value):
+    """Shows only what none of up to 12 planes cuts away. Caps fill the cut through closed, opaque nodes."""
+
+    planes: Sequence[SectionPlane] = ()
+    caps: bool = True
+    cap_color: Color = (200, 72, 60)
+
+    @staticmethod
+    def box(low: Vec3, high: Vec3) -> "Section":
+        """Keeps what lies between two corners."""
+        axes = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+        lows = [SectionPlane(low, [-part for part in axis]) for axis in axes]
+        return Section(lows + [SectionPlane(high, axis) for axis in axes])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edges(Value):
+    """Lines along the silhouettes and creases of opaque surfaces, and where two nodes meet."""
+
+    enabled: bool = True
+    color: Color = (0, 0, 0)
+    width: float = 1.5  # in pixels, from 0.5 to 8
+    crease_angle: float = 0.5  # in radians
+
+
+@dataclass(frozen=True, kw_only=True)
+class AmbientOcclusion(Value):
+    """Dims the environment's light where nearby surfaces in the picture hide it."""
+
+    enabled: bool = True
+    radius: float = 0.2  # how far it looks, as a share of the picture's height
+
+
+@dataclass(frozen=True, kw_only=True)
+class Highlight(Value):
+    """The outline and tint of highlighted nodes."""
+
+    color: Color = (255, 160, 0)
+    width: float = 2  # in pixels, from 0 to 16
+
+
+def _switch(kind: type[Edges | AmbientOcclusion]) -> Rule:
+    def convert(value: Any) -> object:
+        if not isinstance(value, bool | kind):
+            raise TypeError
+        return kind(enabled=value) if isinstance(value, bool) else value
+
+    return convert, f"True, False or of type {kind.__name__}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,3 +97,8 @@ class Look(Value):
     tone_map: Literal["neutral", "aces", "agx", "none"] = "neutral"
     exposure: float = 1  # a linear factor
     shadows: bool = True  # from the scene's punctual lights
+    ambient_occlusion: Annotated[AmbientOcclusion | bool, _switch(AmbientOcclusion)] = False
+    section: Section | None = None
+    edges: Annotated[Edges | bool, _switch(Edges)] = False
+    highlight: Highlight = Highlight()
+    ghost_opacity: float = 0.15  # of each surface of a ghosted node

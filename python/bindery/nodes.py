@@ -1,7 +1,5 @@
 """Many nodes at once, and how they are marked."""
 
-import operator
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, overload
@@ -9,16 +7,9 @@ from typing import Annotated, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._value import Value
+from ._value import Value, srgb_bytes
 from .errors import unexpected
 from .values import NodeId
-
-
-def srgb_bytes(value: Any) -> tuple[int, int, int]:
-    """From '#rrggbb' or three integers. Raises TypeError or ValueError."""
-    is_hex = isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)
-    red, green, blue = bytes.fromhex(value[1:]) if is_hex else bytes(map(operator.index, value))
-    return red, green, blue
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@
 #include <bindery/bindery.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 
 #include <algorithm>

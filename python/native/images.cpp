@@ -112,9 +112,7 @@ void read_look(nb::handle source, Look& look) {
         return;
     }
     look.background = Background::Color;
-    for (size_t i = 0; i < look.background_color.size(); ++i) {
-        read(background[i], look.background_color[i]);
-    }
+    read(background, look.background_color);
 }
 
 void bind_images(nb::module_& module) {

@@ -53,7 +53,14 @@ BINDERY_RECORD(MeshPart, "mesh.MeshPart", FIELD(topology), FIELD(positions), FIE
                FIELD(uvs), FIELD(second_uvs), FIELD(colors), FIELD(indices), FIELD(material));
 BINDERY_RECORD(Lens, "camera.Lens", FIELD(orthographic), FIELD(yfov), FIELD(ymag), FIELD(znear), FIELD(zfar));
 BINDERY_RECORD(Camera, "camera.Camera", FIELD(position), FIELD(rotation), FIELD(lens));
-BINDERY_RECORD(Look, "look.Look", FIELD(tone_map), FIELD(exposure), FIELD(shadows));  // read_look has the rest
+BINDERY_RECORD(SectionPlane, "look.SectionPlane", FIELD(point), FIELD(normal));
+BINDERY_RECORD(Section, "look.Section", FIELD(planes), FIELD(caps), FIELD(cap_color));
+BINDERY_RECORD(Edges, "look.Edges", FIELD(enabled), FIELD(color), FIELD(width), FIELD(crease_angle));
+BINDERY_RECORD(AmbientOcclusion, "look.AmbientOcclusion", FIELD(enabled), FIELD(radius));
+BINDERY_RECORD(Highlight, "look.Highlight", FIELD(color), FIELD(width));
+// read_look has the rest.
+BINDERY_RECORD(Look, "look.Look", FIELD(tone_map), FIELD(exposure), FIELD(shadows), FIELD(ambient_occlusion),
+               FIELD(section), FIELD(edges), FIELD(highlight), FIELD(ghost_opacity));
 BINDERY_RECORD(AssetInfo::Animation, "reports.Animation", FIELD(name), FIELD(duration));
 BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright), FIELD(nodes), FIELD(meshes),
                FIELD(primitives), FIELD(vertices), FIELD(triangles), FIELD(materials), FIELD(textures), FIELD(images),

@@ -14,53 +14,54 @@
 const BACKGROUND = 0xffffffffu;
 
 struct Probe {
+    // From the centre of the pixel at hand.
     place: vec2f,
     id: u32,
     // Its placement, its cap or the background.
     part: u32,
     position: vec3f,
+    pixelWidth: f32,
     normals: Normals,
 }
 
 fn idAt(pixel: vec2i, sampleNumber: u32) -> u32 {
-    let found = visibility[sampleIndex(clampToTile(pixel), sampleNumber)];
+    let found = visibility[sampleIndex(pixel, sampleNumber)];
     return select(found.x, BACKGROUND, found.y == 0u);
 }
 
-fn probe(pixel: vec2i, sampleNumber: u32, id: u32) -> Probe {
-    var found = Probe(samplePlace(pixel, sampleNumber), id, id, vec3f(), Normals());
+// `step` leads to its pixel from the one at hand, unless the tile ends first.
+fn probe(pixel: vec2i, step: vec2f, sampleNumber: u32, id: u32) -> Probe {
+    var found = Probe(step + sampleOffset(sampleNumber), id, id, vec3f(), 0.0, Normals());
     if (!isCap(id)) {
-        let inside = clampToTile(pixel);
         found.part = clusters[id / CLUSTER_TRIANGLES].placement;
-        found.position = positionAt(samplePlace(inside, sampleNumber), sampleDepth(inside, sampleNumber));
-        found.normals = unpackNormals(normals[sampleIndex(inside, sampleNumber)]);
+        found.position = positionAt(samplePlace(pixel, sampleNumber), sampleDepth(pixel, sampleNumber));
+        found.pixelWidth = pixelWidthAt(found.position);
+        found.normals = unpackNormals(normals[sampleIndex(pixel, sampleNumber)]);
     }
     return found;
 }
 
 // The normals differ by more than the crease angle and what a smooth surface of their curvature would turn.
-fn isCrease(a: Probe, b: Probe, pixels: f32) -> bool {
+fn isCrease(a: Probe, b: Probe) -> bool {
+    let pixels = distance(a.position, b.position) / a.pixelWidth;
     let allowed = view.creaseAngle + 1.5 * min(a.normals.curvature, b.normals.curvature) * pixels;
-    return allowed < 3.14 && dot(a.normals.shading, b.normals.shading) < cos(allowed);
+    return (allowed < 3.14) & (dot(a.normals.shading, b.normals.shading) < cos(allowed));
 }
 
 // On an unbroken surface, however steeply it is seen, each point is below the other's plane or each is above it.
 // Across a step, one is above and the other below.
-fn isStep(a: Probe, b: Probe, pixelWidth: f32) -> bool {
+fn isStep(a: Probe, b: Probe) -> bool {
     let offset = b.position - a.position;
     let heights = vec2f(dot(offset, a.normals.face), dot(offset, b.normals.face));
-    let bend = distance(a.normals.face, b.normals.face) * pixelWidth;
-    let least = 0.1 * pixelWidth + 0.25 * bend + 2e-3 * length(offset) + roundingAt(a.position);
-    return all(heights > vec2f(least)) || all(heights < vec2f(-least));
+    let bend = distance(a.normals.face, b.normals.face);
+    let least = (0.1 + 0.25 * bend) * a.pixelWidth + 2e-3 * length(offset) + roundingAt(a.position);
+    return max(min(heights.x, heights.y), -max(heights.x, heights.y)) > least;
 }
 
 // The middle of the two and 1 if an edge passes between them, and otherwise zeros. Lines and points have no edges.
 fn crossing(a: Probe, b: Probe) -> vec3f {
-    if (a.id == b.id || a.normals.isStroke || b.normals.isStroke) {
-        return vec3f();
-    }
-    let pixelWidth = pixelWidthAt(a.position);
-    let isEdge = a.part != b.part || isCrease(a, b, distance(a.position, b.position) / pixelWidth) || isStep(a, b, pixelWidth);
+    let mayDiffer = (a.id != b.id) & !a.normals.isStroke & !b.normals.isStroke;
+    let isEdge = mayDiffer & ((a.part != b.part) | isCrease(a, b) | isStep(a, b));
     return select(vec3f(), vec3f(0.5 * (a.place + b.place), 1.0), isEdge);
 }
 
@@ -72,28 +73,29 @@ fn lengthInCell(a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> f32 {
 }
 
 fn lengthsAt(pixel: vec2i) -> vec4f {
-    let right = pixel + vec2i(1, 0);
-    let below = pixel + vec2i(0, 1);
+    let right = clampToTile(pixel + vec2i(1, 0));
+    let below = clampToTile(pixel + vec2i(0, 1));
+    let across = vec2i(right.x, below.y);
     let top = vec3u(idAt(pixel, 0u), idAt(pixel, 1u), idAt(right, 0u));
     let middle = vec3u(idAt(pixel, 2u), idAt(pixel, 3u), idAt(right, 2u));
-    let bottom = vec3u(idAt(below, 0u), idAt(below, 1u), idAt(pixel + 1, 0u));
+    let bottom = vec3u(idAt(below, 0u), idAt(below, 1u), idAt(across, 0u));
     if (all((top == top.xxx) & (middle == top.xxx) & (bottom == top.xxx))) {
         return vec4f();
     }
     // The grid's nine samples, row by row.
-    let a = probe(pixel, 0u, top.x);
-    let b = probe(pixel, 1u, top.y);
-    let c = probe(right, 0u, top.z);
-    let d = probe(pixel, 2u, middle.x);
-    let e = probe(pixel, 3u, middle.y);
-    let f = probe(right, 2u, middle.z);
+    let a = probe(pixel, vec2f(0.0), 0u, top.x);
+    let b = probe(pixel, vec2f(0.0), 1u, top.y);
+    let c = probe(right, vec2f(1.0, 0.0), 0u, top.z);
+    let d = probe(pixel, vec2f(0.0), 2u, middle.x);
+    let e = probe(pixel, vec2f(0.0), 3u, middle.y);
+    let f = probe(right, vec2f(1.0, 0.0), 2u, middle.z);
     let be = crossing(b, e);
     let de = crossing(d, e);
     let ef = crossing(e, f);
     let upper = vec2f(lengthInCell(crossing(a, b), crossing(a, d), be, de), lengthInCell(crossing(b, c), crossing(c, f), be, ef));
-    let g = probe(below, 0u, bottom.x);
-    let h = probe(below, 1u, bottom.y);
-    let i = probe(pixel + 1, 0u, bottom.z);
+    let g = probe(below, vec2f(0.0, 1.0), 0u, bottom.x);
+    let h = probe(below, vec2f(0.0, 1.0), 1u, bottom.y);
+    let i = probe(across, vec2f(1.0), 0u, bottom.z);
     let eh = crossing(e, h);
     return vec4f(upper, lengthInCell(crossing(g, h), crossing(d, g), eh, de), lengthInCell(crossing(h, i), crossing(f, i), eh, ef));
 }

@@ -8,12 +8,15 @@
 @group(2) @binding(3) var<storage, read> visibility: array<vec2u>;
 @group(2) @binding(4) var<storage, read_write> normals: array<vec2u>;
 
+fn squaredSides(corners: mat3x3f) -> vec3f {
+    let sides = corners - mat3x3f(corners[1], corners[2], corners[0]);
+    return vec3f(dot(sides[0], sides[0]), dot(sides[1], sides[1]), dot(sides[2], sides[2]));
+}
+
 // The most that the normal turns along any side, for each unit of its length.
 fn curvatureOf(corners: mat3x3f, unit: mat3x3f) -> f32 {
-    let turns = vec3f(distance(unit[0], unit[1]), distance(unit[1], unit[2]), distance(unit[2], unit[0]));
-    let sides = vec3f(distance(corners[0], corners[1]), distance(corners[1], corners[2]), distance(corners[2], corners[0]));
-    let rates = turns / max(sides, vec3f(1e-30));
-    return max(rates.x, max(rates.y, rates.z));
+    let rates = squaredSides(unit) / max(squaredSides(corners), vec3f(1e-30));
+    return sqrt(max(rates.x, max(rates.y, rates.z)));
 }
 
 // `samples` has a bit for each that shows the triangle.
@@ -29,13 +32,15 @@ fn describeTriangle(triangle: Triangle, pixel: vec2i, samples: u32) {
     let turned = normalMatrix(linearPart(triangle.placement)) * mat3x3f(local[0].xyz, local[1].xyz, local[2].xyz);
     let unit = mat3x3f(safeNormalize(turned[0]), safeNormalize(turned[1]), safeNormalize(turned[2]));
     let isFront = (dot(plane, toViewer) >= 0.0) != ((triangle.placement.flags & PLACEMENT_MIRRORED) != 0u);
-    let curvature = curvatureOf(world, unit);
+    let inside = saturate(weights.value);
+    let pixelWidth = pixelWidthAt(world * (inside / (inside.x + inside.y + inside.z)));
+    let packed = packFace(face, curvatureOf(world, unit) * pixelWidth, isStroke);
     for (var rest = samples; rest != 0u; rest &= rest - 1u) {
         let i = firstTrailingBit(rest);
         let here = saturate(weights.value + mat2x3f(weights.ddx, weights.ddy) * sampleOffset(i));
         let normal = unit * here;
         let shading = select(face, select(-normal, normal, isFront), dot(normal, normal) > 1e-6);
-        normals[sampleIndex(pixel, i)] = packNormals(Normals(face, shading, curvature * pixelWidthAt(world * here), isStroke));
+        normals[sampleIndex(pixel, i)] = packed | packShading(shading);
     }
 }
 
@@ -54,7 +59,7 @@ fn findNormals(@builtin(global_invocation_id) thread: vec3u) {
         let bits = dot(vec4u(same), SAMPLE_BITS);
         if (isCap(id)) {
             for (var rest = bits; rest != 0u; rest &= rest - 1u) {
-                normals[sampleIndex(pixel, firstTrailingBit(rest))] = packNormals(Normals(capNormal(id), capNormal(id), 0.0, false));
+                normals[sampleIndex(pixel, firstTrailingBit(rest))] = packFace(capNormal(id), 0.0, false);
             }
         } else if (isInBatch(clusterOf(id))) {
             describeTriangle(loadTriangle(clusterOf(id), id), pixel, bits);

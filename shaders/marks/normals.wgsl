@@ -26,10 +26,15 @@ fn directionFromSquare(p: vec2f) -> vec3f {
     return normalize(vec3f(foldOctahedron(p, z < 0.0), z));
 }
 
-fn packNormals(normals: Normals) -> vec2u {
-    let shading = vec2u(round((squareFromDirection(normals.shading) + 1.0) * 2047.0));
-    let code = select(u32(ceil(sqrt(saturate(normals.curvature / MOST_CURVATURE)) * 254.0)), STROKE_CODE, normals.isStroke);
-    return vec2u(pack2x16snorm(squareFromDirection(normals.face)), shading.x | (shading.y << 12u) | (code << 24u));
+// All but the shading normal, and so the same for all of a triangle's samples.
+fn packFace(face: vec3f, curvature: f32, isStroke: bool) -> vec2u {
+    let code = select(u32(ceil(sqrt(saturate(curvature / MOST_CURVATURE)) * 254.0)), STROKE_CODE, isStroke);
+    return vec2u(pack2x16snorm(squareFromDirection(face)), code << 24u);
+}
+
+fn packShading(normal: vec3f) -> vec2u {
+    let shading = vec2u(round((squareFromDirection(normal) + 1.0) * 2047.0));
+    return vec2u(0u, shading.x | (shading.y << 12u));
 }
 
 fn unpackFace(words: vec2u) -> vec3f {

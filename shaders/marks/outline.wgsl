@@ -10,8 +10,8 @@ fn outlineReach() -> i32 {
     return i32(ceil(view.outlineWidth));
 }
 
-fn highlightAt(pixel: vec2i) -> vec2f {
-    return unpack4x8unorm(highlightShares[pixelIndex(clampToTile(pixel))]).xy;
+fn highlightAt(pixel: vec2i) -> u32 {
+    return highlightShares[pixelIndex(clampToTile(pixel))];
 }
 
 var<workgroup> highlightsNearby: atomic<u32>;
@@ -24,7 +24,7 @@ fn isHighlightNear(corner: vec2i, lane: u32) -> bool {
     workgroupBarrier();
     let side = 8 + 2 * outlineReach();
     for (var i = i32(lane); i < side * side; i += 64) {
-        if (highlightAt(corner - outlineReach() + vec2i(i % side, i / side)).x > 0.0) {
+        if (highlightAt(corner - outlineReach() + vec2i(i % side, i / side)) != 0u) {
             atomicStore(&highlightsNearby, 1u);
         }
     }
@@ -33,13 +33,14 @@ fn isHighlightNear(corner: vec2i, lane: u32) -> bool {
 }
 
 fn highlightOpacity(pixel: vec2i) -> f32 {
-    let own = highlightAt(pixel);
+    let own = unpack4x8unorm(highlightAt(pixel)).xy;
     var outline = 0.0;
     let reach = select(outlineReach(), -1, own.x == 1.0);
     for (var y = -reach; y <= reach; y++) {
         for (var x = -reach; x <= reach; x++) {
-            let shares = highlightAt(pixel + vec2i(x, y));
-            if (shares.x > 0.0) {
+            let packed = highlightAt(pixel + vec2i(x, y));
+            if (packed != 0u) {
+                let shares = unpack4x8unorm(packed).xy;
                 // The more of a pixel is covered, the nearer the shape's border is.
                 let gap = length(vec2f(vec2i(x, y))) + 0.5 - shares.x;
                 let opacity = mix(OUTLINE_OPACITY.x, OUTLINE_OPACITY.y, shares.y / shares.x);

@@ -42,6 +42,20 @@ TEST_F(CliRender, FramesTheModel) {
     EXPECT_TRUE(left > 0 && top > 0 && right < 31 && bottom < 31);
 }
 
+TEST_F(CliRender, CutsSectionsInEveryForm) {
+    for (const auto& [cuts, kept] : {std::pair("x --section y=0.5", Extent{8, 15, 12, 23}),
+                                     {"x=-0.5:75% --section=y=0:", {12, 19, 8, 15}},
+                                     {"box=0,0,1:-9,0.5,-1", {8, 15, 12, 15}},
+                                     {"plane=0.5,0,0:-2,0,0", {20, 23, 8, 23}}}) {
+        EXPECT_EQ(covered(render("--camera front --caps off --section " + std::string(cuts))), kept) << cuts;
+    }
+    for (const std::string cut : {"w=1", "y=", "y=:", "y=2:1", "y=1:2:3", "y=nan", "box=1,2,3", "plane=0,0,0:0,0,0"}) {
+        EXPECT_TRUE(failed(run("render square.gltf -o out.png --section " + cut), 2, {"--section", cut}));
+    }
+    const std::string box = " --section box=0,0,0:1,1,1";
+    EXPECT_TRUE(failed(run("render square.gltf -o out.png --section x" + box + box), 2, {"13 planes"}));
+}
+
 TEST_F(CliRender, KeepsTheVerticalFieldOfView) {
     EXPECT_EQ(covered(render("--camera front --size=64x32")), (Extent{24, 39, 8, 23}));
 }

@@ -45,6 +45,21 @@ class Pictures(InFolder):
         self.renderer.render(Scene(), FRONT, 16, PLAIN)
         self.assertEqual((first[8, 8].tolist(), first[0, 0].tolist()), (ORANGE, [0, 0, 0, 0]))
 
+    def test_a_section_edges_and_occlusion_match_the_command(self):
+        model, picture = self.folder / "square.gltf", self.folder / "cut.png"
+        model.write_bytes(square())
+        options = "--eye 0,0,5 --target 0,0,0 --size 32x32 --section box=-9,-9,-9:0,9,9 --ao --edges --edge-width 4"
+        command = [os.environ["BINDERY"], "render", model, "-o", picture, *options.split(), "--edge-color", "#0000ff"]
+        subprocess.run(command, check=True, capture_output=True)
+        section = bindery.Section.box((-9, -9, -9), (0, 9, 9))
+        look = Look(section=section, edges=bindery.Edges(color="#0000ff", width=4), ambient_occlusion=True)
+        pixels = self.renderer.render(model, Camera.look_at((0, 0, 5), (0, 0, 0)), 32, look)
+        self.assertEqual((pixels[16, 16].tolist(), pixels[16, 20, 3]), ([0, 0, 255, 255], 0))
+        with Image.open(picture) as expected:
+            assert_array_equal(pixels, expected)
+        with self.assertRaisesRegex(bindery.ArgumentError, "Look.edges"):
+            Look(edges="yes")
+
     def test_edits_show_and_only_they_are_uploaded(self):
         scene = Scene(square())
         self.assertEqual(self.middle(scene), ORANGE)

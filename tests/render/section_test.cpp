@@ -7,7 +7,9 @@ namespace bindery::test::section {
 namespace {
 
 using Sections = OnEveryPath;
-BINDERY_ON_PATHS(Sections, compute, core_compute, hardware, instanced);
+BINDERY_ON_PATHS(Sections, compute, hardware, instanced);
+using Caps = OnEveryPath;
+BINDERY_ON_PATHS(Caps, compute, core_compute, hardware, instanced);
 
 constexpr Size size{96, 72};
 
@@ -160,7 +162,7 @@ Scene solids(bool is_twin) {
     return scene;
 }
 
-TEST_P(Sections, CapsFillClosedSolidsAndNothingElse) {
+TEST_P(Caps, FillClosedSolidsAndNothingElse) {
     // The far plane lies inside the solids.
     for (const Lens& lens : {Lens{}, Lens{.orthographic = true, .ymag = 2.5F, .znear = 1, .zfar = 7.7F}}) {
         const Camera camera{.position = {0.13, 1.37, 7}, .lens = lens};

@@ -1,0 +1,102 @@
+#include "section.h"
+
+#include "shot.h"
+#include "values.h"
+
+namespace bindery::cli {
+namespace {
+
+/// A coordinate or a percentage, beyond which `side` of an axis is cut away.
+std::optional<Cut> parse_limit(std::string_view text, int axis, double side) {
+    const bool is_relative = text.ends_with('%');
+    const std::optional<double> number = parse_number(text.substr(0, text.size() - (is_relative ? 1 : 0)));
+    if (!number) {
+        return {};
+    }
+    Cut cut{{.point = DVec3(0.0), .normal = DVec3(0.0)}, is_relative};
+    cut.plane.point[axis] = is_relative ? *number / 100 : *number;
+    cut.plane.normal[axis] = side;
+    return cut;
+}
+
+/// HIGH, :HIGH, LOW: or LOW:HIGH.
+std::optional<Cuts> parse_range(std::string_view text, int axis) {
+    const size_t colon = text.find(':');
+    const std::string_view low = colon == std::string_view::npos ? "" : text.substr(0, colon);
+    const std::string_view high = text.substr(colon + 1);
+    Cuts cuts;
+    for (const auto& [limit, side] : {std::pair(low, -1.0), {high, 1.0}}) {
+        if (const std::optional<Cut> cut = parse_limit(limit, axis, side)) {
+            cuts.push_back(*cut);
+        } else if (!limit.empty()) {
+            return {};
+        }
+    }
+    const bool is_backwards = cuts.size() == 2 && cuts[0].is_relative == cuts[1].is_relative &&
+                              cuts[0].plane.point[axis] > cuts[1].plane.point[axis];
+    return cuts.empty() || is_backwards ? std::nullopt : std::optional(cuts);
+}
+
+/// X,Y,Z:X,Y,Z.
+std::optional<std::pair<DVec3, DVec3>> parse_two_points(std::string_view text) {
+    const size_t colon = text.find(':');
+    const std::optional<DVec3> first = parse_point(text.substr(0, colon));
+    const std::optional<DVec3> second = parse_point(text.substr(colon + 1));
+    return colon != std::string_view::npos && first && second ? std::optional(std::pair(*first, *second))
+                                                              : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Cuts> parse_cuts(std::string_view text) {
+    const size_t equals = text.find('=');
+    const std::string_view kind = text.substr(0, equals);
+    const std::string_view value = equals == std::string_view::npos ? "50%" : text.substr(equals + 1);
+    if (kind == "x" || kind == "y" || kind == "z") {
+        return parse_range(value, kind[0] - 'x');
+    }
+    const auto points = parse_two_points(value);
+    if (kind == "plane" && points && std::isnormal(glm::length(points->second))) {
+        return Cuts{{{points->first, points->second}}};
+    }
+    if (kind != "box" || !points) {
+        return {};
+    }
+    Cuts cuts;
+    const Bounds box{glm::min(points->first, points->second), glm::max(points->first, points->second)};
+    for (const Section section = Section::box(box); const SectionPlane& plane : section.planes) {
+        cuts.push_back({plane});
+    }
+    return cuts;
+}
+
+std::vector<SectionPlane> planes_of(const std::vector<Cuts>& cuts, const Bounds& model, const Space& space) {
+    const Bounds box = model.empty() ? Bounds{DVec3(0.0), DVec3(0.0)} : model;
+    std::vector<SectionPlane> planes;
+    for (const Cuts& some : cuts) {
+        for (const auto& [plane, is_relative] : some) {
+            planes.push_back(
+                {is_relative ? glm::mix(box.min, box.max, plane.point) : space.to_model(plane.point), plane.normal});
+        }
+    }
+    return planes;
+}
+
+Bounds kept_part(const Bounds& bounds, const std::vector<SectionPlane>& planes) {
+    Bounds kept = bounds;
+    for (const auto& [point, normal] : planes) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (normal[(axis + 1) % 3] != 0 || normal[(axis + 2) % 3] != 0) {
+                continue;
+            }
+            if (normal[axis] > 0) {
+                kept.max[axis] = std::min(kept.max[axis], point[axis]);
+            } else {
+                kept.min[axis] = std::max(kept.min[axis], point[axis]);
+            }
+        }
+    }
+    return glm::any(glm::greaterThan(kept.min, kept.max)) ? bounds : kept;
+}
+
+}  // namespace bindery::cli
