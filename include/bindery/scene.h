@@ -169,8 +169,8 @@ public:
 
     /// For Bindery's own use: the node that shows what is at this placement; empty if it has been removed.
     NodeId node_at(uint32_t placement) const;
-    /// For Bindery's own use: brings the state that renderers read up to date.
-    std::shared_ptr<const scene::DrawState> draw_state() const;
+    /// For Bindery's own use: brings the state that renderers read up to date, with all of the BVH if `for_rays`.
+    std::shared_ptr<const scene::DrawState> draw_state(bool for_rays = false) const;
 
 private:
     struct Impl;

@@ -34,8 +34,7 @@ fn transmittedRadiance(bsdf: Bsdf, surface: Surface, toViewer: vec3f) -> vec3f {
     if (!has(bsdf, FEATURE_DISPERSION)) {
         return green;
     }
-    // KHR_materials_dispersion is 20 over the Abbe number.
-    let spread = 0.025 * (bsdf.ior - 1.0) * bsdf.dispersion;
+    let spread = dispersionSpread(bsdf);
     let red = refractedRadiance(bsdf, surface, toViewer, bsdf.ior - spread);
     let blue = refractedRadiance(bsdf, surface, toViewer, bsdf.ior + spread);
     return vec3f(red.r, green.g, blue.b);

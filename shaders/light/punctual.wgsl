@@ -1,23 +1,17 @@
 // KHR_lights_punctual.
 
-#include "brdf/ggx.wgsl"
 #include "brdf/sheen.wgsl"
+#include "light/falloff.wgsl"
 #include "light/response.wgsl"
 #include "light/shadow.wgsl"
 
 fn specularLobe(bsdf: Bsdf, response: Response, l: vec3f, h: vec3f, nDotL: f32) -> f32 {
-    let alpha = ggxAlpha(bsdf.roughness);
+    let alphas = ggxAlphas(bsdf);
     if (has(bsdf, FEATURE_ANISOTROPY)) {
         let axes = mat3x3f(bsdf.anisotropyTangent, cross(bsdf.normal, bsdf.anisotropyTangent), bsdf.normal);
-        let alphas = vec2f(mix(alpha, 1.0, bsdf.anisotropy * bsdf.anisotropy), alpha);
         return anisotropicGgxLobe(alphas, vec3f((response.toViewer * axes).xy, response.nDotV), l * axes, h * axes);
     }
-    return ggxLobe(alpha, bsdf.normal, h, nDotL, response.nDotV);
-}
-
-// An index of refraction near 1 bends nothing, so it blurs nothing.
-fn transmissionRoughness(bsdf: Bsdf) -> f32 {
-    return bsdf.roughness * saturate(2.0 * bsdf.ior - 2.0);
+    return ggxLobe(alphas.y, bsdf.normal, h, nDotL, response.nDotV);
 }
 
 // Radiance towards the viewer for unit irradiance from `toLight`. Light from behind is mirrored to the front, as
@@ -50,16 +44,9 @@ fn reflectLight(bsdf: Bsdf, response: Response, toLight: vec3f) -> vec3f {
 
 fn shine(index: u32, bsdf: Bsdf, response: Response, position: vec3f) -> vec3f {
     let light = loadLight(index);
-    var toLight = light.back;
-    var falloff = 1.0;
-    if (index >= frame.directionalLights) {
-        let offset = light.position - position;
-        let distanceSquared = max(dot(offset, offset), 1e-12);
-        toLight = offset * inverseSqrt(distanceSquared);
-        let ratio = distanceSquared * light.inverseRangeSquared;
-        let cone = saturate(dot(toLight, light.back) * light.coneScale + light.coneOffset);
-        falloff = select(0.0, saturate(1.0 - ratio * ratio) / distanceSquared * cone * cone, distanceSquared < light.reach * light.reach);
-    }
+    let arrival = arrivalOf(light, index >= frame.directionalLights, position);
+    let toLight = arrival.toLight;
+    let falloff = arrival.falloff;
     let reachesBehind = has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION | FEATURE_CLEARCOAT);
     if (falloff <= 0.0 || (dot(bsdf.normal, toLight) <= 0.0 && !reachesBehind)) {
         return vec3f(0.0);

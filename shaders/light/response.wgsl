@@ -1,5 +1,6 @@
 // What the reflection model shares between all lights, for one point and viewer.
 
+#include "brdf/ggx.wgsl"
 #include "light/environment.wgsl"
 #include "material/evaluate.wgsl"
 
@@ -23,6 +24,22 @@ struct Response {
 
 fn clampedCosine(a: vec3f, b: vec3f) -> f32 {
     return clamp(dot(a, b), 1e-4, 1.0);
+}
+
+// Along the anisotropy's tangent, and across it.
+fn ggxAlphas(bsdf: Bsdf) -> vec2f {
+    let alpha = ggxAlpha(bsdf.roughness);
+    return vec2f(mix(alpha, 1.0, bsdf.anisotropy * bsdf.anisotropy), alpha);
+}
+
+// An index of refraction near 1 bends nothing, so it blurs nothing.
+fn transmissionRoughness(bsdf: Bsdf) -> f32 {
+    return bsdf.roughness * saturate(2.0 * bsdf.ior - 2.0);
+}
+
+// How far the indices of red and blue lie from that of green. KHR_materials_dispersion is 20 over the Abbe number.
+fn dispersionSpread(bsdf: Bsdf) -> f32 {
+    return 0.025 * (bsdf.ior - 1.0) * bsdf.dispersion;
 }
 
 // The sum of all bounces, each of which loses what Fresnel's average lets in (Fdez-Aguera 2019, "A Multiple-Scattering

@@ -37,7 +37,7 @@ fn nextDecal(cursor: ptr<function, DecalCursor>, decal: ptr<function, u32>) -> b
     return true;
 }
 
-// `isOccluded`, for a ray within the decal.
+// `isOccludedAmong` all objects, for a ray within the decal.
 fn isOccludedInDecal(decal: u32, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
     for (var i = 0u; i < DECAL_OCCLUDERS; i++) {
         let leaf = binWord(occludersWord(decal) + i);

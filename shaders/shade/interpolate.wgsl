@@ -86,8 +86,7 @@ fn coloredSurface(corners: CornerColors, weights: Barycentrics) -> Surface {
     return surface;
 }
 
-fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
-    let weights = barycentrics(triangle.screen, pixel);
+fn surfaceOf(triangle: Triangle, weights: Barycentrics) -> Surface {
     let world = mat3x4f(vec4f(triangle.world[0], 0.0), vec4f(triangle.world[1], 0.0), vec4f(triangle.world[2], 0.0));
     let linear = linearPart(triangle.placement);
     let isMirrored = (triangle.placement.flags & PLACEMENT_MIRRORED) != 0u;
@@ -102,4 +101,8 @@ fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
     surface.isStroke = shapeArity(triangle.cluster.shape) < 3u;
     surface.isFront = surface.isStroke || (weights.orientation < 0.0) != isMirrored;
     return surface;
+}
+
+fn surfaceAt(triangle: Triangle, pixel: vec2i) -> Surface {
+    return surfaceOf(triangle, barycentrics(triangle.screen, pixel));
 }

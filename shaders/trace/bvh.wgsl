@@ -35,14 +35,15 @@ fn makeBvhRay(origin: vec3f, direction: vec3f, near: f32, far: f32) -> BvhRay {
     return BvhRay(origin, 1.0 / select(direction, least, abs(direction) < least), near, far);
 }
 
+// Where the ray enters and leaves; a miss leaves first.
 // The far side is moved out by more than rounding can have moved it in (Ize, "Robust BVH Ray Traversal", 2013).
 // Sides are chosen by the direction's sign, so an empty box, whose corners are swapped, is missed.
-fn entersBox(ray: BvhRay, low: vec3f, high: vec3f) -> bool {
+fn spanInBox(ray: BvhRay, low: vec3f, high: vec3f) -> vec2f {
     let backwards = ray.inverseDirection < vec3f(0.0);
     let enters = (select(low, high, backwards) - ray.origin) * ray.inverseDirection;
     let leaves = (select(high, low, backwards) - ray.origin) * ray.inverseDirection;
     let enter = max(max(enters.x, enters.y), max(enters.z, ray.near));
-    return enter <= 1.000002 * min(min(leaves.x, leaves.y), min(leaves.z, ray.far));
+    return vec2f(enter, 1.000002 * min(min(leaves.x, leaves.y), min(leaves.z, ray.far)));
 }
 
 // The rows of the items of the first leaf in [start, end) that the ray enters, from x up to y; y is 0 if there is none.
@@ -51,7 +52,8 @@ fn nextLeaf(ray: BvhRay, start: u32, end: u32) -> vec2u {
     while (node < end) {
         let low = bvhRow(node);
         let high = bvhRow(node + 1u);
-        let enters = entersBox(ray, bitcast<vec3f>(low.xyz), bitcast<vec3f>(high.xyz));
+        let span = spanInBox(ray, bitcast<vec3f>(low.xyz), bitcast<vec3f>(high.xyz));
+        let enters = span.x <= span.y;
         if (enters && high.w != BVH_NONE) {
             return node + vec2u(BVH_NODE_ROWS, low.w);
         }
@@ -67,27 +69,47 @@ fn alongRay(ray: BvhRay, v: vec3f) -> vec3f {
     return select(other, v, slowness.z <= min(slowness.x, slowness.y));
 }
 
+fn shearOf(ray: BvhRay) -> vec3f {
+    let inverse = alongRay(ray, ray.inverseDirection);
+    return vec3f(inverse.z / inverse.xy, inverse.z);
+}
+
 // A corner as seen along the ray, with the ray's parameter in z.
-fn projectCorner(ray: BvhRay, shear: vec3f, row: u32) -> vec3f {
-    let p = alongRay(ray, bvhPoint(row) - ray.origin);
+fn projectCorner(ray: BvhRay, shear: vec3f, row: vec4u) -> vec3f {
+    let p = alongRay(ray, bitcast<vec3f>(row.xyz) - ray.origin);
     return vec3f(fma(-shear.xy, p.zz, p.xy), shear.z * p.z);
+}
+
+// Where a ray's line meets a triangle's plane. The weights and the distance are yet to be divided by the weights' sum.
+struct Crossing {
+    isInside: bool,
+    isBack: bool,
+    weights: vec3f,
+    scaledDistance: f32,
+    // Of the triangle in its geometry.
+    index: u32,
 }
 
 // Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. The two products of an edge are compared and
 // not subtracted, because a compiler may fuse a subtraction, and then neighbours would disagree about their edge.
+fn crossTriangle(ray: BvhRay, shear: vec3f, row: u32) -> Crossing {
+    let first = bvhRow(row);
+    let a = projectCorner(ray, shear, first);
+    let b = projectCorner(ray, shear, bvhRow(row + 1u));
+    let c = projectCorner(ray, shear, bvhRow(row + 2u));
+    let left = vec3f(b.x, c.x, a.x) * vec3f(c.y, a.y, b.y);
+    let right = vec3f(b.y, c.y, a.y) * vec3f(c.x, a.x, b.x);
+    let weights = abs(left - right);
+    let isAnticlockwise = any(left > right);
+    return Crossing(any(left < right) != isAnticlockwise, isAnticlockwise == (shear.z > 0.0), weights, dot(weights, vec3f(a.z, b.z, c.z)), first.w);
+}
+
 fn hitsAnyTriangle(ray: BvhRay, rows: vec2u) -> bool {
-    let inverse = alongRay(ray, ray.inverseDirection);
-    let shear = vec3f(inverse.z / inverse.xy, inverse.z);
+    let shear = shearOf(ray);
     for (var row = rows.x; row < rows.y; row += BVH_TRIANGLE_ROWS) {
-        let a = projectCorner(ray, shear, row);
-        let b = projectCorner(ray, shear, row + 1u);
-        let c = projectCorner(ray, shear, row + 2u);
-        let left = vec3f(b.x, c.x, a.x) * vec3f(c.y, a.y, b.y);
-        let right = vec3f(b.y, c.y, a.y) * vec3f(c.x, a.x, b.x);
-        let weights = abs(left - right);
-        let total = weights.x + weights.y + weights.z;
-        let scaled = dot(weights, vec3f(a.z, b.z, c.z));
-        if (any(left < right) != any(left > right) && scaled > ray.near * total && scaled < ray.far * total) {
+        let crossing = crossTriangle(ray, shear, row);
+        let total = crossing.weights.x + crossing.weights.y + crossing.weights.z;
+        if (crossing.isInside && crossing.scaledDistance > ray.near * total && crossing.scaledDistance < ray.far * total) {
             return true;
         }
     }
@@ -110,6 +132,10 @@ fn bvhInstance(row: u32) -> Placement {
     return Placement(rows, bitcast<vec3f>(last.xyz), last.w);
 }
 
+fn bottomLevelRow(instance: Placement) -> u32 {
+    return bvhRow(1u).w + instance.flags;
+}
+
 // What the top level's boxes are relative to, from the view's origin.
 fn bvhAnchor() -> vec3f {
     return fromViewOrigin(bvhPoint(0u), bvhPoint(1u));
@@ -119,7 +145,8 @@ fn topLevelRows() -> vec2u {
     return vec2u(BVH_HEADER_ROWS, bvhRow(0u).w);
 }
 
-// As `isOccluded`, for those whole subtrees of the top level that lie in a range of rows.
+// Whether a triangle, from either side, lies on origin + t * direction for some t with 0 <= near < t < far. The origin
+// is relative to the view's, and the direction may have any length. `rows` holds whole subtrees of the top level.
 fn isOccludedAmong(rows: vec2u, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
     let ray = makeBvhRay(origin - bvhAnchor(), direction, near, far);
     var leaf = vec2u(0u, rows.x);
@@ -131,15 +158,9 @@ fn isOccludedAmong(rows: vec2u, origin: vec3f, direction: vec3f, near: f32, far:
         let instance = bvhInstance(leaf.x);
         let toLocal = linearPart(instance);
         let local = makeBvhRay(toLocal * (origin - relativeTranslation(instance)), toLocal * direction, near, far);
-        if (instance.flags != BVH_NONE && isOccludedByTree(local, bvhRow(1u).w + instance.flags)) {
+        if (instance.flags != BVH_NONE && isOccludedByTree(local, bottomLevelRow(instance))) {
             break;
         }
     }
     return leaf.y != 0u;
-}
-
-// Whether a triangle, from either side, lies on origin + t * direction for some t with 0 <= near < t < far. The origin
-// is relative to the view's, and the direction may have any length. Only what lies within a decal is sure to count.
-fn isOccluded(origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
-    return isOccludedAmong(topLevelRows(), origin, direction, near, far);
 }

@@ -27,6 +27,7 @@ public:
         write_bytes(first_row, std::as_bytes(items));
     }
 
+    const gpu::Texture& texture() const { return texture_; }
     const gpu::TextureView& view() const { return view_; }
     /// In rows.
     uint64_t size() const { return size_; }

@@ -105,14 +105,15 @@ void Scene::remove(NodeId node) {
     impl_->remove(std::array{impl_->slot(node)});
 }
 
-std::shared_ptr<const scene::DrawState> Scene::draw_state() const {
+std::shared_ptr<const scene::DrawState> Scene::draw_state(bool for_rays) const {
     impl_->publish();
     scene::Stock& stock = *impl_->stock;
-    stock.occluders = nullptr;
-    if (!impl_->decals.empty()) {
+    if (for_rays) {
+        impl_->space.cover_all();
+    } else if (!impl_->decals.empty()) {
         impl_->space.cover_decals();
-        stock.occluders = &stock.bvh;
     }
+    stock.occluders = for_rays || !impl_->decals.empty() ? &stock.bvh : nullptr;
     return impl_->stock;
 }
 

@@ -63,8 +63,12 @@ GeometryPiece extract(const asset::Geometry& whole, size_t first_index, size_t e
 std::vector<GeometryPiece> split_geometry(const asset::Geometry& whole, uint32_t count) {
     const size_t arity = arity_of(whole.topology);
     const size_t elements = whole.index_count / arity;
-    std::vector<GeometryPiece> pieces(std::min<size_t>(count, elements));
-    const auto start = [&](size_t piece) { return elements * piece / pieces.size() * arity; };
+    // Cuts go between clusters if they can, which keeps the ids of an object's triangles consecutive.
+    const bool has_spare_vertices = whole.vertex_count > whole.index_count;
+    const size_t run = elements > wgsl::cluster_triangles || has_spare_vertices ? wgsl::cluster_triangles : 1;
+    const size_t runs = divide_up(elements, run);
+    std::vector<GeometryPiece> pieces(std::min<size_t>(count, runs));
+    const auto start = [&](size_t piece) { return std::min(runs * piece / pieces.size() * run, elements) * arity; };
     parallel_for(pieces.size(), 1, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             pieces[i] = extract(whole, start(i), start(i + 1));

@@ -30,6 +30,14 @@ std::optional<bvh::ObjectHit> SpatialIndex::nearest(const DVec3& point, double r
     return found;
 }
 
+void SpatialIndex::cover_all() {
+    with_top([&](bvh::TopLevel& top) {
+        std::vector<uint32_t> leaves;
+        top.find_open({DVec3(-2 * bvh::farthest), DVec3(2 * bvh::farthest)}, leaves);
+        top.close(leaves);
+    });
+}
+
 // Decals that changed look for objects, and objects that changed look for decals.
 void SpatialIndex::cover_decals() {
     with_top([&](bvh::TopLevel& top) {

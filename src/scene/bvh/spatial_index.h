@@ -16,6 +16,8 @@ public:
     std::optional<bvh::ObjectHit> nearest(const DVec3& point, double reach);
     /// Afterwards every object within reach of a decal has its bottom tree.
     void cover_decals();
+    /// Afterwards every visible object has.
+    void cover_all();
 
 private:
     template <class Use>

@@ -1,4 +1,4 @@
-// Asks isOccluded about each ray of a list.
+// Asks isOccludedAmong about each ray of a list.
 
 #include "trace/bvh.wgsl"
 
@@ -17,6 +17,6 @@ struct Query {
 fn answer(@builtin(global_invocation_id) id: vec3u) {
     if (id.x < arrayLength(&queries)) {
         let query = queries[id.x];
-        answers[id.x] = u32(isOccluded(query.origin, query.direction, query.near, query.far));
+        answers[id.x] = u32(isOccludedAmong(topLevelRows(), query.origin, query.direction, query.near, query.far));
     }
 }
