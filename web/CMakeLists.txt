@@ -2,13 +2,13 @@
 
 set(src ${PROJECT_SOURCE_DIR}/src)
 set(apps ${PROJECT_SOURCE_DIR}/apps)
-set(host_sources
-    wasm/graffiti_commands.cpp wasm/host.cpp wasm/message.cpp wasm/screen.cpp wasm/viewer_commands.cpp)
+set(host_sources wasm/host.cpp wasm/message.cpp wasm/screen.cpp)
 file(GLOB web_sources CONFIGURE_DEPENDS ${src}/*/web/*.cpp)
 
 if(NOT EMSCRIPTEN)
     # Never built. It puts the files that only a browser uses in compile_commands.json, for clang-tidy and editors.
-    add_library(bindery_web_files OBJECT EXCLUDE_FROM_ALL ${host_sources} ${web_sources} wasm/example_canvas.cpp)
+    add_library(bindery_web_files OBJECT EXCLUDE_FROM_ALL ${host_sources} ${web_sources}
+        wasm/example_canvas.cpp wasm/graffiti_commands.cpp wasm/viewer_commands.cpp)
     bindery_configure(bindery_web_files)
     target_include_directories(bindery_web_files PRIVATE ${src} ${PROJECT_SOURCE_DIR}/examples)
     target_link_libraries(bindery_web_files PRIVATE bindery_app_logic)
@@ -63,15 +63,20 @@ bindery_library(scene ${scene})
 target_link_libraries(bindery_scene PUBLIC bindery::emoji)
 add_subdirectory(${src}/render render)
 
-sources(programs ${apps} common/*.cpp scenes/*.cpp)
-bindery_library(stages ${programs})
-sources(programs ${apps} graffiti/*.cpp viewer/*.cpp WITHOUT graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp)
-add_executable(bindery ${programs} ${host_sources})
-bindery_embed_shaders(bindery FUNCTION bindery::web::screen_shaders DIRECTORY wasm)
-target_include_directories(bindery_stages PUBLIC ${apps})
-target_link_libraries(bindery PRIVATE bindery_stages bindery::render)
-target_link_options(bindery PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_bindery_command,_malloc,_free
-    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,wasmTable)
+sources(stages ${apps} common/*.cpp scenes/*.cpp)
+bindery_library(host ${stages} ${host_sources})
+bindery_embed_shaders(bindery_host FUNCTION bindery::web::screen_shaders DIRECTORY wasm)
+target_include_directories(bindery_host PUBLIC ${apps})
+target_link_libraries(bindery_host PUBLIC bindery::render)
+
+# A module for each, so that a page with a viewer does not fetch Graffiti.
+foreach(program viewer graffiti)
+    sources(logic ${apps}/${program} *.cpp WITHOUT ${program}_panels.cpp)
+    add_executable(${program} ${logic} wasm/${program}_commands.cpp)
+    target_link_libraries(${program} PRIVATE bindery_host)
+    target_link_options(${program} PRIVATE --no-entry -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,wasmTable
+        -sEXPORTED_FUNCTIONS=_bindery_start_${program},_bindery_command,_malloc,_free)
+endforeach()
 
 add_executable(bindless ${PROJECT_SOURCE_DIR}/examples/bindless.cpp wasm/example_canvas.cpp)
 bindery_embed_shaders(bindless FUNCTION example::shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shaders)
@@ -81,11 +86,12 @@ target_link_options(bindless PRIVATE -sEXPORTED_FUNCTIONS=_main,_malloc,_free -s
     -sEXPORTED_RUNTIME_METHODS=callMain,wasmTable)
 
 set(imports ${CMAKE_CURRENT_BINARY_DIR}/imports.js)
-foreach(program bindery bindless)
+foreach(program viewer graffiti bindless)
     bindery_configure(${program})
     target_include_directories(${program} PRIVATE ${src})
-    # Without exports.js, -Oz renames the imports that web/src/wasm/module.js fills in.
-    target_link_options(${program} PRIVATE -Oz -lexports.js -fwasm-exceptions -Wno-version-check
+    # Without exports.js, -Oz renames the imports that web/src/wasm/module.js fills in. The names of functions
+    # stay, for web/build.mjs and for profilers.
+    target_link_options(${program} PRIVATE -Oz -lexports.js --profiling-funcs -fwasm-exceptions -Wno-version-check
         "SHELL:--js-library \"${imports}\"" -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB)
     set_target_properties(${program} PROPERTIES LINK_DEPENDS ${imports})
 endforeach()
@@ -93,10 +99,10 @@ endforeach()
 get_property(libraries GLOBAL PROPERTY BINDERY_LIBRARIES)
 list(TRANSFORM libraries PREPEND bindery_)
 # Parsing headers is most of the time for each file.
-set_target_properties(bindery bindless ${libraries} PROPERTIES
+set_target_properties(viewer graffiti bindless ${libraries} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE OFF)
-# The names of types are otherwise kept for every std::function. Exceptions need them only in `base`.
-list(REMOVE_ITEM libraries bindery_base)
+# The names of types are otherwise kept for every std::function. Errors need them, in `base` and `host`.
+list(REMOVE_ITEM libraries bindery_base bindery_host)
 foreach(library ${libraries})
     target_compile_options(${library} PRIVATE -fno-rtti)
 endforeach()

@@ -7,7 +7,13 @@ import { build } from "esbuild";
 const here = (name) => path.resolve(import.meta.dirname, name);
 const [wasm, dist, site] = ["../build/wasm", "dist", "../build/web"].map(here);
 
-const GENERATED = { "#layout": "web/layout.json", "#bindery": "bin/bindery.js", "#bindless": "bin/bindless.js" };
+const GENERATED = {
+  "#layout": "web/layout.json",
+  "#viewer": "bin/viewer.js",
+  "#graffiti": "bin/graffiti.js",
+  "#bindless": "bin/bindless.js",
+};
+const WASM_FEATURES = "bulk-memory exception-handling multivalue nontrapping-float-to-int reference-types simd";
 const generated = {
   name: "generated",
   setup: ({ onResolve }) =>
@@ -20,6 +26,13 @@ function bundle(outdir, sources) {
   return build({ ...settings, entryPoints, outdir, external: ["node:fs"], plugins: [generated] });
 }
 
+/** Drops the functions' names, after sorting by them: like code then lies together, where gzip finds it. */
+function pack(name, file) {
+  const features = WASM_FEATURES.split(" ").map((feature) => `--enable-${feature}`);
+  const options = [path.join(wasm, `bin/${name}.wasm`), "--reorder-functions-by-name", ...features, "-o", file];
+  execFileSync(path.join(process.env.EM_BINARYEN_ROOT, "bin/wasm-opt"), options, { stdio: "inherit" });
+}
+
 function licences() {
   const read = (name) => fs.readFileSync(here(name), "utf8");
   const packages = ["fzstd/LICENSE", "meshoptimizer/LICENSE.md"];
@@ -27,21 +40,23 @@ function licences() {
     `Bindery\n\n${read("../LICENSE")}`,
     ...packages.map((file) => `${path.dirname(file)}\n\n${read(`node_modules/${file}`)}`),
     "draco.js and draco.wasm are Google's Draco, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0\n",
-    "bindery.wasm holds glm, RapidJSON, fast_float, Emscripten's runtime and musl, under the MIT License, and libc++, " +
+    "The other modules hold glm, RapidJSON, fast_float, Emscripten's runtime and musl, under the MIT License, and libc++, " +
       "under the Apache License 2.0 with LLVM Exceptions. The names in emoji.txt are from Unicode's CLDR.\n",
   ].join("\n");
 }
 
 for (const folder of [dist, site]) fs.rmSync(folder, { recursive: true, force: true });
-await bundle(dist, ["bindery.js", "worker/worker.js", "codecs/draco.js", "codecs/meshopt.js"]);
-fs.copyFileSync(path.join(wasm, "bin/bindery.wasm"), path.join(dist, "bindery.wasm"));
+await bundle(dist, ["bindery.js", "worker/worker.js", "worker/graffiti_worker.js"]);
+await bundle(dist, ["codecs/draco.js", "codecs/meshopt.js"]);
+pack("viewer", path.join(dist, "bindery.wasm"));
+pack("graffiti", path.join(dist, "graffiti.wasm"));
 fs.copyFileSync(path.join(wasm, "web/emoji.txt"), path.join(dist, "emoji.txt"));
 fs.copyFileSync(here("node_modules/draco3d/draco_decoder.wasm"), path.join(dist, "draco.wasm"));
 fs.writeFileSync(path.join(dist, "LICENSES.txt"), licences());
 
 for (const folder of [dist, here("site")]) fs.cpSync(folder, site, { recursive: true });
 await bundle(site, ["example.js"]);
-fs.copyFileSync(path.join(wasm, "bin/bindless.wasm"), path.join(site, "bindless.wasm"));
+pack("bindless", path.join(site, "bindless.wasm"));
 
 execFileSync(here("node_modules/.bin/tsc"), ["--project", here("tsconfig.types.json")], { stdio: "inherit" });
 for (const name of ["index.d.ts", "types.d.ts"]) fs.copyFileSync(here(`src/${name}`), path.join(dist, "types", name));

@@ -6,8 +6,10 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { launch } from "../../web/chromium.mjs";
+import { psnr } from "../../web/psnr.mjs";
 import { serve } from "../../web/server.mjs";
 
+export { psnr };
 export const root = path.resolve(import.meta.dirname, "../..");
 export const site = path.join(root, "build/web");
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "bindery-web-"));
@@ -73,24 +75,6 @@ export function renderNatively(...options) {
   const picture = path.join(scratch, "native.png");
   execFileSync(path.join(root, "build/bin/bindery"), ["render", ...options, "-o", picture], { stdio: "pipe" });
   return fs.readFileSync(picture);
-}
-
-/** Of two opaque PNG files. */
-export function psnr(page, first, second) {
-  async function compare(files) {
-    const [a, b] = await Promise.all(
-      files.map(async (file) => {
-        const bitmap = await createImageBitmap(await (await fetch(`data:image/png;base64,${file}`)).blob());
-        const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-        pen.drawImage(bitmap, 0, 0);
-        return pen.getImageData(0, 0, bitmap.width, bitmap.height).data;
-      }),
-    );
-    if (a.length !== b.length) throw Error("the pictures differ in size");
-    const error = a.reduce((sum, value, i) => sum + (value - b[i]) ** 2, 0) / (0.75 * a.length);
-    return 10 * Math.log10(255 ** 2 / error);
-  }
-  return page.evaluate(compare, [first.toString("base64"), second.toString("base64")]);
 }
 
 /** Not to the byte, as a screenshot also holds the page's own background. */

@@ -3,25 +3,25 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { brotliCompressSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { modelPath, psnr, renderNatively, scratch, site, withModels, withPage, writeSquare } from "./harness.mjs";
 
 const SIDE = 192;
 const BACKGROUND = "#203040";
 const LEAST_DB = 35;
 
-// Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins and separate files. None blends, as SwiftShader
-// crashes when a real table is read by only some pixels of a quad.
+// Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins, separate files, masks, blending, and normals that point at
+// the edges of the environment's cube.
 const MODELS = [
-  "BoxTextured/BoxTextured.glb",
   "Box With Spaces/Box With Spaces.gltf",
   "BoxWebP/box-textured-separate.gltf",
   "CesiumMan/CesiumMan.glb",
   "DamagedHelmet/DamagedHelmet.glb",
   "AnisotropyBarnLamp-KTX2-Basisu/AnisotropyBarnLamp.gltf",
-  "Fox/Fox.glb",
+  "AlphaBlendModeTest/AlphaBlendModeTest.glb",
   "RiggedSimple-Draco/RiggedSimple.gltf",
   "MeshoptEXT/meshopt-no-fallback.gltf",
+  "SimpleInstancing/SimpleInstancing.glb",
   "TextureTransformTest/TextureTransformTest.gltf",
 ];
 
@@ -104,6 +104,29 @@ for (const [name, [attributes, expected]] of Object.entries(BACK_ENDS)) {
   );
 }
 
+test("the table is real under its standard name too, and a model opens at one of its cameras", (context) =>
+  withPage({}, async (page) => {
+    const scripts = [path.join(import.meta.dirname, "standard_names.js"), path.join(site, "worker.js")];
+    const body = scripts.map((file) => fs.readFileSync(file, "utf8")).join("");
+    await page.context().route("**/worker.js", (route) => route.fulfill({ body, contentType: "text/javascript" }));
+    await addElement(page, { table: "native", environment: "none" });
+    const updates = await countTableUpdates(page);
+    fs.copyFileSync(path.join(import.meta.dirname, "ramp.avif"), path.join(scratch, "ramp.avif"));
+    const [file] = writeSquare("seen", {
+      image: "ramp.avif",
+      cameras: [{ name: "Near", type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
+      nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 0, 1] }],
+      scenes: [{ nodes: [0, 1] }],
+    });
+    await page.evaluate("viewer.open('/scratch/seen.gltf', {camera: 'Near'})");
+    const native = renderNatively(file, "--size", `${SIDE}x${SIDE}`, "--camera", "0");
+    const decibels = await psnr(page, await pictureOf(page), native);
+    context.diagnostic(`${decibels.toFixed(1)} dB`);
+    assert.ok(decibels >= LEAST_DB);
+    assert.equal(await page.evaluate("viewer.state.frame.count"), 1);
+    assert.ok((await updates()) > 0 && (await page.workers()[0].evaluate("globalThis.hasStandardNames")));
+  }));
+
 test("on core WebGPU", (context) =>
   withPage({}, async (page) => {
     const fetched = new Set();
@@ -119,14 +142,11 @@ test("on core WebGPU", (context) =>
       assert.deepEqual({ table, hasResourceTable }, { table: "arrays", hasResourceTable: false });
     });
 
-    await context.test("a model without codecs takes three files of at most 600 KB in all", () => {
+    await context.test("a model without codecs takes three files of at most 600 KB under gzip", () => {
       const ours = fs.readdirSync(site).filter((file) => fetched.has(file) && file !== "icon.svg");
       assert.deepEqual(ours.sort(), ["bindery.js", "bindery.wasm", "worker.js"]);
-      const bytes = ours.reduce(
-        (sum, file) => sum + brotliCompressSync(fs.readFileSync(path.join(site, file))).length,
-        0,
-      );
-      context.diagnostic(`${bytes} bytes under Brotli`);
+      const bytes = ours.reduce((sum, file) => sum + gzipSync(fs.readFileSync(path.join(site, file))).length, 0);
+      context.diagnostic(`${bytes} bytes under gzip`);
       assert.ok(bytes <= 600_000, `${bytes} bytes`);
     });
 

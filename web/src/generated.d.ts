@@ -11,7 +11,11 @@ declare module "#layout" {
   export default layout;
 }
 
-declare module "#bindery" {
+declare module "#viewer" {
+  export default function start(settings: object): Promise<any>;
+}
+
+declare module "#graffiti" {
   export default function start(settings: object): Promise<any>;
 }
 

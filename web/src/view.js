@@ -5,10 +5,13 @@ const MOST_PIXEL_RATIO = 2;
 const MOST_SIDE = 8192; // what every device allows
 
 /** Written out, so that a bundler finds the files and copies them as they are. */
-function fileUrls() {
+function fileUrls(kind) {
+  const viewer = [new URL("./worker.js", import.meta.url), new URL("./bindery.wasm", import.meta.url)];
+  const graffiti = [new URL("./graffiti_worker.js", import.meta.url), new URL("./graffiti.wasm", import.meta.url)];
+  const [worker, wasm] = (kind === "viewer" ? viewer : graffiti).map(String);
   return {
-    worker: new URL("./worker.js", import.meta.url).href,
-    wasm: new URL("./bindery.wasm", import.meta.url).href,
+    worker,
+    wasm,
     draco: new URL("./draco.js", import.meta.url).href,
     dracoWasm: new URL("./draco.wasm", import.meta.url).href,
     meshopt: new URL("./meshopt.js", import.meta.url).href,
@@ -67,7 +70,7 @@ export class View extends EventTarget {
   }
 
   #start(kind, options) {
-    const urls = fileUrls();
+    const urls = fileUrls(kind);
     const worker = new Worker(urls.worker, { type: "module", name: "Bindery" });
     this.#worker = worker;
     worker.onmessage = ({ data }) => this.#receive(data);
@@ -76,7 +79,7 @@ export class View extends EventTarget {
     // Otherwise a canvas with no CSS size would grow with its picture, and that with it.
     Object.assign(this.canvas.style, { contain: "size", containIntrinsicSize: "300px 150px" });
     const canvas = this.canvas.transferControlToOffscreen();
-    worker.postMessage({ kind, canvas, options, urls, size: this.#measure() }, [canvas]);
+    worker.postMessage({ canvas, options, urls, size: this.#measure() }, [canvas]);
 
     const { signal } = this.#abort;
     const observer = new ResizeObserver(() => this.command("resize", { size: this.#measure() }).catch(() => {}));

@@ -85,8 +85,6 @@ void edit_painting(Graffiti& graffiti, const Arguments&, Answer&) {
     graffiti.attempt([&] { (graffiti.game().settle().*Edit)(); });
 }
 
-}  // namespace
-
 Program make_graffiti() {
     const auto graffiti = std::make_shared<Graffiti>(empty_stage(), app::GraffitiOptions());
     const auto command = [graffiti](void (*run)(Graffiti&, const Arguments&, Answer&)) {
@@ -106,4 +104,9 @@ Program make_graffiti() {
              {"proceed", command([](Graffiti& it, const Arguments&, Answer&) { it.discard(); })}}};
 }
 
+}  // namespace
 }  // namespace bindery::web
+
+extern "C" void bindery_start_graffiti() {
+    bindery::web::host(bindery::web::make_graffiti());
+}

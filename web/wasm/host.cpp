@@ -1,4 +1,4 @@
-// The module's one entry point, and the commands that the viewer and Graffiti share.
+// The modules' entry point, and the commands that the viewer and Graffiti share.
 
 #include <bindery/decal.h>
 
@@ -244,22 +244,24 @@ std::string answer_with(const Error& error) {
     return out.finish();
 }
 
+std::optional<Host> the_host;
+
 }  // namespace
+
+void host(Program program) {
+    the_host.emplace(std::move(program));
+}
+
 }  // namespace bindery::web
 
-/// The first command is "viewer" or "graffiti". The answer lasts until the next call.
+/// The answer lasts until the next call.
 extern "C" const char* bindery_command(const char* name, const char* arguments) {
     using namespace bindery;
     using namespace bindery::web;
-    static std::optional<Host> host;
     static std::string answer;
     try {
         Answer out;
-        if (host) {
-            host->run(name, Arguments(arguments), out);
-        } else {
-            host.emplace(std::string_view(name) == "graffiti" ? make_graffiti() : make_viewer());
-        }
+        the_host.value().run(name, Arguments(arguments), out);
         answer = out.finish();
     } catch (const Error& error) {
         answer = answer_with(error);

@@ -18,9 +18,9 @@ struct Program {
     Commands commands;
 };
 
-/// Both start with an empty scene.
-Program make_viewer();
-Program make_graffiti();
+/// Makes it the one that `bindery_command` drives. Each module has a function that JavaScript calls first, and that
+/// calls this with an empty scene.
+void host(Program program);
 
 inline app::Stage empty_stage() {
     return {.load = {.asset_root = files_folder}};

@@ -200,8 +200,6 @@ void follow_camera(app::Viewer& viewer, const Arguments& in, Answer&) {
     in.has("index") ? viewer.exhibit().set_camera(in.index("index")) : viewer.use_camera({});
 }
 
-}  // namespace
-
 Program make_viewer() {
     using app::Viewer;
     const auto viewer = std::make_shared<Viewer>(empty_stage());
@@ -229,4 +227,9 @@ Program make_viewer() {
               })}}};
 }
 
+}  // namespace
 }  // namespace bindery::web
+
+extern "C" void bindery_start_viewer() {
+    bindery::web::host(bindery::web::make_viewer());
+}

@@ -36,4 +36,6 @@ void poll(WGPUDevice /*device*/, bool wait) {
 }  // namespace bindery::gpu::platform
 
 /// The driver is in another process, whose mappings cannot be counted.
-void bindery::gpu::MappingBudget::spend() {}
+void bindery::gpu::MappingBudget::spend() {
+    --left_;
+}

@@ -6,6 +6,7 @@ import { Pipelines } from "./pipelines.js";
 import { Structs, converter, enumValue, offsetOf } from "./structs.js";
 
 const TABLE_FEATURES = ["sampling-resource-table", "chromium-experimental-sampling-resource-table"];
+const TABLE_DIRECTIVES = ["enable resource_table", "enable chromium_experimental_resource_table"];
 const OWNED = new Set(["createBuffer", "createTexture", "createQuerySet", "createResourceTable"]);
 const HOLDING = new Set(["createBindGroup", "createView"]);
 const RECORDING = new Set(["createCommandEncoder", "finish"]);
@@ -224,6 +225,12 @@ export class WebGpu {
     };
     const setPipeline = (pass, pipeline) => invoke(handles.get(pass), "setPipeline", [handles.get(pipeline)()]);
     return {
+      wgpuDeviceCreateShaderModule: (handle, at) => {
+        const [device, descriptor] = [handles.get(handle), this.#structs.read("ShaderModuleDescriptor", at)];
+        const [standard, experimental] = TABLE_DIRECTIVES;
+        if (device.features.has(TABLE_FEATURES[0])) descriptor.code = descriptor.code.replace(experimental, standard);
+        return handles.add(device.createShaderModule(descriptor));
+      },
       wgpuDeviceCreateComputePipeline: create("ComputePipeline"),
       wgpuDeviceCreateRenderPipeline: create("RenderPipeline"),
       wgpuComputePassEncoderSetPipeline: setPipeline,

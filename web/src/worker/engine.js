@@ -1,4 +1,3 @@
-import startBindery from "#bindery";
 import { BinderyError } from "../error.js";
 import { Memory } from "../wasm/memory.js";
 import { instantiate } from "../wasm/module.js";
@@ -22,9 +21,9 @@ export class Engine {
     this.gpu = new WebGpu(this.memory, () => canvas);
   }
 
-  async start(urls) {
+  async start(startModule, urls) {
     const { memory, errands } = this;
-    const module = await instantiate(startBindery, urls.wasm, memory, {
+    const module = await instantiate(startModule, urls.wasm, memory, {
       ...this.gpu.imports(),
       ...this.files.imports(memory, errands),
       ...this.images.imports(memory, errands),
