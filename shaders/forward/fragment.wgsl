@@ -11,7 +11,7 @@ fn fragmentSurface(in: Varyings, isFront: bool) -> Surface {
     let isStroke = STROKES && (in.object.y & TRAIT_STROKE) != 0u;
     return Surface(
         in.position, dpdxFine(in.position), dpdyFine(in.position), in.normal, in.tangent, in.color,
-        uvPair(in.uv01), uvPair(in.uv23), in.scale, isFront || isStroke, isStroke, in.object.w);
+        uvPair(in.uv01), uvPair(in.uv23), in.scale, isFront || isStroke, isStroke, select(0u, in.object.w, STYLED));
 }
 
 fn isHiddenBackFace(in: Varyings, isFront: bool) -> bool {

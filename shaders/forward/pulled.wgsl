@@ -46,7 +46,7 @@ fn vertexMain(@builtin(vertex_index) place: u32, @builtin(instance_index) instan
     // One pipeline draws mirrored nodes too, so their winding is put right here.
     let placement = placements[cluster.placement];
     let corner = select(place % 3u, 2u - place % 3u, (placement.flags & PLACEMENT_MIRRORED) != 0u);
-    let traits = clusterTraits(cluster) | select(0u, TRAIT_CROSSED, visible.items[instance] >= CROSSED);
+    let traits = clusterTraits(cluster) | select(0u, TRAIT_CROSSED, SECTIONED && visible.items[instance] >= CROSSED);
     let object = vec3u(clusterMaterial(cluster), traits, id);
     if (shapeArity(cluster.shape) < 3u) {
         let stroke = loadTriangle(cluster, id);

@@ -47,5 +47,5 @@ fn placeVertex(vertex: Vertex, placement: Placement, object: vec3u) -> Varyings 
         vec4f(vertex.uv0, vertex.uv1),
         vec4f(vertex.uv2, vertex.uv3),
         axisLengths(linear),
-        vec4u(object, styleOf(placement, object.y)));
+        vec4u(object, select(0u, styleOf(placement, object.y), STYLED)));
 }

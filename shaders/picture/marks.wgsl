@@ -8,9 +8,6 @@ fn marksAt(pixel: vec2i) -> vec2u {
 
 // The share of the environment that the pixel's opaque surfaces see.
 fn opennessAt(pixel: vec2i) -> f32 {
-    if ((view.marks & MARK_OCCLUSION) == 0u) {
-        return 1.0;
-    }
     return unpack4x8unorm(marksAt(pixel).x).x;
 }
 

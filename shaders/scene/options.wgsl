@@ -16,3 +16,7 @@ override DISCARDS: bool = false;
 // Whether the view has section planes, and whether the rasteriser counts solids for their caps in place of drawing.
 override SECTIONED: bool = false;
 override WINDS: bool = false;
+// Whether nodes may be recoloured or ghosted, and whether there may be ambient occlusion. Only the hardware rasteriser gains
+// by turning these off, so the other has nothing to compile when they are first used.
+override STYLED: bool = true;
+override OCCLUDED: bool = true;

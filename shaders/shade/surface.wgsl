@@ -8,7 +8,7 @@
 fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: bool) -> vec4f {
     let toViewer = directionToViewer(surface.position);
     var bsdf = paintedMaterial(material, surface, toViewer, isBlended);
-    if ((view.marks & MARK_OCCLUSION) != 0u && !isBlended) {
+    if (OCCLUDED && (view.marks & MARK_OCCLUSION) != 0u && !isBlended) {
         // An occlusion texture already holds much of the same, and what is seen through glass is not dimmed.
         bsdf.occlusion = min(bsdf.occlusion, mix(opennessAt(pixel), 1.0, bsdf.transmission));
     }

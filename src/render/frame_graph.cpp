@@ -124,7 +124,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
     paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
 
-    scene_->plan(state, look.section);
+    scene_->plan(state, look);
     mark_plan_ = MarkPlan(look, scene_->profile(), camera.size, max_buffer_pixels(mark_samples));
     check_indices(context_, scene_->profile(),
                   !shadow_plan_.maps.empty() || mark_plan_.needs_surfaces() || output.aovs.any(),

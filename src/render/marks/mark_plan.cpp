@@ -28,8 +28,7 @@ MarkPlan::MarkPlan(const Look& look, const SceneProfile& profile, Size size, uin
     add(edges_.enabled, wgsl::mark_edges, EdgePass::reach(edges_.width));
     add((profile.styles & wgsl::placement_highlighted) != 0, wgsl::mark_highlight,
         HighlightPass::reach(outline_width_));
-    add(look.ambient_occlusion.enabled && look.environment.shines(), wgsl::mark_occlusion,
-        HorizonPass::reach(occlusion_reach_));
+    add(profile.has_ambient_occlusion, wgsl::mark_occlusion, HorizonPass::reach(occlusion_reach_));
 }
 
 std::vector<Tile> MarkPlan::cut(Size size, uint64_t max_pixels, uint32_t max_side) const {

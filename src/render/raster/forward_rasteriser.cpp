@@ -42,6 +42,8 @@ const gpu::RenderPipeline* ForwardRasteriser::request(GpuScene& scene, Phase pha
     for (const gpu::Constant& constant : options.constants()) {
         desc.constants.push_back(constant);
     }
+    desc.constants.emplace_back("STYLED", (profile.styles & (wgsl::placement_colored | wgsl::placement_ghosted)) != 0);
+    desc.constants.emplace_back("OCCLUDED", is_opaque && profile.has_ambient_occlusion);
     desc.vertex = "vertexMain";
     desc.fragment = is_opaque && profile.has_section ? "sectionedMain" : "fragmentMain";
     desc.groups[0] = is_opaque ? kit_.frame_group.shading_layout() : kit_.frame_group.blending_layout();

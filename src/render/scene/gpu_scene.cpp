@@ -29,7 +29,7 @@ void GpuScene::forget_what_has_gone(const scene::DrawState& state) {
     version_ += any ? 1 : 0;
 }
 
-void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Section& section) {
+void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look) {
     held_ = state;
     forget_what_has_gone(*state);
     placements_.plan(*state);
@@ -51,9 +51,10 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
     });
     profile_.has_decals |= state->decals.size() > 0;
     profile_.has_particles |= state->emitters.size() > 0;
-    profile_.has_section = !section.planes.empty();
-    profile_.has_caps = profile_.has_section && section.caps;
-    profile_.styles = state->styles & (wgsl::placement_highlighted | wgsl::placement_ghosted);
+    profile_.has_section = !look.section.planes.empty();
+    profile_.has_caps = profile_.has_section && look.section.caps;
+    profile_.has_ambient_occlusion = look.ambient_occlusion.enabled && look.environment.shines();
+    profile_.styles = state->styles;
     pose_pass_.prepare(has_poses, has_boxes);
 }
 

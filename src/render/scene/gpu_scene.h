@@ -17,7 +17,7 @@ public:
     bool accepts(const std::shared_ptr<const scene::DrawState>& state) const;
 
     /// Finds what changed and brings `profile` up to date, without touching the GPU.
-    void plan(const std::shared_ptr<const scene::DrawState>& state, const Section& section = {});
+    void plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look = {});
     void upload(const scene::DrawState& state);
     void pose(Recorder& recorder);
 

@@ -29,7 +29,8 @@ struct SceneProfile {
     bool has_particles = false;
     bool has_section = false;
     bool has_caps = false;
-    uint32_t styles = 0;  ///< Whether any node is or was highlighted, or ghosted.
+    bool has_ambient_occlusion = false;
+    uint32_t styles = 0;  ///< Those that any node has or had.
     MaterialNeeds plain;
     MaterialNeeds layered;
     MaterialNeeds blended;
