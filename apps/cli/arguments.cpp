@@ -317,6 +317,9 @@ void add_paths(CLI::App& command, Options& options) {
     section.choice("--raster", "The rasteriser", options.renderer.raster, app::rasters);
     section.choice("--limits", "core is WebGPU's defaults, with no optional feature", options.device.limits,
                    app::limit_sets);
+    section.value({"--texture-budget", "MB", "Drop top mip levels to fit this (what the device gives)",
+                   "a number of megabytes above 0"},
+                  options.renderer.texture_budget, parse_megabytes);
     section.choice("--validation", "WebGPU's checks; only a build on Dawn can turn them off", options.device.validate,
                    app::on_or_off);
     section.value({"--adapter", "N", "One of those that `bindery doctor` lists (the best)", "an index, from 0"},

@@ -195,6 +195,7 @@ void run_bench(const Options& options) {
     Player player(std::move(shot), renderer.get(), options.time.value_or(0.0));
     player.next();
     const double load_ms = loading.ms();
+    mention_reduction(player.renderer().stats());
 
     player.run(warm_up_frames, side_run_ms);
     const std::vector<Frame> frames = player.run(options.frames);

@@ -253,6 +253,12 @@ void check_output(const Options& options) {
     }
 }
 
+void mention_reduction(const FrameStats& stats, const std::string& model) {
+    if (stats.reduced_images > 0) {
+        say((model.empty() ? "" : printable(model) + ": ") + app::reduction_notice(stats));
+    }
+}
+
 void mention_cpu_driver(const Device& device, const Options& options) {
     if (device.adapter().is_cpu) {
         say(cpu_driver_notice(device.adapter().name, options));

@@ -57,6 +57,9 @@ Environment load_environment(const std::string& name);
 /// Throws ErrorCode::Io if the picture plainly cannot be saved, before any time is spent on it.
 void check_output(const Options& options);
 
+/// Tells the user if a frame's images were reduced. `model` is for a command that draws several.
+void mention_reduction(const FrameStats& stats, const std::string& model = {});
+
 /// Tells the user when the frames will be drawn without a GPU.
 void mention_cpu_driver(const Device& device, const Options& options);
 std::string cpu_driver_notice(const std::string& adapter, const Options& options);

@@ -65,6 +65,11 @@ std::optional<float> parse_crease_angle(std::string_view text) {
     return degrees ? std::optional(static_cast<float>(glm::radians(*degrees))) : std::nullopt;
 }
 
+std::optional<uint64_t> parse_megabytes(std::string_view text) {
+    const std::optional<double> count = parse_between(text, 1e-6, 1e9);
+    return count ? std::optional(static_cast<uint64_t>(*count * 1024 * 1024)) : std::nullopt;
+}
+
 std::optional<DVec3> parse_point(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != 3) {

@@ -23,6 +23,8 @@ std::optional<float> parse_exposure(std::string_view text);
 /// These two go from degrees to radians.
 std::optional<float> parse_fov(std::string_view text);
 std::optional<float> parse_crease_angle(std::string_view text);
+/// From mebibytes to bytes.
+std::optional<uint64_t> parse_megabytes(std::string_view text);
 std::optional<DVec3> parse_point(std::string_view text);
 std::optional<DVec3> parse_direction(std::string_view text);
 std::optional<Size> parse_size(std::string_view text);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bindery/renderer.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -18,6 +20,9 @@ std::string extension_of(const std::filesystem::path& path);
 /// Such as "1 decal" and "100,000 decals".
 std::string counted(uint64_t count, std::string_view noun);
 std::string with_commas(uint64_t count);
+
+/// Tells that a frame's images were reduced.
+std::string reduction_notice(const FrameStats& stats);
 
 /// A search for names that hold each of some words, in any order. ASCII letters match in either case.
 class Query {

@@ -167,6 +167,13 @@ private:
         });
     }
 
+    void mention_reduction(const FrameStats& stats) {
+        const std::pair now(stats.reduced_images, stats.dropped_levels);
+        if (std::exchange(reduction_, now) != now && stats.reduced_images > 0) {
+            controller_.notices().news(reduction_notice(stats));
+        }
+    }
+
     /// Returns false if it had to go back to something earlier.
     bool draw_scene() {
         bool went_back = false;
@@ -174,6 +181,7 @@ private:
             try {
                 viewport_.draw(controller_.view());
                 controller_.drawn();
+                mention_reduction(viewport_.frames().back().stats);
                 stale_ = true;
             } catch (const Error& error) {
                 if (viewport_.restore_options()) {
@@ -343,6 +351,7 @@ private:
     Window window_;
     gpu::Surface surface_;
     Viewport viewport_;
+    std::pair<uint32_t, uint32_t> reduction_;  ///< The images and levels that the user was last told of.
     Gui gui_;
     Painter painter_;
     FileDialog file_dialog_;

@@ -27,6 +27,9 @@ struct RendererOptions {
     Binding binding = Binding::Gpu;
     TableBackend table = TableBackend::Auto;
     Raster raster = Raster::Auto;  ///< `Compute` goes only with Binding::Gpu.
+    /// The most bytes of texels, mipmaps included, for a scene's images. Over it, the largest lose their top mip
+    /// levels. With or without one, so they do when the device refuses memory. FrameStats::reduced_images tells.
+    std::optional<uint64_t> texture_budget;
 };
 
 struct Size {
@@ -62,6 +65,9 @@ struct FrameStats {
     uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
     double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs `time_passes`.
     std::vector<Pass> passes;
+    uint64_t buffer_bytes = 0;    ///< Held for the scene's geometry, clusters, nodes and materials.
+    uint32_t reduced_images = 0;  ///< Those that lack top mip levels for want of memory.
+    uint32_t dropped_levels = 0;  ///< The most that any of them lacks.
 };
 
 /// What a pixel shows. Over the background, `node` is empty.

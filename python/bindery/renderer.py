@@ -73,7 +73,8 @@ class Renderer:
     """Draws scenes. It keeps the latest on the GPU and uploads only what changes. Threads that share it take turns.
 
     Without a device it makes one on the best adapter. A path that is forced and that the device cannot run raises a
-    DeviceError.
+    DeviceError. Over `texture_budget` bytes, or when the device refuses memory, the largest images lose their top mip
+    levels, and `stats.reduced_images` says so.
     """
 
     def __init__(
@@ -84,9 +85,10 @@ class Renderer:
         binding: Literal["gpu", "instanced", "dynamic", "pooled", "rebuild"] = "gpu",
         table: Literal["auto", "native", "arrays"] = "auto",
         raster: Literal["auto", "compute", "hardware"] = "auto",
+        texture_budget: int | None = None,
     ) -> None:
         self.device = device or Device()
-        self._native = _native.Renderer(self.device, samples, binding, table, raster)
+        self._native = _native.Renderer(self.device, samples, binding, table, raster, texture_budget)
 
     def render(
         self, model: Model, camera: Camera | None = None, size: Size = 1024, look: Look = Look()

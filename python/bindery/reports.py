@@ -54,3 +54,6 @@ class FrameStats:
     texture_bytes: int  # held for the images of the scene, its decals and its particles
     tiles: int
     redraws: int
+    buffer_bytes: int  # held for the scene's geometry, clusters, nodes and materials
+    reduced_images: int  # those that lack top mip levels for want of memory
+    dropped_levels: int  # the most that any of them lacks

@@ -69,7 +69,8 @@ BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright
                FIELD(files));
 BINDERY_RECORD(gpu::AdapterInfo, "reports.Adapter", FIELD(name), FIELD(driver), FIELD(backend), FIELD(is_cpu));
 BINDERY_RECORD(FrameStats, "reports.FrameStats", FIELD(draws), FIELD(bind_groups_created), FIELD(bind_group_sets),
-               FIELD(upload_bytes), FIELD(texture_bytes), FIELD(tiles), FIELD(redraws));
+               FIELD(upload_bytes), FIELD(texture_bytes), FIELD(tiles), FIELD(redraws), FIELD(buffer_bytes),
+               FIELD(reduced_images), FIELD(dropped_levels));
 
 #undef BINDERY_RECORD
 #undef FIELD

@@ -57,10 +57,11 @@ using Outputs = nb::typed<nb::dict, nb::str, nb::ndarray<nb::numpy>>;
 class SharedRenderer {
 public:
     SharedRenderer(const SharedDevice& device, uint32_t samples, const std::string& binding, const std::string& table,
-                   const std::string& raster)
+                   const std::string& raster, std::optional<uint64_t> texture_budget)
         : gpu_(device.gpu) {
         const RendererOptions options{samples, from_word<Binding>("binding", binding),
-                                      from_word<TableBackend>("table", table), from_word<Raster>("raster", raster)};
+                                      from_word<TableBackend>("table", table), from_word<Raster>("raster", raster),
+                                      texture_budget};
         const auto turn = gpu_->take_turn();
         renderer_ = std::make_unique<Renderer>(gpu_->device, options);
     }
@@ -152,8 +153,9 @@ void bind_renderer(nb::module_& module) {
         .def_prop_ro("adapter", [](const SharedDevice& self) { return self.gpu->device.adapter(); });
 
     nb::class_<SharedRenderer>(module, "Renderer")
-        .def(nb::init<const SharedDevice&, uint32_t, const std::string&, const std::string&, const std::string&>(),
-             "device"_a, "samples"_a, "binding"_a, "table"_a, "raster"_a, ReleasesGil())
+        .def(nb::init<const SharedDevice&, uint32_t, const std::string&, const std::string&, const std::string&,
+                      std::optional<uint64_t>>(),
+             "device"_a, "samples"_a, "binding"_a, "table"_a, "raster"_a, "texture_budget"_a.none(), ReleasesGil())
         .def("draw", &SharedRenderer::draw, "scene"_a, "camera"_a, "width"_a, "height"_a, "look"_a, "outputs"_a)
         .def("pick", &SharedRenderer::pick, "x"_a, "y"_a, ReleasesGil())
         .def("stats", &SharedRenderer::stats, ReleasesGil());

@@ -4,6 +4,7 @@
 #include <bindery/renderer.h>
 
 #include "render/programs.h"
+#include "render/texture_room.h"
 #include "wgsl.h"
 
 namespace bindery::render {
@@ -25,6 +26,7 @@ struct Context {
     RendererOptions options;  ///< Without `Auto`.
     Programs programs;
     gpu::UniformArena uniforms;
+    TextureRoom texture_room;
 };
 
 /// Layout entries for compute shaders.

@@ -31,6 +31,7 @@ public:
     Picture& picture() { return picture_; }
     Aovs take_aovs(const Scene& scene);
     uint64_t texture_bytes() { return scene_->materials().images().bytes(); }
+    uint64_t buffer_bytes() const { return scene_->buffer_bytes(); }
 
 private:
     void prepare_passes(bool casts_shadows);

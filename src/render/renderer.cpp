@@ -93,6 +93,34 @@ struct Renderer::Impl {
         stats.upload_bytes += after.upload_bytes - before.upload_bytes;
     }
 
+    /// Runs `step`, and for as long as the device lacks memory, again with smaller images. The first new try is with
+    /// the same ones, since the failure has freed what earlier scenes and frames held.
+    template <class Step>
+    void run_within_memory(const Step& step) {
+        render::TextureRoom& room = context.texture_room;
+        room.ceiling = UINT64_MAX;
+        for (bool is_first = true;; is_first = false) {
+            try {
+                run(step);
+                return;
+            } catch (const Error& error) {
+                if (!room.can_shrink() || (error.code() != ErrorCode::OutOfMemory && !room.table_is_full)) {
+                    throw;
+                }
+            } catch (const std::bad_alloc&) {
+                // A CPU driver's textures take the memory that decoding needs.
+                if (!room.can_shrink() || !context.device.adapter().is_cpu) {
+                    throw;
+                }
+            }
+            room.ceiling = is_first ? room.ceiling : room.planned_bytes - 1;
+            room.planned_bytes = 0;
+            if (context.device.capabilities().waits) {
+                context.device.wait();
+            }
+        }
+    }
+
     void submit() {
         awaits_pipelines = render::Programs::is_compiling();
         if (!awaits_pipelines) {
@@ -170,7 +198,7 @@ void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const L
     check(output, options());
     const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene, look.section);
     impl_->stats = {};
-    impl_->run([&] {
+    impl_->run_within_memory([&] {
         if (!impl_->graph) {
             impl_->graph = std::make_unique<render::FrameGraph>(impl_->context);
         }
@@ -178,6 +206,9 @@ void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const L
         impl_->graph->set_up(scene, viewpoint, look, output);
         impl_->submit();
         impl_->stats.texture_bytes = impl_->graph->texture_bytes();
+        impl_->stats.buffer_bytes = impl_->graph->buffer_bytes();
+        impl_->stats.reduced_images = impl_->context.texture_room.reduced_images;
+        impl_->stats.dropped_levels = impl_->context.texture_room.dropped_levels;
     });
 }
 

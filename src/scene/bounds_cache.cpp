@@ -229,7 +229,9 @@ const Bounds& BoundsCache::update() {
     }
     measure_blocks(changed_blocks());
     // The outermost go first, as they mostly leave none of the others in question.
-    measure_blocks(boxes_.outermost(boxes_.in_question()));
+    for (int round = 0; round < 4; ++round) {
+        measure_blocks(boxes_.outermost());
+    }
     measure_blocks(boxes_.in_question());
     seen_ = PoseVersion::of(state_);
     return boxes_.total();

@@ -1,7 +1,6 @@
 #include "scene/box_tree.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/parallel.h"
 #include "scene/run.h"
@@ -23,14 +22,15 @@ void BoxTree::touch(uint32_t block) {
 }
 
 size_t BoxTree::end_of(size_t group) const {
-    return std::min((group + 1) * group_size, blocks_.size());
+    return std::min((group + 1) * group_size, shown_.size());
 }
 
 void BoxTree::resize(size_t blocks) {
-    if (blocks == blocks_.size()) {
+    if (blocks == shown_.size()) {
         return;
     }
-    fit(blocks_, blocks);
+    fit(shown_, blocks);
+    fit(all_, blocks);
     fit(doubted_, blocks);
     groups_.resize((blocks + group_size - 1) / group_size);
     is_stale_ = true;
@@ -40,41 +40,44 @@ void BoxTree::resize(size_t blocks) {
 }
 
 void BoxTree::doubt(uint32_t block) {
-    if (block < doubted_.size()) {
+    if (block < doubted_.size() && doubted_[block] == 0) {
         doubted_[block] = 1;
         touch(block);
     }
 }
 
 void BoxTree::doubt_all() {
-    for (uint32_t block = 0; block < blocks_.size(); ++block) {
+    for (uint32_t block = 0; block < shown_.size(); ++block) {
         doubt(block);
     }
 }
 
 void BoxTree::measure(std::span<const uint32_t> blocks, size_t grain,
                       const std::function<Block(uint32_t)>& measure_block) {
+    if (blocks.empty() && !is_stale_) {
+        return;
+    }
     parallel_for(blocks.size(), grain, [&](size_t begin, size_t end) {
         for (const uint32_t block : blocks.subspan(begin, end - begin)) {
-            blocks_[block] = measure_block(block);
+            const Block measured = measure_block(block);
+            shown_[block] = measured.shown;
+            all_[block] = measured.all;
         }
     });
     for (const uint32_t block : blocks) {
         doubted_[block] = 0;
         touch(block);
     }
-    if (!std::exchange(is_stale_, false)) {
-        return;
-    }
+    is_stale_ = false;
     total_ = {};
     for (size_t index = 0; index < groups_.size(); ++index) {
         if (groups_[index].is_stale) {
             Group group;
             for (size_t block = index * group_size; block < end_of(index); ++block) {
                 if (doubted_[block] != 0) {
-                    group.doubted.add(blocks_[block].all);
+                    group.doubted.add(all_[block]);
                 } else {
-                    group.certain.add(blocks_[block].shown);
+                    group.certain.add(shown_[block]);
                 }
             }
             groups_[index] = group;
@@ -90,7 +93,7 @@ std::vector<uint32_t> BoxTree::in_question() const {
             continue;
         }
         for (uint32_t block = group * group_size; block < end_of(group); ++block) {
-            if (doubted_[block] != 0 && !holds(total_, blocks_[block].all)) {
+            if (doubted_[block] != 0 && !holds(total_, all_[block])) {
                 blocks.push_back(block);
             }
         }
@@ -98,11 +101,19 @@ std::vector<uint32_t> BoxTree::in_question() const {
     return blocks;
 }
 
-std::vector<uint32_t> BoxTree::outermost(std::span<const uint32_t> blocks) const {
+std::vector<uint32_t> BoxTree::outermost() const {
     std::vector<uint32_t> found;
-    for (int axis = 0; axis < 3 && !blocks.empty(); ++axis) {
-        found.push_back(std::ranges::min(blocks, {}, [&](uint32_t block) { return blocks_[block].all.min[axis]; }));
-        found.push_back(std::ranges::max(blocks, {}, [&](uint32_t block) { return blocks_[block].all.max[axis]; }));
+    for (int side = 0; side < 6 && !groups_.empty(); ++side) {
+        const auto reach = [&](const Bounds& box) { return side < 3 ? box.max[side] : -box.min[side - 3]; };
+        const auto group =
+            std::ranges::max_element(groups_, {}, [&](const Group& each) { return reach(each.doubted); });
+        if (reach(group->doubted) > reach(total_)) {
+            uint32_t block = (group - groups_.begin()) * group_size;
+            while (doubted_[block] == 0 || reach(all_[block]) != reach(group->doubted)) {
+                ++block;
+            }
+            found.push_back(block);
+        }
     }
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());

@@ -28,8 +28,8 @@ public:
     const Bounds& total() const { return total_; }
     /// The blocks in doubt that reach outside `total`, in rising order.
     std::vector<uint32_t> in_question() const;
-    /// Of these blocks, the one that reaches farthest on each side, in rising order.
-    std::vector<uint32_t> outermost(std::span<const uint32_t> blocks) const;
+    /// Of those, the one that reaches farthest on each side, in rising order.
+    std::vector<uint32_t> outermost() const;
 
 private:
     struct Group {
@@ -41,7 +41,9 @@ private:
     void touch(uint32_t block);
     size_t end_of(size_t group) const;
 
-    std::vector<Block> blocks_;
+    /// By block. They lie apart, as a frame in which things only move reads just the first.
+    std::vector<Bounds> shown_;
+    std::vector<Bounds> all_;
     std::vector<uint8_t> doubted_;
     std::vector<Group> groups_;
     Bounds total_;

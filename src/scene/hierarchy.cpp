@@ -18,6 +18,9 @@ void Hierarchy::link(uint32_t slot) {
     links_[slot].next = none;
     if (first == none) {
         first = slot;
+        if (parent(slot) != none) {
+            nodes_[parent(slot)].flags |= has_had_children;
+        }
     } else {
         links_[slot].previous = links_[first].previous;
         links_[links_[slot].previous].next = slot;
@@ -46,11 +49,9 @@ std::vector<uint32_t> Hierarchy::children(uint32_t parent) const {
 void Hierarchy::reset_slots(Run run) {
     nodes_.resize(runs_.size());
     links_.resize(size());
-    std::fill_n(links_.begin() + run.first, run.count, Links{.generation = first_generation_});
-    if (!styles_.empty()) {
-        styles_.resize(size());
-        std::fill_n(styles_.begin() + run.first, run.count, Styles{});
-    }
+    std::fill_n(links_.begin() + run.first, run.count, Links{});
+    marks_.resize(size());
+    std::fill_n(marks_.begin() + run.first, run.count, Marks{.generation = first_generation_});
 }
 
 // They count as changed even if they end up as they were, since they have other objects now.
@@ -77,9 +78,7 @@ uint32_t Hierarchy::add(uint32_t parent, const Transform& local) {
     nodes_[slot].flags |= parent != none && has(parent, foreign) ? foreign : 0;
     links_[slot].first_child = none;
     links_[slot].depth = depth_below(parent);
-    if (!styles_.empty()) {
-        styles_[slot] = {};
-    }
+    marks_[slot] = {.generation = generation(slot)};
     reset_placements({slot, 1});
     link(slot);
     queue(slot);
@@ -99,7 +98,7 @@ std::vector<uint32_t> Hierarchy::remove(uint32_t top) {
             free_.push_back(slot);
         }
         nodes_[slot].flags |= removed;
-        ++links_[slot].generation;
+        ++marks_[slot].generation;
         Placement& placement = placements_.edit(slot);
         placement.flags = (placement.flags | Placement::hidden) & ~Placement::shines;
     }
@@ -150,25 +149,28 @@ void Hierarchy::update() {
         place(split(subtrees(edited_)));
         edited_.clear();
     }
-    if (!reflagged_.empty()) {
+    if (!reflagged_parents_.empty() || !reflagged_leaves_.empty()) {
         update_flags();
     }
 }
 
+void Hierarchy::sort_by_depth(std::vector<uint32_t>& slots) const {
+    std::vector<uint64_t> keys(slots.size());
+    std::ranges::transform(slots, keys.begin(),
+                           [&](uint32_t slot) { return uint64_t{links_[slot].depth} << 32U | slot; });
+    if (!std::is_sorted(keys.begin(), keys.end())) {
+        std::sort(keys.begin(), keys.end());
+    }
+    std::ranges::transform(keys, slots.begin(), [](uint64_t key) { return static_cast<uint32_t>(key); });
+}
+
 std::vector<uint32_t> Hierarchy::subtrees(std::span<const uint32_t> tops) {
     // Taking the shallowest first, a top that lies within another's subtree has been gathered when its turn comes.
-    std::vector<uint64_t> by_depth;
-    by_depth.reserve(tops.size());
-    for (const uint32_t top : tops) {
-        by_depth.push_back(uint64_t{links_[top].depth} << 32U | top);
-    }
-    if (!std::is_sorted(by_depth.begin(), by_depth.end())) {
-        std::sort(by_depth.begin(), by_depth.end());
-    }
+    std::vector<uint32_t> by_depth(tops.begin(), tops.end());
+    sort_by_depth(by_depth);
     std::vector<uint32_t> order;
     order.reserve(tops.size());
-    for (const uint64_t key : by_depth) {
-        const auto top = static_cast<uint32_t>(key);
+    for (const uint32_t top : by_depth) {
         if ((nodes_[top].flags & gathered) == 0) {
             walk(top, [&](uint32_t slot) {
                 nodes_[slot].flags |= gathered;

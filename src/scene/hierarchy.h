@@ -44,7 +44,7 @@ public:
     /// False for the nodes of a file's other scenes too.
     bool is_drawn_node(uint32_t slot) const { return slot < size() && !has(slot, removed | helper | foreign); }
     bool is_helper(uint32_t slot) const { return slot < size() && has(slot, helper) && !has(slot, removed); }
-    uint32_t generation(uint32_t slot) const { return links_[slot].generation; }
+    uint32_t generation(uint32_t slot) const { return marks_[slot].generation; }
     uint32_t parent(uint32_t slot) const { return nodes_[slot].parent; }
     /// A node's instances have consecutive slots.
     uint32_t first_instance(uint32_t slot) const { return links_[slot].first_child; }
@@ -103,9 +103,10 @@ private:
     static constexpr uint16_t owns_local = 32;    ///< Otherwise `local` points into the model.
     static constexpr uint16_t has_matrix = 64;    ///< The model's matrix stands in for `local`.
     static constexpr uint16_t gathered = 128;     ///< Only within `subtrees`.
-    static constexpr uint16_t stale_flags = 256;  ///< It is in `reflagged_`.
+    static constexpr uint16_t stale_flags = 256;  ///< It is in a `reflagged_` list.
     static constexpr uint16_t isolated = 512;
     static constexpr uint16_t added = 1024;  ///< It is of no file.
+    static constexpr uint16_t has_had_children = 2048;
 
     /// What placing reads.
     struct Node {
@@ -121,10 +122,12 @@ private:
         uint32_t next = none;
         uint32_t previous = none;  ///< Of a first child, the last one.
         uint32_t depth = 0;
-        uint32_t generation = 0;
     };
 
-    struct Styles {
+    /// What styling reads. Scattered edits take as long as their cache lines take to come, so the check of an id is
+    /// here.
+    struct Marks {
+        uint32_t generation = 0;
         uint32_t alone = 0;
         uint32_t subtree = 0;
         uint32_t passed = 0;  ///< What its children inherit.
@@ -146,6 +149,8 @@ private:
     void link_file_nodes(const FileSlots& file);
     void link_tops(FileSlots& file, std::span<const uint32_t> roots, uint32_t parent);
     Transform& copy_of(const Transform& local);
+    /// Shallowest first, and then by slot.
+    void sort_by_depth(std::vector<uint32_t>& slots) const;
     void queue(uint32_t slot);
     void place_batch(std::span<const uint32_t> batch);
     const DMat4& matrix_of(uint32_t slot) const;
@@ -187,11 +192,12 @@ private:
     std::map<uint32_t, FileSlots> files_;
     std::vector<Node> nodes_;
     std::vector<Links> links_;
-    std::vector<Styles> styles_;  ///< Empty until a style is set.
+    std::vector<Marks> marks_;
     std::deque<Transform> own_locals_;
     std::vector<Transform*> free_locals_;
     std::vector<uint32_t> edited_;
-    std::vector<uint32_t> reflagged_;
+    std::vector<uint32_t> reflagged_parents_;
+    std::vector<uint32_t> reflagged_leaves_;
     std::optional<std::vector<uint32_t>> isolated_;
     std::vector<uint32_t> free_;  ///< The slots of added nodes that were removed.
     uint32_t first_root_ = none;
@@ -211,15 +217,15 @@ inline Hierarchy::Inherited Hierarchy::inherit(uint32_t slot) {
     } else if ((node.flags & isolated) != 0 && result.flags == left_out) {
         result.flags = 0;
     }
-    if (styles_.empty()) {
+    if (state_.styles == 0) {
         return result;
     }
     if ((node.flags & helper) != 0) {
         result.flags |= above & ~(left_out | Placement::mirrored);
         return result;
     }
-    Styles& styles = styles_[slot];
-    const uint32_t passed = overlay_style(node.parent == none ? 0 : styles_[node.parent].passed, styles.subtree);
+    Marks& styles = marks_[slot];
+    const uint32_t passed = overlay_style(node.parent == none ? 0 : marks_[node.parent].passed, styles.subtree);
     result.passes_other_style = passed != styles.passed;
     result.flags |= overlay_style(passed, styles.alone);
     styles.passed = passed;

@@ -93,7 +93,7 @@ std::vector<uint32_t> Hierarchy::place_file(const FileSlots& file) {
 void Hierarchy::remove_file(const FileSlots& file) {
     const Run run = file.slots;
     for (uint32_t slot = run.first; slot < run.end(); ++slot) {
-        first_generation_ = std::max(first_generation_, links_[slot].generation);
+        first_generation_ = std::max(first_generation_, generation(slot));
         nodes_[slot] = {};
     }
     reset_placements(run);
@@ -101,7 +101,7 @@ void Hierarchy::remove_file(const FileSlots& file) {
     runs_.give_back(run);
     fit(nodes_, runs_.size());
     fit(links_, size());
-    fit(styles_, styles_.empty() ? 0 : size());
+    fit(marks_, size());
     placements_.fit(size());
 }
 

@@ -8,7 +8,7 @@ namespace bindery::scene {
 void Hierarchy::queue_flags(uint32_t slot) {
     if (!has(slot, stale_flags)) {
         nodes_[slot].flags |= stale_flags;
-        reflagged_.push_back(slot);
+        (has(slot, has_had_children) ? reflagged_parents_ : reflagged_leaves_).push_back(slot);
     }
 }
 
@@ -20,14 +20,12 @@ void Hierarchy::set_visible(uint32_t slot, bool visible) {
 }
 
 uint32_t Hierarchy::style(uint32_t slot, StyleScope scope) const {
-    const Styles styles = styles_.empty() ? Styles{} : styles_[slot];
-    return scope == StyleScope::Node ? styles.alone : styles.subtree;
+    return scope == StyleScope::Node ? marks_[slot].alone : marks_[slot].subtree;
 }
 
 void Hierarchy::set_style(uint32_t slot, StyleScope scope, uint32_t style) {
     if (style != this->style(slot, scope)) {
-        styles_.resize(size());
-        (scope == StyleScope::Node ? styles_[slot].alone : styles_[slot].subtree) = style;
+        (scope == StyleScope::Node ? marks_[slot].alone : marks_[slot].subtree) = style;
         state_.styles |= style & style_kinds;
         queue_flags(slot);
     }
@@ -66,26 +64,29 @@ bool Hierarchy::reflag(uint32_t slot) {
 }
 
 // Parents go shallowest first and leaves last, so no node changes twice.
-void Hierarchy::update_flags() {
+[[gnu::flatten]] void Hierarchy::update_flags() {
     // A reader that is further behind than this does as well to read every placement.
     const size_t remembered = size() / 4 + 1024;
     state_.reflagged.forget_old(remembered);
     state_.toggled.forget_old(remembered);
 
-    const auto leaves =
-        std::ranges::partition(reflagged_, [&](uint32_t slot) { return links_[slot].first_child != none; });
-    const std::span parents(reflagged_.begin(), leaves.begin());
-    const auto is_shallower = [&](uint32_t a, uint32_t b) { return links_[a].depth < links_[b].depth; };
-    if (!std::ranges::is_sorted(parents, is_shallower)) {
-        std::ranges::sort(parents, is_shallower);
+    if (!std::ranges::is_sorted(reflagged_parents_, {}, [&](uint32_t slot) { return links_[slot].depth; })) {
+        sort_by_depth(reflagged_parents_);
     }
-    constexpr size_t ahead = 12;
-    for (size_t i = 0; i < reflagged_.size(); ++i) {
-        __builtin_prefetch(&placements_[reflagged_[std::min(i + ahead, reflagged_.size() - 1)]].flags);
-        nodes_[reflagged_[i]].flags &= ~stale_flags;
-        walk_while(reflagged_[i], [&](uint32_t slot) { return reflag(slot); });
+    for (std::vector<uint32_t>* list : {&reflagged_parents_, &reflagged_leaves_}) {
+        for (size_t i = 0; i < list->size(); ++i) {
+            // Nearly all of the time goes into waiting for memory.
+            const uint32_t later = (*list)[std::min(i + 16, list->size() - 1)];
+            __builtin_prefetch(&nodes_[later]);
+            __builtin_prefetch(&placements_[later].flags);
+            __builtin_prefetch(&marks_[later]);
+
+            const uint32_t top = (*list)[i];
+            nodes_[top].flags &= ~stale_flags;
+            walk_while(top, [&](uint32_t slot) { return reflag(slot) && has(slot, has_had_children); });
+        }
+        list->clear();
     }
-    reflagged_.clear();
 }
 
 }  // namespace bindery::scene

@@ -89,7 +89,7 @@ void Scene::set_visible(NodeId node, bool visible) {
     impl_->hierarchy.set_visible(impl_->slot(node), visible);
 }
 
-void Scene::set_visible(std::span<const NodeId> nodes, bool visible) {
+[[gnu::flatten]] void Scene::set_visible(std::span<const NodeId> nodes, bool visible) {
     for (const uint32_t slot : impl_->slots(nodes)) {
         impl_->hierarchy.set_visible(slot, visible);
     }
@@ -111,14 +111,15 @@ void Scene::set_style(NodeId node, const Style& style, StyleScope scope) {
     impl_->hierarchy.set_style(impl_->slot(node), scope, scene::to_bits(style));
 }
 
-void Scene::set_style(std::span<const NodeId> nodes, const Style& style, StyleScope scope) {
+[[gnu::flatten]] void Scene::set_style(std::span<const NodeId> nodes, const Style& style, StyleScope scope) {
     const uint32_t bits = scene::to_bits(style);
     for (const uint32_t slot : impl_->slots(nodes)) {
         impl_->hierarchy.set_style(slot, scope, bits);
     }
 }
 
-void Scene::set_styles(std::span<const NodeId> nodes, std::span<const Style> styles, StyleScope scope) {
+[[gnu::flatten]] void Scene::set_styles(std::span<const NodeId> nodes, std::span<const Style> styles,
+                                        StyleScope scope) {
     if (styles.size() != nodes.size()) {
         fail(ErrorCode::InvalidArgument, "found {} styles; expected one for each of the {} nodes", styles.size(),
              nodes.size());

@@ -66,6 +66,17 @@ class Parts(unittest.TestCase):
             Camera.view("side", self.scene.bounds())
 
 
+class TextureBudget(unittest.TestCase):
+    def test_it_drops_levels_and_says_so(self):
+        scene = Scene()
+        texture = bindery.Texture(scene.add_image(np.zeros((64, 64, 3), np.uint8)), "base_color")
+        material = scene.add_material(bindery.Material(unlit=True, textures=[texture]))
+        scene.add_node(scene.add_mesh(bindery.MeshPart([(0, 0, 0), (1, 0, 0), (0, 1, 0)], material=material)))
+        renderer = bindery.Renderer(texture_budget=2000)
+        renderer.render(scene, size=8, look=bindery.Look(environment="none"))
+        self.assertEqual((renderer.stats.reduced_images, renderer.stats.dropped_levels), (1, 2))
+
+
 class Models(unittest.TestCase):
     def test_each_has_its_own_pose_and_its_ids_go_with_it(self):
         scene = Scene(square())

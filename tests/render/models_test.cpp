@@ -106,6 +106,55 @@ TEST_P(Plant, ANamedViewEqualsACameraPlacedByHand) {
     EXPECT_GT(psnr(front, renderer().render(scene, by_hand, size, {.shadows = false})), 50);
 }
 
+TEST(PlantMemory, AThousandVisitsLeaveItFlatAndSendOnlyTheVisitor) {
+    Scene scene(PlantFile(std::vector(200, left_shed)).load());
+    scene.set_visible(scene.roots(), false);
+    const Asset visitor = PlantFile({right_shed}).load();
+    const auto draw = [&] {
+        renderer_for().render(scene, Camera::look_at({2, 1, 9}, {2, 1, 0}), {8, 8}, {.shadows = false});
+        return renderer_for().stats();
+    };
+    const FrameStats first = draw();
+    FrameStats settled;
+    for (int visit = 0; visit < 1000; ++visit) {
+        const ModelId model = scene.add_model(visitor);
+        const FrameStats with = draw();
+        // Most frames with the visitor also take away the one before.
+        scene.remove(model);
+        const FrameStats without = visit % 50 == 0 ? draw() : settled;
+        settled = visit == 0 ? without : settled;
+        ASSERT_EQ(without.buffer_bytes, settled.buffer_bytes) << visit;
+        ASSERT_EQ(without.texture_bytes, settled.texture_bytes) << visit;
+        ASSERT_LT(with.upload_bytes, visit == 0 ? first.upload_bytes : first.upload_bytes / 30) << visit;
+    }
+    EXPECT_EQ(settled.texture_bytes, first.texture_bytes);
+}
+
+TEST(PlantMemory, ALargeModelGivesItAllBackFromBeforeOrBehindASmallOne) {
+    const Asset large = PlantFile(std::vector(1000, left_shed)).load();
+    const Asset small = PlantFile({{.name = "small", .texture_side = 32}}).load();
+    const auto draw = [](const Scene& scene) {
+        return renderer_for().render(scene, Camera::look_at({2, 1, 9}, {2, 1, 0}), {32, 32}, {.shadows = false});
+    };
+    const Image alone = draw(Scene(small));
+    const uint64_t textures = renderer_for().stats().texture_bytes;
+    for (const size_t place_of_large : {0, 1}) {
+        Scene scene;
+        for (size_t place = 0; place < 2; ++place) {
+            scene.add_model(place == place_of_large ? large : small);
+        }
+        const ModelId model = scene.models().at(place_of_large);
+        scene.set_visible(scene.root(model), false);
+        draw(scene);
+        const uint64_t both = renderer_for().stats().buffer_bytes;
+        scene.remove(model);
+        EXPECT_EQ(draw(scene).pixels, alone.pixels);
+        EXPECT_EQ(renderer_for().stats().texture_bytes, textures);
+        // Ids cannot move, so nodes that lie before others leave their room for the next model.
+        EXPECT_LT(renderer_for().stats().buffer_bytes, both / (place_of_large == 0 ? 4 : 100));
+    }
+}
+
 BINDERY_ON_PATHS(Plant, compute, hardware, core_compute, instanced);
 
 }  // namespace

@@ -22,6 +22,7 @@ struct Shed {
     uint32_t texture_side = 16;
     uint32_t texel_side = 2;           ///< The texture is made of squares of this size.
     std::vector<std::string> without;  ///< The nodes that get no mesh, such as "door".
+    std::string texture;               ///< An encoded image to use instead.
 };
 
 /// Animation "work" moves every shed's elbow, flag, door, lamp and colour. Variant "plain" swaps the walls' materials.
@@ -98,7 +99,8 @@ private:
                      color[1], color[2], more));
         };
         const int plain = material("");
-        const int textured = material(json(R"(, "baseColorTexture": {"index": $})", gltf_.texture(png_of(shed))));
+        const int textured = material(json(R"(, "baseColorTexture": {"index": $})",
+                                           gltf_.texture(shed.texture.empty() ? png_of(shed) : shed.texture)));
         const auto node = [&](const std::string& part, const std::string& primitive, const std::string& members) {
             const bool is_shown = !primitive.empty() && std::ranges::count(shed.without, part) == 0;
             return gltf_.add("nodes", json(R"({"name": "$ $", $$})", shed.name, part, members,

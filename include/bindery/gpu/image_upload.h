@@ -20,6 +20,8 @@ struct ImageDesc {
     /// Writes all `4 * width * height` bytes, top row first, and may read them back. It is called once, on any thread,
     /// beside those of other images. What it throws reaches the caller.
     std::function<void(std::span<std::byte> texels)> fill;
+    /// Further top levels to leave out, each of which saves three quarters of the memory. The last one always stays.
+    uint32_t dropped_levels = 0;
 };
 
 struct UploadedImage {

@@ -15,7 +15,7 @@ uint32_t dropped_levels(const Device& device, const ImageDesc& image) {
     while (level_size(std::max(image.width, image.height), dropped) > device.limits().maxTextureDimension2D) {
         ++dropped;
     }
-    return dropped;
+    return dropped + std::min(image.dropped_levels, level_count(image.width, image.height) - 1 - dropped);
 }
 
 void stage(const Level& level, const StagedPiece& staged, std::span<std::byte> buffer) {

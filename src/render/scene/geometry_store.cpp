@@ -58,8 +58,9 @@ void GeometryStore::forget(const scene::Holding& gone) {
         Page& page = pages_[stretch.page];
         page.words.release(stretch.words.first, stretch.words.count);
         used_bytes_ -= uint64_t{stretch.words.count} * 4;
+        const auto is_in_it = [&](const glm::uvec2& job) { return stretch.words.contains(job.x); };
+        std::erase_if(page.jobs.rigid_clusters, is_in_it);
         if (stretch.has_poses) {
-            const auto is_in_it = [&](const glm::uvec2& job) { return stretch.words.contains(job.x); };
             std::erase_if(page.jobs.vertex_runs, is_in_it);
             std::erase_if(page.jobs.posed_clusters, is_in_it);
             page.jobs.poses_changed = true;
@@ -156,7 +157,7 @@ GeometryStore::Stretch GeometryStore::take_room(uint64_t bytes) {
         Page& page = pages_[index];
         if (const std::optional<uint32_t> first = page.words.allocate(words)) {
             if (const uint64_t end = uint64_t{*first} * 4 + bytes; end > page.size) {
-                resize(page, std::min(std::max(end, round_up(page.size + page.size / 4, 4)), page_limit_));
+                resize(page, std::min(std::max(end, round_up(page.size + page.size / 8, 4)), page_limit_));
             }
             used_bytes_ += bytes;
             return {index, {*first, words}, false};

@@ -5,55 +5,44 @@
 namespace bindery::render {
 namespace {
 
+constexpr uint32_t srgb_key = 1;
+constexpr uint32_t bound_key = 2;
+constexpr uint32_t keys_an_image = 4;
+
 uint32_t key_of(const Material& material, const MaterialTexture& texture) {
-    return texture.image.index * 2 + (is_srgb(material, texture.role) ? 1 : 0);
+    return texture.image.index * keys_an_image + (is_srgb(material, texture.role) ? srgb_key : 0);
 }
 
-std::vector<gpu::ImageDesc> describe(const scene::DrawState& state, const std::vector<uint32_t>& keys) {
-    std::vector<gpu::ImageDesc> images;
-    images.reserve(keys.size());
-    for (const uint32_t key : keys) {
-        const asset::ImageSource* source = state.images[key / 2];
-        const auto decode = [source](std::span<std::byte> texels) {
-            source->decode({reinterpret_cast<uint8_t*>(texels.data()), texels.size()});
-        };
-        images.push_back({.width = source->width(), .height = source->height(), .srgb = key % 2 == 1, .fill = decode});
+gpu::ImageDesc describe(const scene::DrawState& state, uint32_t key, uint32_t dropped) {
+    const asset::ImageSource* source = state.images[key / keys_an_image];
+    const auto decode = [source](std::span<std::byte> texels) {
+        source->decode({reinterpret_cast<uint8_t*>(texels.data()), texels.size()});
+    };
+    return {source->width(), source->height(), (key & srgb_key) != 0, decode, dropped};
+}
+
+uint32_t levels_above(const gpu::StoredShape& shape, uint64_t most_texels) {
+    uint32_t levels = 0;
+    while (uint64_t{gpu::level_size(shape.width, levels)} * gpu::level_size(shape.height, levels) > most_texels) {
+        ++levels;
     }
-    return images;
+    return levels;
+}
+
+uint64_t bytes_without(const gpu::StoredShape& shape, uint32_t levels) {
+    return gpu::chain_bytes(gpu::level_size(shape.width, levels), gpu::level_size(shape.height, levels));
 }
 
 }  // namespace
 
-template <class Uploaded>
-void ImageStore::Shelf<Uploaded>::use(uint32_t key) {
-    items.resize(std::max<size_t>(items.size(), key + 1));
-    if (!items[key]) {
-        items[key].emplace();
-        pending.push_back(key);
-    }
-}
-
-template <class Uploaded>
-void ImageStore::Shelf<Uploaded>::receive(std::vector<Uploaded> uploaded) {
-    for (size_t i = 0; i < uploaded.size(); ++i) {
-        items[pending[i]] = std::move(uploaded[i]);
-    }
-    pending.clear();
-}
-
-template <class Uploaded>
-template <class Free>
-void ImageStore::Shelf<Uploaded>::drop(uint32_t key, const Free& free) {
-    if (key < items.size() && items[key]) {
-        free(*items[key]);
-        items[key].reset();
-    }
-}
-
-ImageStore::ImageStore(const Context& context)
+ImageStore::ImageStore(Context& context)
     : device_(context.device),
+      room_(context.texture_room),
+      budget_(std::min(context.options.texture_budget.value_or(UINT64_MAX), room_.ceiling)),
       binds_core_textures_(context.options.binding != Binding::Gpu),
-      table_(context.device, {.backend = context.options.table}) {}
+      table_(context.device, {.backend = context.options.table}) {
+    room_ = {.ceiling = room_.ceiling};
+}
 
 bool ImageStore::is_bound(const MaterialTexture& texture) const {
     return binds_core_textures_ && static_cast<uint32_t>(texture.role) < wgsl::core_roles;
@@ -67,31 +56,110 @@ bool ImageStore::is_in_table(const Material& material, const MaterialTexture& te
 void ImageStore::use(const Material& material) {
     for (const MaterialTexture& texture : material.textures) {
         if (is_bound(texture)) {
-            bound_.use(key_of(material, texture));
+            use(key_of(material, texture) | bound_key);
         }
         if (is_in_table(material, texture)) {
-            in_table_.use(key_of(material, texture));
+            use(key_of(material, texture));
         }
     }
 }
 
-void ImageStore::upload(const scene::DrawState& state) {
-    if (!in_table_.pending.empty()) {
-        in_table_.receive(table_.insert(describe(state, in_table_.pending)));
+void ImageStore::use(uint32_t key) {
+    entries_.resize(std::max<size_t>(entries_.size(), key + 1));
+    if (!entries_[key]) {
+        entries_[key].emplace();
+        pending_.push_back(key);
     }
-    if (!bound_.pending.empty()) {
-        std::vector<gpu::UploadedImage> uploaded = gpu::upload_images(device_, describe(state, bound_.pending));
-        for (const gpu::UploadedImage& image : uploaded) {
-            bound_bytes_ += image.bytes;
-        }
-        bound_.receive(std::move(uploaded));
+}
+
+void ImageStore::free(Entry& entry) {
+    if (const std::optional<gpu::Slot> slot = std::exchange(entry.slot, std::nullopt)) {
+        table_.remove(*slot);
     }
+    bound_bytes_ -= std::exchange(entry.bound, {}).bytes;
 }
 
 void ImageStore::forget(scene::Run images) {
-    for (uint32_t key = 2 * images.first; key < 2 * images.end(); ++key) {
-        in_table_.drop(key, [&](gpu::Slot slot) { table_.remove(slot); });
-        bound_.drop(key, [&](const gpu::UploadedImage& image) { bound_bytes_ -= image.bytes; });
+    const size_t end = std::min(size_t{images.end()} * keys_an_image, entries_.size());
+    for (size_t key = size_t{images.first} * keys_an_image; key < end; ++key) {
+        if (std::optional<Entry> entry = std::exchange(entries_[key], std::nullopt)) {
+            free(*entry);
+            whole_bytes_ -= entry->whole.bytes();
+            has_freed_ = true;
+        }
+    }
+}
+
+bool ImageStore::upload(const scene::DrawState& state) {
+    if (!std::exchange(has_freed_, false) && pending_.empty()) {
+        return false;
+    }
+    for (const uint32_t key : pending_) {
+        entries_[key]->whole = gpu::stored_shape(device_, describe(state, key, 0));
+        whole_bytes_ += entries_[key]->whole.bytes();
+    }
+    const size_t added = pending_.size();
+    room_.planned_bytes = whole_bytes_;
+    if (whole_bytes_ > budget_ || room_.reduced_images > 0) {
+        plan();
+    }
+    send(state);
+    return std::exchange(pending_, {}).size() > added;
+}
+
+void ImageStore::plan() {
+    const auto bytes_within = [&](uint64_t most_texels) {
+        uint64_t total = 0;
+        for (const std::optional<Entry>& entry : entries_) {
+            total += entry ? bytes_without(entry->whole, levels_above(entry->whole, most_texels)) : 0;
+        }
+        return total;
+    };
+    // One texel is the least, even if that does not fit.
+    uint64_t most_texels = 1;
+    for (uint64_t step = uint64_t{gpu::ImageDesc::max_size} * gpu::ImageDesc::max_size; step > 0; step /= 2) {
+        most_texels += bytes_within(most_texels + step) <= budget_ ? step : 0;
+    }
+    room_ = {.ceiling = room_.ceiling, .planned_bytes = bytes_within(most_texels)};
+    for (uint32_t key = 0; key < entries_.size(); ++key) {
+        if (!entries_[key]) {
+            continue;
+        }
+        Entry& entry = *entries_[key];
+        const uint32_t dropped = levels_above(entry.whole, most_texels);
+        if (std::exchange(entry.dropped, dropped) != dropped && (entry.slot || entry.bound.bytes > 0)) {
+            free(entry);
+            pending_.push_back(key);
+        }
+        room_.reduced_images += dropped > 0 ? 1 : 0;
+        room_.dropped_levels = std::max(room_.dropped_levels, dropped);
+    }
+}
+
+void ImageStore::send(const scene::DrawState& state) {
+    std::vector<gpu::ImageDesc> in_table;
+    std::vector<gpu::ImageDesc> bound;
+    for (const uint32_t key : pending_) {
+        ((key & bound_key) != 0 ? bound : in_table).push_back(describe(state, key, entries_[key]->dropped));
+    }
+    std::vector<gpu::Slot> slots;
+    try {
+        slots = in_table.empty() ? slots : table_.insert(in_table);
+    } catch (const Error& error) {
+        // An atlas has a largest size, whatever memory there is. A decoder's error names its image.
+        room_.table_is_full = error.code() == ErrorCode::LimitExceeded && error.pointer().empty();
+        throw;
+    }
+    std::vector<gpu::UploadedImage> textures = gpu::upload_images(device_, bound);
+    auto slot = slots.begin();
+    auto texture = textures.begin();
+    for (const uint32_t key : pending_) {
+        if ((key & bound_key) != 0) {
+            bound_bytes_ += texture->bytes;
+            entries_[key]->bound = std::move(*texture++);
+        } else {
+            entries_[key]->slot = *slot++;
+        }
     }
 }
 
@@ -103,11 +171,11 @@ uint32_t ImageStore::slots(const Material& material, const MaterialTexture& text
     if (known == samplers_.end()) {
         known = samplers_.emplace(known, texture.sampler, table_.insert(sampler_desc(texture.sampler)));
     }
-    return known->second.index << 16 | in_table_.items[key_of(material, texture)]->index;
+    return known->second.index << 16 | entries_[key_of(material, texture)]->slot->index;
 }
 
 WGPUTextureView ImageStore::bound_view(const Material& material, const MaterialTexture& texture) const {
-    return bound_.items[key_of(material, texture)]->view;
+    return entries_[key_of(material, texture) | bound_key]->bound.view;
 }
 
 }  // namespace bindery::render

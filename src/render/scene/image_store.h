@@ -1,18 +1,23 @@
 #pragma once
 
+#include "gpu/upload/upload.h"
 #include "render/context.h"
 #include "scene/draw_state.h"
 
 namespace bindery::render {
 
 /// A scene's images and samplers on the GPU. An image is uploaded when first used, once for each colour space.
+///
+/// Over the budget, every image loses top levels until it has no more than some number of texels, the largest number
+/// that fits. So the largest lose first, equal ones stay equal, and the result does not depend on their order.
 class ImageStore {
 public:
-    explicit ImageStore(const Context& context);
+    explicit ImageStore(Context& context);
 
     /// Notes the material's images for the next `upload`.
     void use(const Material& material);
-    void upload(const scene::DrawState& state);
+    /// Returns true if images that were there before have changed size, and so have new slots and views.
+    bool upload(const scene::DrawState& state);
     /// Frees these images.
     void forget(scene::Run images);
 
@@ -25,27 +30,31 @@ public:
     uint64_t bytes() const { return table_.bytes() + bound_bytes_; }
 
 private:
-    /// Images by `key_of`, in the table or as textures of their own.
-    template <class Uploaded>
-    struct Shelf {
-        std::vector<std::optional<Uploaded>> items;
-        std::vector<uint32_t> pending;
-
-        void use(uint32_t key);
-        void receive(std::vector<Uploaded> uploaded);
-        /// Calls `free` with the item, if there is one.
-        template <class Free>
-        void drop(uint32_t key, const Free& free);
+    /// One image in one colour space, in the table or as a texture of its own.
+    struct Entry {
+        gpu::StoredShape whole;
+        uint32_t dropped = 0;
+        std::optional<gpu::Slot> slot;
+        gpu::UploadedImage bound;
     };
 
     bool is_bound(const MaterialTexture& texture) const;
     bool is_in_table(const Material& material, const MaterialTexture& texture) const;
+    void use(uint32_t key);
+    void free(Entry& entry);
+    /// Chooses each image's levels. Those that were uploaded with others become pending again.
+    void plan();
+    void send(const scene::DrawState& state);
 
     gpu::Device device_;
+    TextureRoom& room_;
+    uint64_t budget_;
     bool binds_core_textures_;
     gpu::ResourceTable table_;
-    Shelf<gpu::Slot> in_table_;
-    Shelf<gpu::UploadedImage> bound_;
+    std::vector<std::optional<Entry>> entries_;  ///< By `key_of`.
+    std::vector<uint32_t> pending_;
+    bool has_freed_ = false;
+    uint64_t whole_bytes_ = 0;  ///< With no level dropped.
     uint64_t bound_bytes_ = 0;
     std::vector<std::pair<Sampler, gpu::Slot>> samplers_;
 };

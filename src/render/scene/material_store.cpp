@@ -34,7 +34,7 @@ uint32_t row_alignment_of(const Context& context) {
 
 }  // namespace
 
-MaterialStore::MaterialStore(const Context& context)
+MaterialStore::MaterialStore(Context& context)
     : device_(context.device),
       layout_(device_.layout("materials", {gpu::entry::read_only_storage(gpu::stage::fragment | gpu::stage::compute)})),
       row_alignment_(row_alignment_of(context)),
@@ -90,7 +90,12 @@ void MaterialStore::use(const scene::DrawState& state, uint32_t material, SceneP
 }
 
 bool MaterialStore::upload(const scene::DrawState& state) {
-    images_.upload(state);
+    const bool images_moved = images_.upload(state);
+    for (uint32_t material = 0; images_moved && material < entries_.size(); ++material) {
+        if (entries_[material].row != scene::none) {
+            pending_.push_back(material);
+        }
+    }
     const bool replaced = buffer_.fit(rows_.size() * sizeof(glm::uvec4));
     if (pending_.empty() && !replaced) {
         return false;

@@ -14,7 +14,7 @@ public:
         MaterialClass kind;
     };
 
-    explicit MaterialStore(const Context& context);
+    explicit MaterialStore(Context& context);
 
     /// Frees the rows and images of a model's materials.
     void forget(const scene::Holding& gone);

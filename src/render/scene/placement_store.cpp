@@ -21,11 +21,13 @@ PlacementStore::PlacementStore(Context& context)
 
 void PlacementStore::plan(const scene::DrawState& state) {
     changes_.clear();
-    const auto slots = state.reflagged.since(std::exchange(seen_flags_, state.reflagged.version()));
+    planned_flags_ = state.reflagged.version();
+    const auto slots = state.reflagged.since(seen_flags_);
     if (!slots) {
         mirror_.seen = 0;
     }
     if (mirror_.seen == 0 || slots->empty()) {
+        seen_flags_ = planned_flags_;
         return;
     }
     changes_.resize(slots->size() + 1);
@@ -54,6 +56,7 @@ void PlacementStore::encode(Recorder& recorder) {
     pass.set_pipeline(*scatter_);
     pass.set_group(0, context_.device.group(layout_, {buffer(), list_.get()}));
     dispatch_folded(pass, divide_up(changes_.size(), 64));
+    seen_flags_ = planned_flags_;
     changes_.clear();
 }
 

@@ -30,7 +30,9 @@ private:
     Mirror mirror_;
     GrowingBuffer list_;
     std::vector<glm::uvec2> changes_;  ///< As shaders/scene/reflag.wgsl reads them; empty once they are encoded.
+    /// Versions of DrawState::reflagged. They differ while a frame is set up, and stay so if it is never encoded.
     uint64_t seen_flags_ = 0;
+    uint64_t planned_flags_ = 0;
     WGPUBindGroupLayout layout_;
     const gpu::ComputePipeline* scatter_ = nullptr;
 };
