@@ -17,8 +17,11 @@ void ErrorLog::listen(WGPUDeviceDescriptor& desc) {
                                         .userdata1 = this};
     desc.deviceLostCallbackInfo = {
         .mode = WGPUCallbackMode_AllowSpontaneous,
-        .callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* log,
-                       void*) { static_cast<ErrorLog*>(log)->report(ErrorCode::DeviceLost, from_wgpu(message)); },
+        .callback =
+            [](const WGPUDevice*, WGPUDeviceLostReason reason, WGPUStringView message, void* log, void*) {
+                static_cast<ErrorLog*>(log)->is_destroyed_ = reason == WGPUDeviceLostReason_Destroyed;
+                static_cast<ErrorLog*>(log)->report(ErrorCode::DeviceLost, from_wgpu(message));
+            },
         .userdata1 = this};
 }
 
@@ -29,7 +32,9 @@ void ErrorLog::on_error(WGPUErrorType type, WGPUStringView message, void* log) {
 }
 
 void ErrorLog::report(ErrorCode code, std::string_view message) {
-    const Error error(code, std::string(message.substr(0, message.find_last_not_of(" \n") + 1)));
+    // Dawn's words for it need not say so.
+    const std::string heading = code == ErrorCode::OutOfMemory ? "the GPU is out of memory: " : "";
+    const Error error(code, heading + std::string(message.substr(0, message.find_last_not_of(" \n") + 1)));
     const std::scoped_lock lock(mutex_);
     if (code == ErrorCode::DeviceLost) {
         loss_ = error;

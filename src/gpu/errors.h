@@ -22,6 +22,8 @@ public:
 
     /// This thread's first error since it last asked. A lost device is every thread's error, for ever.
     std::optional<Error> take();
+    /// Whether the loss came from `wgpuDeviceDestroy`.
+    bool is_destroyed() const { return is_destroyed_; }
 
 private:
     friend class ErrorScope;
@@ -31,6 +33,7 @@ private:
 
     std::mutex mutex_;
     std::atomic<bool> any_ = false;
+    std::atomic<bool> is_destroyed_ = false;
     std::map<std::thread::id, Error> errors_;
     std::optional<Error> loss_;
 

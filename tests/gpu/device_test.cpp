@@ -89,6 +89,7 @@ TEST(Device, OnlyDawnSkipsValidation) {
 
 TEST(Device, LossIsAnErrorFromThenOn) {
     const Device device = Device::create();
+    const ResourceTable outlives_the_loss(device);
     Encoder encoder(device);
     wgpuDeviceDestroy(device.raw());
     EXPECT_TRUE(fails_with(ErrorCode::DeviceLost, "", [&] { encoder.submit(); }));

@@ -33,6 +33,13 @@ public:
         put(default_sampler_slot, {.sampler = device.sampler({})});
     }
 
+    ~RealStore() override {
+        // Dawn crashes when a table is deleted after its device was destroyed, so this one is kept for ever.
+        if (device().state().errors.is_destroyed()) {
+            wgpuResourceTableAddRef(table_);
+        }
+    }
+
     WGPUBindGroupLayout layout() const override { return layout_; }
     std::string_view shader() const override {
         return takes_turns_ ? "table/slots_in_turn.wgsl" : "table/slots_at_once.wgsl";
