@@ -3,7 +3,7 @@
 # Compiles every .wgsl file under `dir` into TARGET. Declare the result yourself, as
 #     namespace ns { std::span<const bindery::gpu::ShaderFile> name(); }
 # A file's name is PREFIX followed by its path from `dir`. Paths that match EXCLUDE are left out.
-# If the variable BINDERY_STRIP_SHADERS is true, so are comments and indents; lines keep their numbers.
+# If the variable BINDERY_STRIP_SHADERS is true, so are comments, indents and most spaces; lines keep their numbers.
 function(bindery_embed_shaders target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FUNCTION;DIRECTORY;PREFIX;EXCLUDE" "")
     cmake_path(ABSOLUTE_PATH arg_DIRECTORY NORMALIZE)
@@ -32,6 +32,8 @@ if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
         if(STRIP)
             string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
             string(REGEX REPLACE "\n +" "\n" text "${text}")
+            string(REGEX REPLACE "([,:;]) " "\\1" text "${text}")
+            string(REGEX REPLACE "([^>]) ([-+*=!]?=|[+*{]) ?" "\\1\\2" text "${text}")
         endif()
         string(APPEND entries "        {\"${PREFIX}${name}\", R\"wgsl(${text})wgsl\"},\n")
     endforeach()

@@ -49,18 +49,25 @@ target_link_libraries(bindery_gpu PUBLIC bindery::base)
 bindery_embed_shaders(bindery_gpu
     FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/)
 
-sources(image ${src}/asset/image decoder.cpp image.cpp image_source.cpp png_decode.cpp radiance.cpp ktx2/*.cpp)
-bindery_library(image ${image} ${src}/asset/web/images.cpp ${src}/asset/web/inflate.cpp)
-sources(asset ${src}/asset *.cpp gltf/*.cpp json/*.cpp web/*.cpp
-    WITHOUT gltf/draco.cpp gltf/meshopt.cpp web/images.cpp web/inflate.cpp)
-bindery_library(asset ${asset})
-target_link_libraries(bindery_asset PUBLIC bindery::base bindery::image)
-bindery_library(emoji ${src}/emoji/emoji.cpp ${src}/emoji/web/font.cpp)
-target_link_libraries(bindery_emoji PUBLIC bindery::asset)
+# All else is compiled to be small. Each texel passes through the first of these; each token of a file, and each node of
+# an animation or a ray, through the second.
+sources(images ${src}/asset/image decoder.cpp image.cpp image_source.cpp png_decode.cpp radiance.cpp)
+bindery_library(texels ${images} ${src}/asset/web/images.cpp ${src}/asset/web/inflate.cpp)
+target_compile_options(bindery_texels PRIVATE -O2)
+sources(hot ${src} asset/geometry.cpp asset/image/ktx2/*.cpp asset/json/*.cpp scene/bounds_cache.cpp scene/bvh/build.cpp
+    scene/bvh/bottom_level.cpp scene/clip.cpp scene/hierarchy.cpp scene/sampling.cpp)
+bindery_library(hot ${hot})
+target_compile_options(bindery_hot PRIVATE -Os)
+set_source_files_properties(${src}/gpu/upload/mipmaps.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
+sources(asset ${src}/asset *.cpp gltf/*.cpp web/*.cpp
+    WITHOUT gltf/draco.cpp gltf/meshopt.cpp web/images.cpp web/inflate.cpp)
 sources(scene ${src}/scene *.cpp */*.cpp)
+list(REMOVE_ITEM asset ${hot})
+list(REMOVE_ITEM scene ${hot})
+bindery_library(asset ${asset} ${src}/emoji/emoji.cpp ${src}/emoji/web/font.cpp)
 bindery_library(scene ${scene})
-target_link_libraries(bindery_scene PUBLIC bindery::emoji)
+target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::hot bindery::texels bindery::base)
 add_subdirectory(${src}/render render)
 
 sources(stages ${apps} common/*.cpp scenes/*.cpp)
@@ -92,7 +99,8 @@ foreach(program viewer graffiti bindless)
     # Without exports.js, -Oz renames the imports that web/src/wasm/module.js fills in. The names of functions
     # stay, for web/build.mjs and for profilers.
     target_link_options(${program} PRIVATE -Oz -lexports.js --profiling-funcs -fwasm-exceptions -Wno-version-check
-        "SHELL:--js-library \"${imports}\"" -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB)
+        "SHELL:--js-library \"${imports}\"" -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH
+        -sSTACK_SIZE=2MB)
     set_target_properties(${program} PROPERTIES LINK_DEPENDS ${imports})
 endforeach()
 
@@ -106,11 +114,6 @@ list(REMOVE_ITEM libraries bindery_base bindery_host)
 foreach(library ${libraries})
     target_compile_options(${library} PRIVATE -fno-rtti)
 endforeach()
-# Each node of a file passes through these, and each texel through the next two.
-target_compile_options(bindery_asset PRIVATE -Os)
-target_compile_options(bindery_scene PRIVATE -Os)
-target_compile_options(bindery_image PRIVATE -O2)
-set_source_files_properties(${src}/gpu/upload/mipmaps.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 set(headers ${WebGPU_INCLUDE_DIR}/webgpu.h ${src}/gpu/standard/resource_table_api.h ${src}/base/web/browser.h)
 add_custom_command(OUTPUT layout.json layout_check.cpp ${imports}
