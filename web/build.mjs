@@ -39,9 +39,11 @@ function licences() {
   return [
     `Bindery\n\n${read("../LICENSE")}`,
     ...packages.map((file) => `${path.dirname(file)}\n\n${read(`node_modules/${file}`)}`),
-    "draco.js and draco.wasm are Google's Draco, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0\n",
-    "The other modules hold glm, RapidJSON, fast_float, Emscripten's runtime and musl, under the MIT License, and libc++, " +
-      "under the Apache License 2.0 with LLVM Exceptions. The names in emoji.txt are from Unicode's CLDR.\n",
+    "draco.js and draco.wasm are Google's Draco, under the Apache License 2.0: " +
+      "https://www.apache.org/licenses/LICENSE-2.0\n",
+    "The other modules hold glm, RapidJSON, fast_float, Emscripten's runtime and musl, under the MIT License, " +
+      "and libc++, under the Apache License 2.0 with LLVM Exceptions. " +
+      "The names in emoji.txt are from Unicode's CLDR.\n",
   ].join("\n");
 }
 

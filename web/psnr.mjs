@@ -1,3 +1,5 @@
+/* global createImageBitmap, OffscreenCanvas */
+
 /** Of two opaque PNG files, which the page decodes. */
 export function psnr(page, first, second) {
   async function compare(files) {

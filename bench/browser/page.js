@@ -1,6 +1,6 @@
-// One engine in a page. Each has `load(url)`, which ends when the first frame is finished on the GPU, and `frame(x, y)`,
-// which moves the camera by shares of its distance from the origin and ends likewise. `capture()` gives the first
-// picture again as ImageData, since on a GPU without a display a screenshot has no canvas in it.
+// One engine in a page. Each has `load(url)`, which ends when the first frame from the file's camera is finished on the
+// GPU, and `frame(x, y)`, which moves the camera by shares of its distance from the origin and ends likewise.
+// `capture()` gives the first picture again, since on a GPU without a display a screenshot has no canvas in it.
 
 const canvas = document.querySelector("canvas");
 
@@ -8,7 +8,8 @@ async function bindery(mode) {
   const { Viewer } = await import("/bindery.js");
   const viewer = new Viewer(canvas, mode === "default" ? {} : { raster: mode });
   await viewer.ready;
-  await viewer.setLook({ environment: "none", shadows: false, background: "color", backgroundColor: [0, 0, 0], toneMap: "none" });
+  const black = { background: "color", backgroundColor: [0, 0, 0] };
+  await viewer.setLook({ environment: "none", shadows: false, toneMap: "none", ...black });
   let home;
   return {
     async load(url) {

@@ -60,6 +60,13 @@ export async function withPage({ expected, ...options }, use) {
   );
 }
 
+/** How often the browser's GPU process has crashed, once it has done all that `page` has asked of it. */
+export async function gpuCrashes(page) {
+  await page.evaluate(async () => (await (await navigator.gpu.requestAdapter()).requestDevice()).destroy());
+  const session = await browser.newBrowserCDPSession();
+  return (await session.send("SystemInfo.getInfo")).gpu.auxAttributes.processCrashCount;
+}
+
 /** Waits until the page's view, which is a global, has a state that `test` accepts. Returns that state. */
 export async function until(page, test) {
   const view = "(globalThis.viewer ?? globalThis.graffiti)";

@@ -4,14 +4,24 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { modelPath, psnr, renderNatively, scratch, site, withModels, withPage, writeSquare } from "./harness.mjs";
+import {
+  gpuCrashes,
+  modelPath,
+  psnr,
+  renderNatively,
+  scratch,
+  site,
+  withModels,
+  withPage,
+  writeSquare,
+} from "./harness.mjs";
 
 const SIDE = 192;
 const BACKGROUND = "#203040";
 const LEAST_DB = 35;
 
-// Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins, separate files, masks, blending, and normals that point at
-// the edges of the environment's cube.
+// Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins, separate files, masks, blending, and normals that
+// point at the edges of the environment's cube.
 const MODELS = [
   "Box With Spaces/Box With Spaces.gltf",
   "BoxWebP/box-textured-separate.gltf",
@@ -125,6 +135,12 @@ test("the table is real under its standard name too, and a model opens at one of
     assert.ok(decibels >= LEAST_DB);
     assert.equal(await page.evaluate("viewer.state.frame.count"), 1);
     assert.ok((await updates()) > 0 && (await page.workers()[0].evaluate("globalThis.hasStandardNames")));
+
+    await context.test("and the browser's GPU process outlives the viewer", async () => {
+      const before = await gpuCrashes(page);
+      await Promise.all([page.workers()[0].waitForEvent("close"), page.evaluate("viewer.destroy()")]);
+      assert.equal(await gpuCrashes(page), before);
+    });
   }));
 
 test("on core WebGPU", (context) =>

@@ -27,6 +27,7 @@ async function run() {
   const memory = new Memory();
   const canvasFor = (file) => /** @type {HTMLCanvasElement} */ (find(file.replace(".ppm", "")).querySelector("canvas"));
   const gpu = new WebGpu(memory, canvasFor);
+  addEventListener("pagehide", ({ persisted }) => persisted || gpu.close());
   if (!(await gpu.findAdapter())) throw Error(NO_WEBGPU);
   const module = await instantiate(startExample, "bindless.wasm", memory, gpu.imports(), { print, printErr: fail });
   module.callMain(new URLSearchParams(location.search).get("limits") === "core" ? ["--core"] : []);

@@ -2,6 +2,7 @@ import { BinderyError, NO_WEBGPU } from "./error.js";
 import { listen } from "./input.js";
 
 const MOST_PIXEL_RATIO = 2;
+const CLOSING_MS = 30_000; // a worker that is in the middle of a load closes after it
 const MOST_SIDE = 8192; // what every device allows
 
 /** Written out, so that a bundler finds the files and copies them as they are. */
@@ -82,6 +83,7 @@ export class View extends EventTarget {
     worker.postMessage({ canvas, options, urls, size: this.#measure() }, [canvas]);
 
     const { signal } = this.#abort;
+    addEventListener("pagehide", ({ persisted }) => persisted || this.destroy(), { signal });
     const observer = new ResizeObserver(() => this.command("resize", { size: this.#measure() }).catch(() => {}));
     observer.observe(this.canvas);
     signal.addEventListener("abort", () => observer.disconnect());
@@ -120,7 +122,11 @@ export class View extends EventTarget {
   #stop(reason) {
     this.failure ??= reason;
     this.progress = null;
-    this.#worker?.terminate();
+    const worker = this.#worker;
+    this.#worker = undefined;
+    if (worker) worker.onmessage = worker.onerror = null;
+    worker?.postMessage({ close: true });
+    setTimeout(() => worker?.terminate(), CLOSING_MS);
     this.#abort.abort();
     for (const id of [...this.#calls.keys()]) this.#settle(id, undefined, this.failure);
   }
@@ -157,8 +163,8 @@ export class View extends EventTarget {
   }
 
   /**
-   * Opens a model, a decal file, an .hdr panorama for the viewer, or a picture for Graffiti's spray. If that fails, what
-   * was open stays.
+   * Opens a model, a decal file, an .hdr panorama for the viewer, or a picture for Graffiti's spray. If that fails,
+   * what was open stays.
    * @param {import("./types.js").Source} source
    * @param {import("./types.js").OpenOptions} options
    * @returns {Promise<void>}

@@ -30,6 +30,11 @@ export class Handles {
     holds[place] = held;
   }
 
+  /** The `owned` objects that are not yet destroyed. */
+  owned() {
+    return [...this.#entries.filter((entry) => entry?.owned).map((entry) => entry.object), ...this.#doomed];
+  }
+
   retain(handle) {
     this.#entries[handle].references++;
   }

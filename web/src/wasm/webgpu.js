@@ -76,6 +76,16 @@ export class WebGpu {
     return Boolean(this.#adapter);
   }
 
+  /**
+   * Call this before the thread ends. Chromium's GPU process crashes, for every page, if a resource table is left for it
+   * to delete after the table's device.
+   */
+  close() {
+    const owned = this.#handles.owned();
+    for (const object of owned) if (!(object instanceof GPUDevice)) object.destroy();
+    for (const object of owned) if (object instanceof GPUDevice) object.queue.submit([]); // sends those now
+  }
+
   /** Resolves when the next callback has run, or the pipelines in the background are ready. */
   nextCallback() {
     return new Promise((resolve) => this.#listeners.push(resolve));

@@ -146,8 +146,9 @@ export class Program {
   aim({ camera }) {
     if (camera === undefined) return;
     const { cameras } = this.engine.call("model");
-    const index = cameras.includes(camera) ? cameras.indexOf(camera) : [...cameras.keys()].find((i) => `${i}` === `${camera}`);
-    if (index !== undefined) this.engine.call("useCamera", { index });
+    const numbered = cameras.findIndex((_, i) => `${i}` === `${camera}`);
+    const index = cameras.includes(camera) ? cameras.indexOf(camera) : numbered;
+    if (index >= 0) this.engine.call("useCamera", { index });
   }
 
   /** Called when a new scene is on the canvas, with what `fill` returned. */

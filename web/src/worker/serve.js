@@ -1,4 +1,5 @@
-// The thread that loads and draws. Its first message starts it; the others are input, or calls that it answers.
+// The thread that loads and draws. Its first message starts it; the others are input, calls that it answers, and
+// a last one that closes it.
 import { BinderyError, messageOf } from "../error.js";
 import { Engine } from "./engine.js";
 import { Loop } from "./loop.js";
@@ -11,6 +12,12 @@ function describe(error) {
 
 async function start({ kind, startModule, Program }, { canvas, options, urls, size }) {
   const engine = new Engine(canvas);
+  onmessage = null;
+  addEventListener("message", ({ data }) => {
+    if (!data.close) return;
+    engine.gpu.close();
+    close();
+  });
   await engine.start(startModule, urls);
   engine.memory.exports[`bindery_start_${kind}`]();
   engine.call("resize", { size });
@@ -19,6 +26,7 @@ async function start({ kind, startModule, Program }, { canvas, options, urls, si
   await loop.connect();
   onmessage = async ({ data: { input, time, id, method, parameters } }) => {
     if (input) return loop.input(input, time);
+    if (!method) return;
     try {
       post({ id, result: await program[method](...parameters) });
     } catch (error) {
