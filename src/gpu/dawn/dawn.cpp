@@ -77,6 +77,7 @@ void poll(WGPUDevice device, bool wait) {
     wgpuInstanceProcessEvents(instance_of(device));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a browser keeps `done`.
 void test_indices(const Device& device, std::function<void()> done) {
     // There is no event loop to finish the test, and nobody else has the device to poll it. The test may submit
     // from its callback, which in a spontaneous one would deadlock.
