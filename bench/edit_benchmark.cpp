@@ -40,8 +40,8 @@ double resident_megabytes() {
 class Benchmark {
 public:
     Benchmark(const char* model, int frames) : scene_(load(model)), frames_(frames), nodes_(scene_.roots()) {
-        for (size_t i = 0; i < nodes_.size(); ++i) {
-            std::ranges::copy(scene_.children(nodes_[i]), std::back_inserter(nodes_));
+        for (size_t visited = 0; visited < nodes_.size();) {
+            std::ranges::copy(scene_.children(nodes_[visited++]), std::back_inserter(nodes_));
         }
         std::printf(R"({"adapter": "%s", "nodes": %zu)", device_.adapter().name.c_str(), nodes_.size());
         // Hiding the sun would change the frame's other work.
@@ -164,6 +164,7 @@ int main(int argc, char** argv) try {
     if (argc < 2) {
         throw std::invalid_argument("expected MODEL [VISITOR [FRAMES [VISITS]]]");
     }
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     bindery::Benchmark benchmark(argv[1], argc > 3 ? std::max(std::stoi(argv[3]), 1) : 100);
     benchmark.edits();
     benchmark.search();

@@ -45,8 +45,9 @@ std::vector<NodeId> matches(const Scene& scene, const std::string& option, std::
     for (const std::string& pattern : patterns) {
         const std::vector<NodeId> found = scene.find_all(pattern);
         if (found.empty()) {
-            std::string cause =
-                option + " \"" + pattern + "\" matches no node; expected a whole name, in which * is any text";
+            std::string cause = option;
+            cause.append(" \"").append(pattern).append(
+                "\" matches no node; expected a whole name, in which * is any text");
             for (const NodeId similar : scene.search(pattern)) {
                 if (!scene.name(similar).empty()) {
                     cause.append(", such as \"").append(scene.name(similar)).append("\"");

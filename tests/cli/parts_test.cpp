@@ -60,6 +60,13 @@ TEST_F(CliParts, AViewAndAZoomEqualACameraPlacedByHand) {
                       render("both.glb --view front --fov 45.83662 --zoom 'right wall'")));
 }
 
+TEST_F(CliParts, WhatIsHighlightedIsNotGhosted) {
+    const Image others = render("both.glb --ghost 'right' --ghost 'left arm' --highlight 'left wall'");
+    EXPECT_FALSE(alike(others, render("both.glb --highlight 'left wall'")));
+    EXPECT_TRUE(
+        alike(others, render("both.glb --ghost 'right*' --ghost 'left arm' --ghost '*door' --highlight 'left wall'")));
+}
+
 TEST_F(CliParts, MistakesAreNamed) {
     const auto refusal = [&](const std::string& arguments) { return run("render -o out.png " + arguments, no_driver); };
     for (const std::string option : {"--hide", "--only", "--highlight", "--ghost", "--zoom"}) {

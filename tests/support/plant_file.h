@@ -63,14 +63,14 @@ private:
     std::string square(uint32_t strips, const std::string& more = "") {
         std::vector<float> positions;
         std::vector<float> uvs;
-        std::vector<uint16_t> indices;
+        std::vector<uint16_t> indices(size_t{6} * strips);
         for (uint32_t i = 0; i <= strips; ++i) {
             const float x = static_cast<float>(i) / static_cast<float>(strips);
             positions.insert(positions.end(), {x, 0, 0, x, 1, 0});
             uvs.insert(uvs.end(), {x, 1, x, 0});
         }
         for (uint32_t i = 0; i < 6 * strips; ++i) {
-            indices.push_back(i / 6 * 2 + std::array{0, 2, 1, 1, 2, 3}[i % 6]);
+            indices[i] = i / 6 * 2 + std::array{0, 2, 1, 1, 2, 3}[i % 6];
         }
         const int position = gltf_.accessor("VEC3", positions);
         const int uv = gltf_.accessor("VEC2", uvs);
