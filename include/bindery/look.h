@@ -2,6 +2,7 @@
 
 #include <bindery/image.h>
 #include <bindery/section.h>
+#include <bindery/trace.h>
 
 #include <array>
 #include <memory>
@@ -78,6 +79,7 @@ struct Look {
     Edges edges;
     Highlight highlight;
     float ghost_opacity = 0.15F;  ///< Of each surface of a ghosted node, from 0 to 1.
+    Trace trace;
 
     bool operator==(const Look&) const = default;
 };

@@ -65,6 +65,8 @@ struct FrameStats {
     uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
     double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs `time_passes`.
     std::vector<Pass> passes;
+    double progress = 0.0;        ///< How much of it is done, from 0 to 1. A traced frame's grows with each `poll`.
+    uint64_t rays = 0;            ///< Those that a traced frame has cast, shadow rays included.
     uint64_t buffer_bytes = 0;    ///< Held for the scene's geometry, clusters, nodes and materials.
     uint32_t reduced_images = 0;  ///< Those that lack top mip levels for want of memory.
     uint32_t dropped_levels = 0;  ///< The most that any of them lacks.
@@ -97,7 +99,7 @@ public:
     /// Starts a frame and returns without waiting. The scene may be edited at once.
     void draw(const Scene& scene, const Camera& camera, Size size, const Look& look = {}, const Output& output = {});
     /// True once the latest frame is finished; present it only then. Never waits. A frame that outgrew a list on the
-    /// GPU is drawn again here, with more room.
+    /// GPU is drawn again here, with more room, and a traced frame is taken a slice further.
     bool poll();
     /// Polls until the frame is finished.
     void wait();

@@ -4,13 +4,23 @@
 #include "picture/develop.wgsl"
 #include "picture/marks.wgsl"
 
-// `opaque` has a column for each sample, which is all zero where no opaque surface covers it.
-fn finishPixel(pixel: vec2i, opaque: mat4x4f) {
+// A triangle of an overlay leaves the traced picture to show.
+fn overlaid(opaque: vec4f) -> vec4f {
+    return select(opaque, vec4f(0.0), opaque.r > 0.99 * BRIGHTEST);
+}
+
+// `covered` has a column for each sample, which is all zero where no opaque surface covers it.
+fn finishPixel(pixel: vec2i, covered: mat4x4f) {
     var layers = noLayers();
     if (BLENDS) {
         layers = takeLayers(pixel);
     }
-    let background = backgroundRadiance(pixel);
+    var opaque = covered;
+    var background = backgroundRadiance(pixel);
+    if (frame.isOverlay != 0u) {
+        opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));
+        background = textureLoad(backdrop, pixel - view.tileOrigin, 0);
+    }
     var color = developSample(opaque[0], background, layers.color[0], layers.transmittance.x);
     var samples = mat4x4f(color, color, color, color);
     if (SAMPLES > 1u) {

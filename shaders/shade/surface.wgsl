@@ -4,8 +4,12 @@
 #include "paint/decals.wgsl"
 #include "picture/marks.wgsl"
 
-// Exposed radiance towards the viewer, and the base colour's alpha.
+// Exposed radiance towards the viewer, and the base colour's alpha. In an overlay, a triangle only hides what is behind
+// it: it has no alpha, and a red that picture/finish.wgsl knows.
 fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: bool) -> vec4f {
+    if (frame.isOverlay != 0u && !surface.isStroke) {
+        return vec4f(BRIGHTEST, 0.0, 0.0, 0.0);
+    }
     let toViewer = directionToViewer(surface.position);
     var bsdf = paintedMaterial(material, surface, toViewer, isBlended);
     if (OCCLUDED && (view.marks & MARK_OCCLUSION) != 0u && !isBlended) {

@@ -32,6 +32,8 @@ struct Frame {
     decalSlices: u32,
     // The slot of the sampler for decals and particles.
     paintSampler: u32,
+    // Whether the view draws only marks, lines, points and particles, over a traced tile that is bound as the backdrop.
+    isOverlay: u32,
     // Linear.
     capColor: vec3f,
     edgeColor: vec3f,

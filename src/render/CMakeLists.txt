@@ -46,7 +46,10 @@ bindery_library(render
     scene/segment.cpp
     scene/source_bytes.cpp
     scene/split_geometry.cpp
-    section/cap_pass.cpp)
+    section/cap_pass.cpp
+    trace/light_tables.cpp
+    trace/trace_kernels.cpp
+    trace/tracer.cpp)
 target_link_libraries(bindery_render PUBLIC bindery::gpu bindery::scene)
 
 bindery_embed_shaders(bindery_render

@@ -108,28 +108,38 @@ void FrameGraph::prepare_passes(bool casts_shadows) {
 }
 
 void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look& look, const Output& output) {
-    const std::shared_ptr<const scene::DrawState> state = scene.draw_state();
+    const std::shared_ptr<const scene::DrawState> state = scene.draw_state(look.trace.samples > 0);
     is_repeat_ = prepared_ && scene_->accepts(state);
     if (!scene_->accepts(state)) {
         scene_ = std::make_unique<GpuScene>(context_);
         shadows_.forget();
         kit_.caps.forget();
+        tracer_.reset();
         prepared_.reset();
         tile_pixel_limit_ = UINT64_MAX;
     }
     camera_ = camera;
     look_ = look;
+    look_.ambient_occlusion.enabled &= !traces();
     output_ = output;
     lights_ = gather_lights(*state, look.exposure);
-    shadow_plan_ = look.shadows && !lights_.empty() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
+    shadow_plan_ =
+        look.shadows && !lights_.empty() && !traces() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
     paintable_ = state->decals.size() > 0 ? scene.bounds() : Bounds{};
 
     scene_->plan(state, look);
-    mark_plan_ = MarkPlan(look, scene_->profile(), camera.size, max_buffer_pixels(mark_samples));
+    mark_plan_ = MarkPlan(look_, scene_->profile(), camera.size, max_buffer_pixels(mark_samples));
     check_indices(context_, scene_->profile(),
                   !shadow_plan_.maps.empty() || mark_plan_.needs_surfaces() || output.aovs.any(),
                   output.aovs.normal || output.aovs.albedo);
-    prepare_passes(!shadow_plan_.maps.empty());
+    if (traces()) {
+        (tracer_ ? *tracer_ : tracer_.emplace(context_, kit_.frame_group)).prepare(*scene_);
+    }
+    if (rasterises()) {
+        prepare_passes(!shadow_plan_.maps.empty());
+    } else if (scene_->profile().has_decals) {
+        decal_bins_.prepare();
+    }
     environment_.prepare(look.environment);
     light_buffer_.prepare(lights_);
     marks_.prepare(*scene_, mark_plan_);
@@ -141,11 +151,19 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     if (context_.programs.has_work()) {
         // A driver takes about as long to allocate the targets as to fetch the pipelines from its cache.
         parallel_invoke({[&] { scene_->upload(*state); }, [&] { context_.programs.compile(); },
-                         [&] { reserve_tiles(camera.size); }});
+                         [&] { reserve_tiles(traces() ? Size{1, 1} : camera.size); }});
     } else {
         scene_->upload(*state);
     }
     rasteriser_->update(*scene_, *state);
+    if (traces()) {
+        tracer_->set_up(*scene_, *state, scene.bounds(), camera, look);
+    }
+}
+
+bool FrameGraph::rasterises() const {
+    const SceneProfile& profile = scene_->profile();
+    return !traces() || mark_plan_.kinds() != 0 || profile.has(wgsl::trait_stroke) || profile.has_particles;
 }
 
 uint64_t FrameGraph::max_buffer_pixels(uint32_t samples) const {
@@ -158,8 +176,12 @@ uint64_t FrameGraph::max_tile_pixels(uint32_t samples) const {
 }
 
 std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
-    std::vector<Tile> tiles =
-        mark_plan_.cut(size, max_tile_pixels(context_.options.samples), context_.device.limits().maxTextureDimension2D);
+    const uint64_t most =
+        std::min(max_tile_pixels(context_.options.samples), traces() ? tracer_->max_tile_pixels() : UINT64_MAX);
+    std::vector<Tile> tiles = mark_plan_.cut(size, most, context_.device.limits().maxTextureDimension2D);
+    if (!rasterises()) {
+        return tiles;
+    }
     const uint64_t pixels = tiles.front().pixels();
     rasteriser_->reserve(tiles.front());
     if (scene_->profile().lists_fragments()) {
@@ -171,14 +193,12 @@ std::vector<Tile> FrameGraph::reserve_tiles(Size size) {
 }
 
 Lighting FrameGraph::lighting_for(const wgsl::Frame& frame) {
-    const bool reads_backdrop =
-        frame.product != wgsl::product_backdrop && scene_->profile().has(wgsl::trait_transmissive);
     return {.frame = context_.uniforms.push(frame),
             .lights = light_buffer_.buffer(),
             .albedo_table = environment_.albedo_table(),
             .environment = environment_.cube(),
             .shadow_atlas = shadows_.atlas(),
-            .backdrop = reads_backdrop ? backdrop_.view() : context_.device.default_texture(gpu::DefaultTexture::Black),
+            .backdrop = context_.device.default_texture(gpu::DefaultTexture::Black),
             .decals = scene_->paint().decals(),
             .decal_bins = decal_bins_.view(),
             .occluders = scene_->paint().occluders(),
@@ -198,7 +218,7 @@ void FrameGraph::draw_tile(Recorder& recorder, const TileView& view, bool is_mar
 }
 
 void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
-                           const std::vector<Tile>& tiles) {
+                           const std::vector<Tile>& tiles, WGPUTextureView backdrop) {
     const bool is_backdrop = frame.product == wgsl::product_backdrop;
     TileView view{.no_traits = is_backdrop ? wgsl::trait_transmissive : 0,
                   .culls_occluded = is_repeat_,
@@ -206,6 +226,7 @@ void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const
                   .picture = picture_.target(),
                   .radiance_out = is_backdrop ? backdrop_.target() : picture_.radiance_target(),
                   .label = is_backdrop ? "backdrop" : ""};
+    view.lighting.backdrop = backdrop != nullptr ? backdrop : view.lighting.backdrop;
     for (const Tile& tile : tiles) {
         wgsl::View uniform = viewpoint.view_of(tile);
         uniform.fragment_capacity = kit_.fragments.capacity();
@@ -220,6 +241,33 @@ void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const
             picture_.deliver(recorder, view);
         }
     }
+}
+
+void FrameGraph::draw_backdrop(Recorder& recorder) {
+    Viewpoint behind_glass = camera_;
+    behind_glass.size = backdrop_.fit(camera_.size);
+    wgsl::Frame frame = frame_;
+    frame.product = wgsl::product_backdrop;
+    draw_view(recorder, behind_glass, frame, reserve_tiles(behind_glass.size), nullptr);
+    backdrop_.blur(recorder);
+}
+
+void FrameGraph::deliver_traced(Recorder& recorder, const Tile& tile) {
+    const TileView view{.tile = tile,
+                        .view = context_.uniforms.push(camera_.view_of(tile)),
+                        .lighting = lighting_for(frame_),
+                        .picture = picture_.target(),
+                        .radiance_out = picture_.radiance_target()};
+    if (!rasterises()) {
+        tracer_->develop(recorder, view);
+        picture_.deliver(recorder, view);
+        return;
+    }
+    // Its uniforms last for one submission.
+    kit_.particles.simulate(recorder, *scene_, camera_);
+    wgsl::Frame overlay = frame_;
+    overlay.is_overlay = 1;
+    draw_view(recorder, camera_, overlay, {tile}, tracer_->develop_underlay(recorder, view));
 }
 
 uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
@@ -241,34 +289,56 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
     const std::vector<Tile> tiles = reserve_tiles(camera_.size);
     marks_.reserve(tiles);
     picture_.begin(camera_.size, tiles.front());
-    if (scene_->profile().has(wgsl::trait_transmissive)) {
-        Viewpoint behind_glass = camera_;
-        behind_glass.size = backdrop_.fit(camera_.size);
-        wgsl::Frame backdrop_frame = frame_;
-        backdrop_frame.product = wgsl::product_backdrop;
-        draw_view(recorder, behind_glass, backdrop_frame, reserve_tiles(behind_glass.size));
-        backdrop_.blur(recorder);
+    if (traces()) {
+        tracer_->begin(recorder, *scene_, frame_, lighting_for(frame_), tiles);
+    } else if (scene_->profile().has(wgsl::trait_transmissive)) {
+        draw_backdrop(recorder);
         rasteriser_->reserve(tiles.front());
+        draw_view(recorder, camera_, frame_, tiles, backdrop_.view());
+    } else {
+        draw_view(recorder, camera_, frame_, tiles, nullptr);
     }
-    draw_view(recorder, camera_, frame_, tiles);
     aovs_.reads().clear();
     if (output_.aovs.any()) {
         aovs_.encode(recorder, *scene_, camera_, lighting_for(frame_),
                      cut_into_tiles(camera_.size, max_tile_pixels(4), camera_.size.width));
     }
+    if (frame_.decals > 0) {
+        decal_bins_.chunks().watch(recorder.encoder());
+    }
+    finish(recorder, drew_shadows);
+    return tiles.size();
+}
 
+bool FrameGraph::go_on(gpu::PassTimer* timer) {
+    if (!traces() || !tracer_->has_more()) {
+        return false;
+    }
+    Recorder recorder(context_.device, timer);
+    if (const std::optional<Tile> tile = tracer_->take_finished_tile()) {
+        deliver_traced(recorder, *tile);
+    }
+    tracer_->go_on(recorder, *scene_);
+    finish(recorder, false);
+    return true;
+}
+
+void FrameGraph::describe(FrameStats& stats) const {
+    if (traces()) {
+        stats.progress = tracer_->progress();
+        stats.rays = tracer_->rays();
+    }
+}
+
+void FrameGraph::finish(Recorder& recorder, bool drew_shadows) {
     if (drew_shadows || mark_plan_.kinds() != 0 || output_.aovs.any() || context_.options.raster == Raster::Compute) {
         kit_.visibility.patches().watch(recorder.encoder());
     }
     if (scene_->profile().lists_fragments()) {
         kit_.fragments.watch(recorder.encoder());
     }
-    if (frame_.decals > 0) {
-        decal_bins_.chunks().watch(recorder.encoder());
-    }
     context_.uniforms.upload();
     submission_ = recorder.encoder().submit();
-    return tiles.size();
 }
 
 void FrameGraph::pick(const glm::ivec2& pixel) {
@@ -298,13 +368,17 @@ Aovs FrameGraph::take_aovs(const Scene& scene) {
 bool FrameGraph::is_pending() {
     return !context_.device.finished(submission_) || kit_.visibility.patches().is_pending() ||
            kit_.fragments.is_pending() || decal_bins_.chunks().is_pending() || picture_.is_pending() ||
-           aovs_.reads().is_pending();
+           aovs_.reads().is_pending() || (traces() && tracer_->is_pending());
 }
 
 bool FrameGraph::make_room() {
     const WorkList::Outcome patches = kit_.visibility.patches().settle();
     const WorkList::Outcome fragments = kit_.fragments.settle();
-    const WorkList::Outcome decals = decal_bins_.chunks().settle();
+    WorkList::Outcome decals = decal_bins_.chunks().settle();
+    if (traces()) {
+        const WorkList::Outcome traced = tracer_->decal_chunks().settle();
+        decals = {decals.overflowed || traced.overflowed, std::max(decals.excess, traced.excess)};
+    }
     if (decals.excess > 1) {
         fail(ErrorCode::LimitExceeded,
              "the decals overlap so widely in this view that their bins would be {:.2f} times "

@@ -8,6 +8,7 @@
 #include "render/paint/decal_bins.h"
 #include "render/picture.h"
 #include "render/survey_pass.h"
+#include "render/trace/tracer.h"
 
 namespace bindery::render {
 
@@ -23,6 +24,9 @@ public:
     bool is_pending();
     /// Once nothing is pending: returns true if a list overflowed, and the frame must be submitted again.
     bool make_room();
+    /// After that: submits the next slice of a traced frame, and returns false if there is none.
+    bool go_on(gpu::PassTimer* timer);
+    void describe(FrameStats& stats) const;
 
     /// Asks about a pixel of the frame that was submitted last.
     void pick(const glm::ivec2& pixel);
@@ -34,14 +38,20 @@ public:
     uint64_t buffer_bytes() const { return scene_->buffer_bytes(); }
 
 private:
+    bool traces() const { return look_.trace.samples > 0; }
+    /// What cannot be traced is rasterised over a traced picture.
+    bool rasterises() const;
     void prepare_passes(bool casts_shadows);
     /// What memory allows, and the same lowered to what the lists allow.
     uint64_t max_buffer_pixels(uint32_t samples) const;
     uint64_t max_tile_pixels(uint32_t samples) const;
     std::vector<Tile> reserve_tiles(Size size);
     Lighting lighting_for(const wgsl::Frame& frame);
+    void draw_backdrop(Recorder& recorder);
+    void deliver_traced(Recorder& recorder, const Tile& tile);
+    void finish(Recorder& recorder, bool drew_shadows);
     void draw_view(Recorder& recorder, const Viewpoint& viewpoint, const wgsl::Frame& frame,
-                   const std::vector<Tile>& tiles);
+                   const std::vector<Tile>& tiles, WGPUTextureView backdrop);
     void draw_tile(Recorder& recorder, const TileView& view, bool is_marked);
 
     Context& context_;
@@ -57,6 +67,7 @@ private:
     Picture picture_;
     SurveyPass pick_;
     SurveyPass aovs_;
+    std::optional<Tracer> tracer_;  ///< From the first traced frame of a scene on.
 
     /// What the passes were last prepared for: a profile, and whether there are shadows.
     std::optional<std::pair<SceneProfile, bool>> prepared_;

@@ -147,7 +147,11 @@ struct Renderer::Impl {
         if (graph->make_room()) {
             ++stats.redraws;
             submit();
+        } else {
+            in_flight = graph->go_on(timer ? &*timer : nullptr);
         }
+        graph->describe(stats);
+        stats.progress = in_flight ? stats.progress : 1.0;
         start_pick();
     }
 
@@ -196,6 +200,7 @@ void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const L
     check(size);
     render::check_look(look);
     check(output, options());
+    render::check_trace(look.trace, impl_->context);
     const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene, look.section);
     impl_->stats = {};
     impl_->run_within_memory([&] {

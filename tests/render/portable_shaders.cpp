@@ -44,6 +44,9 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         // Only some devices and some edits ask for these.
         context.programs.request({"environment/stitch.wgsl"});
         context.programs.request({"scene/reflag.wgsl"});
+        if (options.binding == Binding::Gpu) {
+            graph.set_up(scene, camera, {.trace = {.samples = 1}}, {});
+        }
         modules.merge(context.programs.sources());
     }
     return modules;

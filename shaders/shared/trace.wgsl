@@ -1,0 +1,69 @@
+// The path tracer.
+
+struct TraceJob {
+    // The floor's unit normal, and minus its height along that. All zero without a floor.
+    ground: vec4f,
+    // As in Frame, whose own lens is that of the decals' bins.
+    lensSlope: vec2f,
+    lensOffset: vec2f,
+    // The depths of the camera's clip planes.
+    clip: vec2f,
+    seed: u32,
+    // Each pixel takes the samples below this one.
+    endSample: u32,
+    // The paths that a queue has room for, and how many a round may have.
+    capacity: u32,
+    width: u32,
+    // A pixel has 1 or 2 cells of film a side, each of so many words.
+    cellSpan: u32,
+    filmWords: u32,
+    castsShadows: u32,
+    // Whether the film is developed for the rasteriser to draw over, and not into the picture.
+    isUnderlay: u32,
+    // The square of the scene's radius.
+    sceneArea: f32,
+    // The emissive objects that are sampled, their triangles, and the levels of the tree over those.
+    emitters: u32,
+    emitterTriangles: u32,
+    emitterLevels: u32,
+}
+
+// A round takes each path one ray further: the survivors of the last round first, and then fresh ones from the camera.
+struct TraceRound {
+    survivors: u32,
+    fresh: u32,
+    // Which of the two queues holds them.
+    side: u32,
+    // Of the first fresh path. Places are the tile's pixels, block by block.
+    place: u32,
+    sampleNumber: u32,
+    // Those of all rounds so far.
+    raysLow: u32,
+    raysHigh: u32,
+    unused: u32,
+}
+
+// The paths' buffer is a TraceRound, a row of counters, two queues of paths and a list of hits.
+const TRACE_HEADER_ROWS = 3u;
+const PATH_ROWS = 8u;
+const HIT_ROWS = 2u;
+const TRACE_WORKGROUP = 64u;
+// A workgroup of fresh paths takes a square of pixels.
+const TRACE_BLOCK = 8u;
+
+const FILM_WORDS = 8u;
+const FILM_WORDS_WITH_GROUND = 12u;
+
+// The light tables are rows of 16 bytes: a tree over the sky, a tree over the emissive triangles, a row for each emissive
+// object, and three for each of its triangles. Level k of a tree is 4^k rows, each with the weights of four children.
+const SKY_LEVELS = 8u;
+const SKY_ROWS = 21845u;
+const EMITTER_TRIANGLE_ROWS = 3u;
+
+struct EmitterRun {
+    // Of its first triangle: the id, and the place among the emissive ones.
+    firstId: u32,
+    firstSlot: u32,
+    count: u32,
+    unused: u32,
+}

@@ -1,0 +1,55 @@
+// Turns the film into pixels. Each cell is tone-mapped by itself, as a sample of the rasteriser is, so that a very bright
+// edge is as smooth as any other.
+
+#include "picture/develop.wgsl"
+#include "trace/film.wgsl"
+
+@group(2) @binding(5) var<uniform> job: TraceJob;
+@group(2) @binding(6) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(2) @binding(7) var radianceOut: texture_storage_2d<rgba16float, write>;
+
+// Every four samples fall in a quarter of the pixel each.
+fn samplesInCell(firstCell: u32, cell: u32) -> u32 {
+    let cells = job.cellSpan * job.cellSpan;
+    var count = job.endSample / cells;
+    var path = Path();
+    path.cell = firstCell;
+    for (path.sampleNumber = count * cells; path.sampleNumber < job.endSample; path.sampleNumber++) {
+        count += u32(cellWithinPixel(randomPair(path, FOR_CAMERA)) == cell);
+    }
+    return count;
+}
+
+// The sum of its samples' premultiplied radiance. The floor is a black layer, as dense as the whole pixel's shadow.
+fn cellSum(cell: u32, shadow: f32) -> vec4f {
+    let covered = filmCount(cell, FILM_COVERED) + filmCount(cell, FILM_ON_GROUND) * shadow;
+    return vec4f(filmSum(cell, FILM_RED), filmSum(cell, FILM_RED + 2u), filmSum(cell, FILM_RED + 4u), covered);
+}
+
+@compute @workgroup_size(8, 8)
+fn develop(@builtin(global_invocation_id) thread: vec3u) {
+    if (any(vec2i(thread.xy) >= view.tileSize)) {
+        return;
+    }
+    let pixel = view.tileOrigin + vec2i(thread.xy);
+    let first = firstCellOf(pixel);
+    let cells = job.cellSpan * job.cellSpan;
+    var ground = vec2f(0.0);
+    for (var cell = first; hasGround() && cell < first + cells; cell++) {
+        ground += vec2f(filmSum(cell, FILM_GROUND_LIT), filmSum(cell, FILM_GROUND_BARE));
+    }
+    let shadow = saturate(shareOf(ground.y - ground.x, ground.y));
+    let background = backgroundRadiance(pixel);
+    var sum = vec4f(0.0);
+    for (var cell = 0u; cell < cells; cell++) {
+        let samples = f32(samplesInCell(first, cell));
+        let found = cellSum(first + cell, shadow) / max(samples, 1.0);
+        let color = found + background * (1.0 - found.a);
+        sum += select(developSample(vec4f(0.0), color, vec3f(0.0), 1.0), color, job.isUnderlay != 0u) * samples;
+    }
+    if (job.isUnderlay != 0u) {
+        textureStore(radianceOut, thread.xy, min(sum / f32(job.endSample), vec4f(BRIGHTEST)));
+    } else {
+        storePixel(pixel, sum / f32(job.endSample));
+    }
+}

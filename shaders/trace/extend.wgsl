@@ -1,0 +1,171 @@
+// The first half of a round: casts each path's shadow ray and then its own. What reaches a light goes to the film; what
+// meets a surface is listed for trace/shade.wgsl. This kernel reads no material, so it is small and one serves all scenes.
+
+#include "scene/objects.wgsl"
+#include "trace/film.wgsl"
+#include "trace/lights.wgsl"
+#include "trace/nearest.wgsl"
+
+// Each object's first cluster, four to a row.
+@group(2) @binding(7) var firstClusters: texture_2d<u32>;
+
+// Of the path whose ray is being cast. PATH_SHADOW is set while that is its shadow ray.
+var<private> rayFlags: u32;
+
+fn triangleId(object: u32, index: u32) -> u32 {
+    return textureLoad(firstClusters, rowAddress(object / 4u), 0)[object % 4u] * CLUSTER_TRIANGLES + index;
+}
+
+// Light passes no wall from either side. But the camera culls as the rasteriser does, and a local light shines out of a
+// bulb that is modelled around it. Ghosts show to the camera alone.
+fn judge(id: u32, windsBack: bool) -> u32 {
+    let cluster = clusterOf(id);
+    let flags = placements[cluster.placement].flags;
+    // A skinned object's tree holds its mirror image, if any, where another's placement does.
+    let isBack = windsBack != (isSet(flags, PLACEMENT_MIRRORED) && determinant(linearPart(placements[cluster.placement])) > 0.0);
+    let traits = clusterTraits(cluster);
+    let isShadow = isSet(rayFlags, PATH_SHADOW);
+    let isCamera = !isShadow && isSet(rayFlags, PATH_STRAIGHT);
+    let isCulled = select(isCamera && isBack, !isBack, isSet(rayFlags, SHADOW_TO_LOCAL)) && !isSet(traits, TRAIT_DOUBLE_SIDED);
+    if (isCulled || (!isCamera && isSet(flags, PLACEMENT_GHOSTED))) {
+        return HIT_IGNORED;
+    }
+    return select(HIT_COUNTS, HIT_ENDS, isShadow && !isSet(traits, TRAIT_MASKED | TRAIT_BLENDED | TRAIT_TRANSMISSIVE));
+}
+
+// Pixels are boxes, as for the rasteriser. A place that is no pixel gives a path that has ended.
+fn cameraPath(fresh: u32) -> Path {
+    let number = paths.round.place + fresh;
+    let place = number % placesInTile();
+    let block = place / (TRACE_BLOCK * TRACE_BLOCK);
+    let inTile = vec2u(block % blocksInTile().x, block / blocksInTile().x) * TRACE_BLOCK + vec2u(place, place / TRACE_BLOCK) % TRACE_BLOCK;
+    var path = Path();
+    path.cell = firstCellOf(view.tileOrigin + vec2i(inTile));
+    path.sampleNumber = paths.round.sampleNumber + number / placesInTile();
+    let inPixel = randomPair(path, FOR_CAMERA);
+    path.cell += cellWithinPixel(inPixel);
+    let onScreen = 2.0 * (vec2f(view.tileOrigin + vec2i(inTile)) + inPixel) / vec2f(view.size) - 1.0;
+    let across = mat2x3f(frame.right * onScreen.x, -frame.up * onScreen.y);
+    let toward = across * job.lensSlope - frame.back;
+    let isOrthographic = job.lensSlope.y == 0.0;
+    path.position = across * job.lensOffset + toward * select(0.0, job.clip.x, isOrthographic);
+    path.direction = normalize(toward);
+    path.passed = Mark(select(job.clip.x * length(toward), 0.0, isOrthographic), NO_HIT);
+    path.throughput = vec3f(frame.exposure);
+    path.flags = select(PATH_ENDED, PATH_STRAIGHT | PATH_UNCOVERED | PATH_ONLY_GLASS, all(vec2i(inTile) < view.tileSize));
+    return path;
+}
+
+// Where the ray comes down on the floor. The floor lets through what comes from below.
+fn distanceToGround(origin: vec3f, direction: vec3f) -> f32 {
+    let height = dot(job.ground, vec4f(origin, 1.0));
+    let descent = -dot(job.ground.xyz, direction);
+    return select(FARTHEST, min(height / descent, FARTHEST), height > 0.0 && descent > 0.0);
+}
+
+// What the section keeps is convex, so it is one stretch of any ray.
+fn keptStretch(origin: vec3f, direction: vec3f) -> vec2f {
+    var stretch = vec2f(0.0, FARTHEST);
+    for (var rest = view.section; rest != 0u; rest &= rest - 1u) {
+        let plane = view.sectionPlanes[firstTrailingBit(rest)];
+        let height = dot(plane, vec4f(origin, 1.0));
+        let climb = dot(plane.xyz, direction);
+        let slack = 4.0 * SECTION_SLACK * (length(origin) + abs(height));
+        let crossing = (slack - height) / select(climb, 1e-20, abs(climb) < 1e-20);
+        stretch = select(vec2f(stretch.x, min(stretch.y, crossing)), vec2f(max(stretch.x, crossing), stretch.y), climb < -1e-20);
+    }
+    return stretch;
+}
+
+fn startSearch(path: Path, at: u32) -> Search {
+    let isShadow = isSet(path.flags, PATH_SHADOW);
+    var search = Search(rayOrigin(path, isShadow), path.direction, path.passed, Hit(Mark(FARTHEST, NO_HIT), vec2f(), false), false);
+    if (isShadow) {
+        let ray = loadShadowRay(at);
+        search.direction = ray.direction;
+        search.hit.mark.distance = ray.reach;
+    } else if (isSet(path.flags, PATH_STRAIGHT)) {
+        search.hit.mark.distance = min((job.clip.y + dot(search.origin, frame.back)) / -dot(search.direction, frame.back), FARTHEST);
+    }
+    return search;
+}
+
+// The floor is no part of the scene, and no section cuts it.
+fn castRay(search: ptr<function, Search>, isShadow: bool) {
+    let toGround = distanceToGround(search.origin, search.direction);
+    let meetsGround = toGround < search.hit.mark.distance;
+    let kept = keptStretch(search.origin, search.direction);
+    search.hit.mark.distance = min(search.hit.mark.distance, min(toGround, kept.y));
+    if (kept.x > search.after.distance) {
+        search.after = Mark(kept.x, NO_HIT);
+    }
+    search.hasEnded = meetsGround && isShadow;
+    if (!search.hasEnded && search.after.distance <= search.hit.mark.distance) {
+        searchNearestFirst(search);
+    }
+    if (meetsGround && search.hit.mark.id == NO_HIT) {
+        search.hit.mark = Mark(toGround, GROUND_ID);
+    }
+}
+
+fn listHit(index: u32, hit: Hit, isOfShadowRay: bool, hasArrived: bool) {
+    let at = hitAddress(atomicAdd(&paths.hits, 1u));
+    paths.rows[at] = vec4u(index, hit.mark.id, u32(isOfShadowRay), u32(hasArrived));
+    setPathRow(at, 1u, vec3f(hit.mark.distance, hit.weights), 0u);
+}
+
+// What the camera sees directly is left to trace/develop.wgsl. Glass shows a plain background, as the rasteriser's does.
+fn escape(path: Path) {
+    if (isSet(path.flags, PATH_UNCOVERED)) {
+        return;
+    }
+    if (isSet(path.flags, PATH_ONLY_GLASS) && frame.background == BACKGROUND_COLOR) {
+        addLight(path, path.throughput * frame.backgroundColor / frame.exposure);
+    } else if (frame.environmentScale > 0.0) {
+        addLight(path, skyLight(path));
+    }
+}
+
+@compute @workgroup_size(TRACE_WORKGROUP)
+fn extend(@builtin(global_invocation_id) thread: vec3u) {
+    let index = thread.x;
+    let isFresh = index >= paths.round.survivors;
+    if (index >= paths.round.survivors + paths.round.fresh) {
+        return;
+    }
+    let at = pathAddress(index, false);
+    var path: Path;
+    if (isFresh) {
+        path = cameraPath(index - paths.round.survivors);
+    } else {
+        path = loadPath(at);
+    }
+    // Both rays are cast from one place in the code, so that threads with either kind work together.
+    while ((path.flags & (PATH_SHADOW | PATH_ENDED)) != PATH_ENDED) {
+        var search = startSearch(path, at);
+        rayFlags = path.flags;
+        atomicAdd(&paths.rays, 1u);
+        let isShadow = isSet(path.flags, PATH_SHADOW);
+        castRay(&search, isShadow);
+        if (search.hit.mark.id != NO_HIT && !search.hasEnded) {
+            if (isFresh) {
+                storePath(at, path);
+            }
+            listHit(index, search.hit, isShadow, false);
+            return;
+        }
+        if (!isShadow) {
+            escape(path);
+            return;
+        }
+        if (!search.hasEnded && isSet(path.flags, SHADOW_TO_EMITTER)) {
+            let aim = pathRow(at, ROW_AIM_AND_MEDIUM);
+            listHit(index, Hit(Mark(loadShadowRay(at).reach, aim.z), bitcast<vec2f>(aim.xy), false), true, true);
+            return;
+        }
+        if (!search.hasEnded) {
+            addLight(path, loadShadowRay(at).light);
+        }
+        path = withoutShadowRay(path);
+    }
+}
