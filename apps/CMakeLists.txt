@@ -32,7 +32,7 @@ add_executable(bindery
     batch/batch.cpp batch/cameras.cpp batch/channel.cpp batch/foreman.cpp batch/fingerprint.cpp batch/inputs.cpp
     batch/ledger.cpp batch/progress.cpp batch/record.cpp batch/service.cpp batch/studio.cpp batch/worker.cpp batch/workspace.cpp
     cli/arguments.cpp cli/bench.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/orbit.cpp
-    cli/photographer.cpp cli/render.cpp cli/sequence.cpp)
+    cli/photographer.cpp cli/progress_bar.cpp cli/render.cpp cli/sequence.cpp)
 bindery_app_target(bindery)
 target_include_directories(bindery SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_compile_definitions(bindery PRIVATE BINDERY_VERSION="${PROJECT_VERSION}")

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <chrono>
-#include <string>
+#include "cli/progress_bar.h"
 
 namespace bindery::batch {
 
-/// Tells standard error how far a run is: as a bar on a terminal, and elsewhere as a line every ten seconds.
+/// Counts a run's models, and tells standard error how far it is.
 class Progress {
 public:
-    explicit Progress(size_t total);
-    Progress(const Progress&) = delete;
-    Progress& operator=(const Progress&) = delete;
-    ~Progress() { erase(); }
+    explicit Progress(size_t total) : total_(total) {}
 
     void count(bool is_ok);
     /// Prints a line above the bar.
@@ -24,17 +20,12 @@ public:
     std::string summary() const;
 
 private:
-    double seconds() const;
     std::string state() const;
-    void erase();
 
     size_t total_;
     size_t done_ = 0;
     size_t failed_ = 0;
-    bool is_terminal_;
-    bool is_showing_ = false;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    double shown_at_ = 0;
+    cli::ProgressBar bar_;
 };
 
 }  // namespace bindery::batch

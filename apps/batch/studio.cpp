@@ -44,7 +44,7 @@ std::vector<Camera> Studio::cameras_for(const cli::Shot& shot, const Job& job) c
     const cli::BatchOptions& batch = options_.batch;
     if (batch.views && batch.layout == cli::Layout::Sphere) {
         Fingerprint seed;
-        seed.add(std::to_string(batch.seed)).add(fs::path(job.input).filename().string());
+        seed.add(std::to_string(options_.seed.value_or(0))).add(fs::path(job.input).filename().string());
         return cli::sphere_views(shot, seed.value(), *batch.views);
     }
     std::vector<Camera> cameras;

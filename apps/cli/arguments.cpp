@@ -232,8 +232,6 @@ void add_views(CLI::App& command, Options& options) {
     views->excludes(command.get_option("--view"));
     section.choice("--layout", "Evenly in a ring, or at random on a sphere", batch.layout, layouts)->needs(views);
     add_elevation(section, command, options)->needs(views);
-    section.value({"--seed", "N", "For the sphere (0)", "a whole number, from 0"}, batch.seed, parse_index)
-        ->needs(views);
     section.text({"--cameras", "FILE.json", "Take them from a file, such as a transforms.json"}, batch.cameras)
         ->excludes(views, command.get_option("--camera"), command.get_option("--eye"), command.get_option("--target"),
                    command.get_option("--up"), command.get_option("--view"), command.get_option("--ortho"),
@@ -310,6 +308,15 @@ void add_picture(CLI::App& command, Options& options, const std::string& size) {
     add_technical(command, options);
 }
 
+void add_trace(CLI::App& command, Options& options, const std::string& seed_help = "For the noise (0)") {
+    Section section(command, "Path tracing");
+    CLI::Option* trace =
+        section.count({"--trace", "SAMPLES", "Trace this many paths a pixel, for shadows and bounced light"},
+                      options.trace.samples, Trace::max_samples);
+    section.flag("--ground", "Add a floor that shows only the shadows on it", options.trace.ground)->needs(trace);
+    section.value({"--seed", "N", seed_help, "a whole number, from 0"}, options.seed, parse_index);
+}
+
 void add_paths(CLI::App& command, Options& options) {
     Section section(command, "Device (a forced path never falls back)");
     section.choice("--binding", "How draws reach their data", options.renderer.binding, app::bindings);
@@ -352,6 +359,7 @@ void add_render(CLI::App& app, Options& options) {
     add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the model is framed)");
     add_sequence(command, options);
+    add_trace(command, options);
     add_paths(command, options);
 }
 
@@ -376,6 +384,7 @@ void add_batch(CLI::App& app, Options& options) {
     add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, each model is framed)");
     add_views(command, options);
+    add_trace(command, options, "For the noise, and for views on a sphere (0)");
     add_paths(command, options);
 }
 
@@ -393,6 +402,7 @@ void add_bench(CLI::App& app, Options& options) {
     add_pose(command, options, "The animation to play (0, if there is one)", "Where it starts (0)");
     add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the file's first, or else the model is framed)");
+    add_trace(command, options);
     add_paths(command, options);
 }
 
@@ -467,6 +477,13 @@ void check_together(const Options& options) {
         throw Error(ErrorCode::InvalidArgument,
                     "--section gives " + std::to_string(planes) + " planes; expected at most " +
                         std::to_string(bindery::Section::max_planes) + ", of which a box takes 6");
+    }
+    if (options.seed && options.trace.samples == 0 && !options.batch.views) {
+        throw Error(ErrorCode::InvalidArgument, options.command == Command::Batch ? "--seed requires --views or --trace"
+                                                                                  : "--seed requires --trace");
+    }
+    if (options.trace.samples > 0 && options.renderer.binding != Binding::Gpu) {
+        throw Error(ErrorCode::InvalidArgument, "--trace goes only with --binding gpu");
     }
     if (options.time && !options.animation && options.command != Command::Bench) {
         say("--time does nothing without --animation; showing the stored pose");

@@ -162,6 +162,9 @@ void write_frames(JsonWriter& json, const std::vector<Frame>& frames) {
     write_member(json, "bindGroupSets", counter(&FrameStats::bind_group_sets));
     write_member(json, "uploadBytes", counter(&FrameStats::upload_bytes));
     write_member(json, "tiles", counter(&FrameStats::tiles));
+    if (const uint64_t rays = counter(&FrameStats::rays); rays > 0) {
+        write_member(json, "rays", rays);
+    }
 }
 
 double peak_rss_mb() {

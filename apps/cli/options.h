@@ -60,7 +60,6 @@ struct BatchOptions {
 
     std::optional<uint32_t> views;
     Layout layout = Layout::Ring;
-    uint32_t seed = 0;
     std::optional<std::filesystem::path> cameras;
     bool normalize = false;
 
@@ -99,6 +98,8 @@ struct Options {
     std::optional<ToneMap> tone_map;
     std::optional<float> exposure;
     bool shadows = true;
+    Trace trace;
+    std::optional<uint32_t> seed;  ///< Of the noise, and of the views on a sphere.
     AmbientOcclusion ambient_occlusion;
     std::vector<Cuts> cuts;
     Section section;  ///< Without its planes, which `cuts` give once the model is known.

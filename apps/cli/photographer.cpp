@@ -6,8 +6,27 @@
 #include <thread>
 
 #include "json.h"
+#include "progress_bar.h"
 
 namespace bindery::cli {
+namespace {
+
+void show_tracing(Renderer& renderer, const Device& device) {
+    ProgressBar bar;
+    // The first slices say little of the pace, so the time left goes by what has been done since the first of them.
+    std::optional<glm::dvec2> first;
+    for (; !renderer.poll(); device.wait()) {
+        const glm::dvec2 now(renderer.stats().progress, bar.seconds());
+        first = !first && now.x > 0 ? now : first;
+        bar.tick(now.x, [&] {
+            const glm::dvec2 since = now - first.value_or(now);
+            const std::string left = since.x > 0 ? ", " + as_clock((1 - now.x) * since.y / since.x) + " left" : "";
+            return "tracing: " + std::to_string(static_cast<int>(100 * now.x)) + "%" + left;
+        });
+    }
+}
+
+}  // namespace
 
 std::vector<std::filesystem::path> Photo::save(const std::filesystem::path& path, const SaveOptions& options) const {
     std::vector<std::filesystem::path> files = aovs.save(std::filesystem::path(path).replace_extension(), options);
@@ -21,7 +40,8 @@ std::vector<std::filesystem::path> Photo::save(const std::filesystem::path& path
 }
 
 Photographer::Photographer(const Device& device, const Options& options)
-    : is_linear_((options.output ? app::extension_of(*options.output) : options.batch.extension) == ".exr"),
+    : device_(device),
+      is_linear_((options.output ? app::extension_of(*options.output) : options.batch.extension) == ".exr"),
       naps_(options.command == Command::Batch),
       aovs_(options.aovs),
       renderer_(device, options.renderer) {
@@ -31,7 +51,8 @@ Photographer::Photographer(const Device& device, const Options& options)
 }
 
 Photographer::Photographer(const Photographer& other)
-    : is_linear_(other.is_linear_),
+    : device_(other.device_),
+      is_linear_(other.is_linear_),
       naps_(other.naps_),
       aovs_(other.aovs_),
       renderer_(other.renderer_.sibling()),
@@ -43,6 +64,9 @@ Photographer Photographer::sibling() const {
 
 void Photographer::draw(Renderer& renderer, const Shot& shot, const Camera& camera, const Output& output) const {
     renderer.draw(shot.scene, camera, shot.size, shot.look, output);
+    if (shot.look.trace.samples > 0 && !naps_) {
+        show_tracing(renderer, device_);
+    }
     // `wait` keeps a core busy to save a fraction of a millisecond. In a batch, other models need that core,
     // and the device that it keeps asking.
     for (int64_t naps = 0; naps_ && !renderer.poll(); ++naps) {

@@ -31,6 +31,7 @@ private:
 
     void draw(Renderer& renderer, const Shot& shot, const Camera& camera, const Output& output) const;
 
+    Device device_;
     bool is_linear_;
     bool naps_;
     AovSet aovs_;

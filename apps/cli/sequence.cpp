@@ -24,6 +24,9 @@ public:
             pose(frame);
             shot.bounds.add(shot.subject());
         }
+        if (shot.look.trace.ground) {
+            shot.look.trace.ground_level = lowest_level(glm::normalize(shot.look.trace.up));
+        }
     }
 
     double fps() const { return options_.sequence.fps.value_or(usual_fps); }
@@ -42,6 +45,17 @@ private:
             const double seconds = options_.time.value_or(0.0) + frame / fps();
             shot_.animate(std::fmod(seconds, shot_.duration));
         }
+    }
+
+    /// Of all poses, so that a floor stays put.
+    std::optional<double> lowest_level(const DVec3& up) {
+        Bounds all;
+        for (uint32_t frame = 0; frame < (shot_.duration > 0 ? frames_ : 1); ++frame) {
+            pose(frame);
+            all.add(shot_.scene.bounds());
+        }
+        return all.empty() ? std::nullopt
+                           : std::optional(glm::dot(all.center(), up) - glm::dot(all.size(), glm::abs(up)) / 2);
     }
 
     Shot& shot_;

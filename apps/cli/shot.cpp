@@ -160,6 +160,9 @@ void apply_look(Look& look, const Options& options) {
     look.tone_map = options.tone_map.value_or(look.tone_map);
     look.exposure = options.exposure.value_or(look.exposure);
     look.shadows = options.shadows;
+    look.trace = options.trace;
+    look.trace.up = options.up.value_or(look.trace.up);
+    look.trace.seed = options.seed.value_or(0);
     look.ambient_occlusion = options.ambient_occlusion;
     look.section = options.section;
     look.edges = options.edges;

@@ -56,6 +56,17 @@ TEST_F(CliRender, CutsSectionsInEveryForm) {
     EXPECT_TRUE(failed(run("render square.gltf -o out.png --section x" + box + box), 2, {"13 planes"}));
 }
 
+// The square rises from the floor. In a lone picture the floor follows it.
+TEST_F(CliRender, TracesWithAFloorThatStaysPutInASequence) {
+    const std::string options = "--env studio --trace 2 --up 1,0,0 --eye 3,0,9 --target 0,0,0 --animation slide ";
+    const Image first = render(options + "--ground");
+    const Image second = render(options + "--ground --time 0.5");
+    EXPECT_NE(first.pixels, render(options).pixels);
+    render(options + "--ground --frames 2 --fps 2");
+    EXPECT_EQ(picture("out-0000.png").pixels, first.pixels);
+    EXPECT_NE(picture("out-0001.png").pixels, second.pixels);
+}
+
 TEST_F(CliRender, KeepsTheVerticalFieldOfView) {
     EXPECT_EQ(covered(render("--camera front --size=64x32")), (Extent{24, 39, 8, 23}));
 }
