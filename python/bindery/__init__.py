@@ -21,7 +21,7 @@ from ._native import (
 )
 from .camera import Camera, Lens
 from .errors import ArgumentError, DeviceError, Error, InputError, NotFoundError
-from .look import AmbientOcclusion, Edges, Highlight, Look, Section, SectionPlane
+from .look import AmbientOcclusion, Edges, Highlight, Look, Section, SectionPlane, Trace
 from .mesh import MeshPart
 from .nodes import Nodes, Style
 from .renderer import Frame, Renderer, render
@@ -91,6 +91,7 @@ __all__ = [
     "SectionPlane",
     "Style",
     "Texture",
+    "Trace",
     "Transform",
     "adapters",
     "draw_emoji",

@@ -1,5 +1,6 @@
 """How a scene is lit and developed."""
 
+import numbers
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,6 +72,23 @@ class Highlight(Value):
     width: float = 2  # in pixels, from 0 to 16
 
 
+@dataclass(frozen=True)
+class Trace(Value):
+    """Path tracing. A picture that differs from the last one only in having more samples goes on from it."""
+
+    samples: int = 256  # for each pixel; with 0, the picture is rasterised
+    seed: int = 0
+    ground: bool = False  # a floor that is unseen but for the shadows on it
+    up: Vec3 = (0, 1, 0)  # the floor's normal
+    ground_level: float | None = None  # its height along `up`; by default, just under all that is visible
+
+
+def _trace(value: Any) -> Trace:
+    if isinstance(value, bool) or not isinstance(value, Trace | numbers.Integral):
+        raise TypeError
+    return value if isinstance(value, Trace) else Trace(int(value))
+
+
 def _switch(kind: type[Edges | AmbientOcclusion]) -> Rule:
     def convert(value: Any) -> object:
         if not isinstance(value, bool | kind):
@@ -102,3 +120,4 @@ class Look(Value):
     edges: Annotated[Edges | bool, _switch(Edges)] = False
     highlight: Highlight = Highlight()
     ghost_opacity: float = 0.15  # of each surface of a ghosted node
+    trace: Annotated[Trace | int, (_trace, "a number of samples, or of type Trace")] = 0

@@ -57,3 +57,4 @@ class FrameStats:
     buffer_bytes: int  # held for the scene's geometry, clusters, nodes and materials
     reduced_images: int  # those that lack top mip levels for want of memory
     dropped_levels: int  # the most that any of them lacks
+    rays: int  # those that a traced picture cast, shadow rays included

@@ -58,9 +58,10 @@ BINDERY_RECORD(Section, "look.Section", FIELD(planes), FIELD(caps), FIELD(cap_co
 BINDERY_RECORD(Edges, "look.Edges", FIELD(enabled), FIELD(color), FIELD(width), FIELD(crease_angle));
 BINDERY_RECORD(AmbientOcclusion, "look.AmbientOcclusion", FIELD(enabled), FIELD(radius));
 BINDERY_RECORD(Highlight, "look.Highlight", FIELD(color), FIELD(width));
+BINDERY_RECORD(Trace, "look.Trace", FIELD(samples), FIELD(seed), FIELD(ground), FIELD(up), FIELD(ground_level));
 // read_look has the rest.
 BINDERY_RECORD(Look, "look.Look", FIELD(tone_map), FIELD(exposure), FIELD(shadows), FIELD(ambient_occlusion),
-               FIELD(section), FIELD(edges), FIELD(highlight), FIELD(ghost_opacity));
+               FIELD(section), FIELD(edges), FIELD(highlight), FIELD(ghost_opacity), FIELD(trace));
 BINDERY_RECORD(AssetInfo::Animation, "reports.Animation", FIELD(name), FIELD(duration));
 BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright), FIELD(nodes), FIELD(meshes),
                FIELD(primitives), FIELD(vertices), FIELD(triangles), FIELD(materials), FIELD(textures), FIELD(images),
@@ -70,7 +71,7 @@ BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright
 BINDERY_RECORD(gpu::AdapterInfo, "reports.Adapter", FIELD(name), FIELD(driver), FIELD(backend), FIELD(is_cpu));
 BINDERY_RECORD(FrameStats, "reports.FrameStats", FIELD(draws), FIELD(bind_groups_created), FIELD(bind_group_sets),
                FIELD(upload_bytes), FIELD(texture_bytes), FIELD(tiles), FIELD(redraws), FIELD(buffer_bytes),
-               FIELD(reduced_images), FIELD(dropped_levels));
+               FIELD(reduced_images), FIELD(dropped_levels), FIELD(rays));
 
 #undef BINDERY_RECORD
 #undef FIELD

@@ -25,6 +25,14 @@ void refuse_if_forked() {
     }
 }
 
+/// Lets Ctrl-C end a long trace.
+void raise_if_interrupted() {
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() != 0) {
+        throw nb::python_error();
+    }
+}
+
 /// One thread at a time submits to a device.
 struct Gpu {
     explicit Gpu(const gpu::DeviceOptions& options) : device(Device::create(options)) {}
@@ -71,9 +79,10 @@ public:
             std::ignore = renderer_.release();
             return;
         }
-        // No thread wants the GIL during its turn, so this can wait with it.
-        const std::scoped_lock turn(gpu_->mutex);
-        renderer_.reset();
+        without_gil([&] {
+            const std::scoped_lock turn(gpu_->mutex);
+            renderer_.reset();
+        });
     }
 
     Outputs draw(std::shared_ptr<SharedScene> shared, const Camera& camera, uint32_t width, uint32_t height,
@@ -92,6 +101,10 @@ public:
             std::swap(latest_, shared);
             const std::scoped_lock lock(latest_->mutex);
             renderer_->draw(latest_->scene, camera, {width, height}, look, output);
+            while (look.trace.samples > 0 && !renderer_->poll()) {
+                raise_if_interrupted();
+                gpu_->device.wait();
+            }
             renderer_->wait();
             color = output.read_back ? renderer_->take_image() : Image();
             radiance = output.linear ? renderer_->take_radiance() : std::vector<float>();

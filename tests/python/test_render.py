@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -44,6 +45,21 @@ class Pictures(InFolder):
         self.assertTrue(first.flags.writeable and first.flags.c_contiguous and not first.flags.owndata)
         self.renderer.render(Scene(), FRONT, 16, PLAIN)
         self.assertEqual((first[8, 8].tolist(), first[0, 0].tolist()), (ORANGE, [0, 0, 0, 0]))
+
+    def test_tracing_matches_the_command_and_can_be_interrupted(self):
+        model, picture = self.folder / "square.gltf", self.folder / "traced.png"
+        model.write_bytes(square())
+        options = "--size 24x24 --trace 5 --seed 3 --ground"
+        subprocess.run([os.environ["BINDERY"], "render", model, "-o", picture, *options.split()], check=True)
+        scene, look = Scene(model), Look(trace=bindery.Trace(5, seed=3, ground=True))
+        self.renderer.render(scene, size=24, look=Look(trace=1))
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell turns it off for jobs in the background
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with self.assertRaises(KeyboardInterrupt):
+            self.renderer.render(scene, size=512, look=Look(trace=2**20))
+        with Image.open(picture) as expected:
+            assert_array_equal(self.renderer.render(scene, size=24, look=look), expected)
+        self.assertGreater(self.renderer.stats.rays, 24 * 24 * 5)
 
     def test_a_section_edges_and_occlusion_match_the_command(self):
         model, picture = self.folder / "square.gltf", self.folder / "cut.png"
