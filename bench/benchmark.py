@@ -22,6 +22,7 @@ from programs import Bindery, Result
 from report import save
 from scenes import GENERATORS, Scene, generate
 from timing import measure, print_times
+from tracing import Duel, measure_rays, print_tracing
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 BINDING_SCENES = ("instances@0.001", "instances@0.1", "instances@1", "unique")
@@ -128,6 +129,23 @@ def run_paint(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
+def run_trace(arguments: argparse.Namespace) -> bool:
+    """Time the path tracer, and with --blender, Cycles at equal noise"""
+    if arguments.blender and not arguments.env:
+        raise ValueError("--blender needs a panorama in --env")
+    bindery = set_up(arguments)
+    results = []
+    for scene, model in scene_files(arguments, arguments.scenes or GENERATORS).items():
+        if arguments.blender:
+            results += Duel(bindery, arguments.blender, model, arguments.env, arguments.out).measure(arguments.samples)
+        else:
+            options = ["--env", arguments.env] if arguments.env else []
+            results.append(measure_rays(bindery, scene.name, model, arguments.samples, options))
+        save(arguments.out / "trace.json", results)
+    print_tracing(results)
+    return all_ok(results)
+
+
 def run_agree(arguments: argparse.Namespace) -> bool:
     """Compare the pictures of several paths; a SCENE may also be a folder of models"""
     checks = [CHECKS[name] for name in arguments.check or ([] if arguments.set else CHECKS)]
@@ -166,6 +184,7 @@ COMMANDS = {
     "binding": run_binding,
     "batch": run_batch,
     "paint": run_paint,
+    "trace": run_trace,
     "agree": run_agree,
     "show": run_show,
 }
@@ -258,6 +277,10 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     if command == "times":
         add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
         add_peer_options(parser)
+    if command == "trace":
+        add("--samples", type=int, default=64, metavar="N", help="for each pixel (%(default)s)")
+        add("--env", type=Path, metavar="FILE", help="a panorama (the studio)")
+        add("--blender", type=Path, metavar="PATH", help="the program; it needs NumPy")
     if command == "agree":
         add_agree_options(parser)
     return parser
