@@ -19,7 +19,7 @@ Octets repetitive_bytes(size_t size) {
     std::mt19937 random(size);
     Octets bytes;
     while (bytes.size() < size) {
-        bytes.push_back(static_cast<uint8_t>(8 * std::countr_zero(random()) + random() % 8));
+        bytes.push_back(static_cast<uint8_t>(std::countr_zero(random()) << 3 | random() % 8));
         if (random() % 16 == 0) {
             const size_t distance = 1 + random() % std::min(bytes.size(), size_t{1} << random() % 16);
             for (size_t left = random() % (2U << random() % 9); left > 0; --left) {
