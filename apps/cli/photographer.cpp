@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "json.h"
 #include "progress_bar.h"
@@ -46,7 +47,9 @@ Photographer::Photographer(const Device& device, const Options& options)
       aovs_(options.aovs),
       renderer_(device, options.renderer) {
     if ((aovs_.normal || aovs_.albedo) && options.renderer.binding != Binding::Gpu) {
-        surveyor_.emplace(device, RendererOptions{.samples = 1, .table = options.renderer.table});
+        surveyor_.emplace(device, RendererOptions{.samples = 1,
+                                                  .table = options.renderer.table,
+                                                  .texture_budget = options.renderer.texture_budget});
     }
 }
 
@@ -79,6 +82,9 @@ Photo Photographer::take(const Shot& shot, const Camera& camera) {
     Photo photo{.size = shot.size};
     draw(renderer_, shot, camera,
          {.read_back = !is_linear_, .linear = is_linear_, .aovs = surveyor_ ? AovSet() : aovs_});
+    if (renderer_.stats().reduced_images > 0 && std::exchange(reduced_model_, shot.model) != shot.model) {
+        mention_reduction(renderer_.stats(), shot.model);
+    }
     if (is_linear_) {
         photo.radiance = renderer_.take_radiance();
     } else {

@@ -37,6 +37,7 @@ private:
     AovSet aovs_;
     Renderer renderer_;
     std::optional<Renderer> surveyor_;  ///< For the outputs that the chosen binding mode cannot give.
+    std::string reduced_model_;         ///< The latest whose reduced images the user has been told of.
 };
 
 /// Writes the name of each node under the id that it has in an id picture.

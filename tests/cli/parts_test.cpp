@@ -67,6 +67,18 @@ TEST_F(CliParts, WhatIsHighlightedIsNotGhosted) {
         alike(others, render("both.glb --ghost 'right*' --ghost 'left arm' --ghost '*door' --highlight 'left wall'")));
 }
 
+TEST_F(CliParts, ATextureBudgetSaysOnceWhatItDrops) {
+    const std::string command =
+        "render both.glb -o out.png --size 64x32 --env none --shadows off --turntable --frames 2";
+    const std::string notice = "both.glb: to fit the texture memory, 2 images lost up to 1 top mip level\n";
+    const Outcome tight = run(command + " --texture-budget 0.002");
+    EXPECT_EQ(tight.status, 0);
+    ASSERT_NE(tight.err.find(notice), std::string::npos) << tight.err;
+    EXPECT_EQ(tight.err.find(notice), tight.err.rfind(notice));
+    EXPECT_EQ(run(command + " --texture-budget 0.003").err.find("texture"), std::string::npos);
+    EXPECT_TRUE(failed(run(command + " --texture-budget 0"), 2, {"--texture-budget", "above 0"}));
+}
+
 TEST_F(CliParts, MistakesAreNamed) {
     const auto refusal = [&](const std::string& arguments) { return run("render -o out.png " + arguments, no_driver); };
     for (const std::string option : {"--hide", "--only", "--highlight", "--ghost", "--zoom"}) {
