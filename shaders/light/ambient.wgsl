@@ -51,7 +51,8 @@ fn ambientLight(bsdf: Bsdf, response: Response, surface: Surface) -> vec3f {
             lobes.body += response.diffuseThrough * environmentDiffuse(-bsdf.normal);
         }
         if (has(bsdf, FEATURE_SHEEN)) {
-            lobes.sheen = reflectedRadiance(bsdf.normal, v, bsdf.sheenRoughness) * response.sheenAlbedo;
+            // Fibres scatter widely, and back towards the viewer more than as a mirror would.
+            lobes.sheen = environmentRadiance(bsdf.normal + v, 1.0) * response.sheenAlbedo;
         }
         if (has(bsdf, FEATURE_CLEARCOAT)) {
             lobes.coat = reflectedRadiance(bsdf.clearcoatNormal, v, bsdf.clearcoatRoughness);
