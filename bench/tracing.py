@@ -42,7 +42,7 @@ class Duel:
         bounds = self.bindery.info(self.model)["bounds"]
         target = [(low + high) / 2 for low, high in zip(bounds["min"], bounds["max"], strict=True)]
         size = math.dist(bounds["min"], bounds["max"])
-        return [middle + size * way for middle, way in zip(target, (0.4, 0.25, 0.9), strict=True)], target
+        return [middle + size * way for middle, way in zip(target, (0.45, 0.25, 1.1), strict=True)], target
 
     def pictures(self, engine: str) -> list[Path]:
         return [self.out / f"{self.model.stem}-{engine}-{seed}.png" for seed in range(2)]

@@ -57,6 +57,7 @@ def main() -> None:
     scene = set_up(job)
     for seed, picture in enumerate(job["pictures"]):
         scene.cycles.seed = seed
+        scene.update_tag()
         start = time.perf_counter()
         bpy.ops.render.render()
         Path(job["report"]).write_text(json.dumps({"wallMs": 1000 * (time.perf_counter() - start)}))
