@@ -2,8 +2,6 @@
 
 #include "scene/view.wgsl"
 
-const PYRAMID_LEVELS = 3u;
-
 // Halvings from pixels to the level's texels.
 fn pyramidShift(level: u32) -> u32 {
     return 2u * level + 2u;
