@@ -45,7 +45,7 @@ if(NOT BINDERY_LOADER_ONLY)
         add_subdirectory(bench)
         add_subdirectory(examples)
         add_subdirectory(web web_files) # build/web is the site
-        foreach(name bindless heterogeneous particles)
+        foreach(name bindless embedded heterogeneous particles)
             bindery_configure(example_${name})
         endforeach()
     endif()

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(bindery_examples LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
-    find_package(bindery REQUIRED COMPONENTS gpu)
+    find_package(bindery REQUIRED)
 endif()
 
 add_library(example_canvas STATIC canvas.cpp)
@@ -15,3 +15,9 @@ foreach(name bindless heterogeneous particles)
     add_executable(example_${name} ${name}.cpp)
     target_link_libraries(example_${name} PRIVATE example_canvas)
 endforeach()
+
+# The binding kit can be installed without the renderer.
+if(TARGET bindery::bindery)
+    add_executable(example_embedded embedded.cpp)
+    target_link_libraries(example_embedded PRIVATE bindery::bindery)
+endif()

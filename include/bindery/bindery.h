@@ -5,5 +5,6 @@
 #include <bindery/asset.h>
 #include <bindery/emoji.h>
 #include <bindery/error.h>
+#include <bindery/layer.h>
 #include <bindery/renderer.h>
 #include <bindery/scene.h>

@@ -39,6 +39,8 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
+class Layer;
+
 /// Where a frame goes besides the renderer's own picture.
 struct Output {
     WGPUTextureView view = nullptr;  ///< A render attachment of the frame's size, such as a window's.
@@ -47,6 +49,9 @@ struct Output {
     /// Makes it available to `take_radiance`, in place of `view` and `read_back`.
     bool linear = false;
     AovSet aovs;  ///< For `take_aovs`. Normals and albedo need Binding::Gpu.
+    /// Keeps the frame for the application's own encoder and target, in place of `view`, `read_back` and
+    /// `take_radiance`; `linear` then only leaves out the tone map. The lens must suit `projection_matrix`.
+    Layer* layer = nullptr;
 };
 
 /// What the latest frame cost.

@@ -1,5 +1,6 @@
 // Finishes the pixels that the hardware rasteriser drew.
 
+#include "forward/color_target.wgsl"
 #include "picture/finish.wgsl"
 
 @group(2) @binding(0) var opaqueColor: ColorTarget;
@@ -13,8 +14,5 @@ fn resolvePixels(@builtin(global_invocation_id) thread: vec3u) {
     if (any(place >= view.tileSize)) {
         return;
     }
-    let last = SAMPLES - 1u;
-    finishPixel(view.tileOrigin + place, mat4x4f(
-        textureLoad(opaqueColor, place, 0u), textureLoad(opaqueColor, place, min(1u, last)),
-        textureLoad(opaqueColor, place, min(2u, last)), textureLoad(opaqueColor, place, last)));
+    finishPixel(view.tileOrigin + place, opaqueColors(view.tileOrigin + place));
 }

@@ -104,14 +104,24 @@ fn mergeRuns(head: u32, count: u32, width: u32) -> u32 {
     return merged;
 }
 
-// Sweeps take quadratic time, so a long list is sorted where it lies.
-fn compositeLongList(head: u32, count: u32) -> Layers {
-    var fragment = head;
-    for (var width = 1u; width < count; width *= 2u) {
-        fragment = mergeRuns(fragment, count, width);
+struct FragmentList {
+    head: u32,
+    count: u32,
+}
+
+// From front to back, where it lies.
+fn sortList(list: FragmentList) -> FragmentList {
+    var head = list.head;
+    for (var width = 1u; width < list.count; width *= 2u) {
+        head = mergeRuns(head, list.count, width);
     }
+    return FragmentList(head, list.count);
+}
+
+fn compositeSortedList(list: FragmentList) -> Layers {
     var layers = noLayers();
-    for (var i = 0u; i < count; i++) {
+    var fragment = list.head;
+    for (var i = 0u; i < list.count; i++) {
         addBehind(&layers, fragment);
         fragment = nextFragment(fragment);
     }
@@ -119,7 +129,7 @@ fn compositeLongList(head: u32, count: u32) -> Layers {
 }
 
 // Also empties the list for the next view.
-fn takeLayers(pixel: vec2i) -> Layers {
+fn takeList(pixel: vec2i) -> FragmentList {
     if (all(pixel == view.tileOrigin)) {
         fragments[LIST_PEAK] = max(fragments[LIST_PEAK], fragments[LIST_COUNT]);
         fragments[LIST_COUNT] = 0u;
@@ -130,8 +140,14 @@ fn takeLayers(pixel: vec2i) -> Layers {
     for (var fragment = head; fragment != 0u; fragment = nextFragment(fragment)) {
         count++;
     }
-    if (count > 8u * KEYS_PER_SWEEP) {
-        return compositeLongList(head, count);
+    return FragmentList(head, count);
+}
+
+fn takeLayers(pixel: vec2i) -> Layers {
+    let list = takeList(pixel);
+    // Sweeps take quadratic time.
+    if (list.count > 8u * KEYS_PER_SWEEP) {
+        return compositeSortedList(sortList(list));
     }
-    return compositeShortList(head, count);
+    return compositeShortList(list.head, list.count);
 }

@@ -1,7 +1,6 @@
-// From radiance to a stored pixel: the background, the tone map and sRGB. The module declares `picture` and `radianceOut`.
+// From radiance to display light: the background and the tone map.
 
 #include "light/environment.wgsl"
-#include "picture/srgb.wgsl"
 #include "picture/tone_map.wgsl"
 
 // What a sample with no opaque surface shows before the tone map. Glass needs something behind it, so in the backdrop a
@@ -26,19 +25,10 @@ fn developSample(opaque: vec4f, background: vec4f, layers: vec3f, transmittance:
     return vec4f(toneMap(frame.toneMap, color.rgb / color.a) * color.a, color.a);
 }
 
-// `developed` is the mean of the pixel's developed samples.
-fn storePixel(pixel: vec2i, developed: vec4f) {
-    var color = developed;
-    if (frame.product == PRODUCT_BACKDROP) {
-        textureStore(radianceOut, pixel, color);
-        return;
-    }
+// A background colour goes on after the tone map, so that it comes out exactly.
+fn overBackgroundColor(color: vec4f) -> vec4f {
     if (frame.background == BACKGROUND_COLOR) {
-        color += vec4f(frame.backgroundColor, 1.0) * (1.0 - color.a);
+        return color + vec4f(frame.backgroundColor, 1.0) * (1.0 - color.a);
     }
-    if (frame.product == PRODUCT_RADIANCE) {
-        textureStore(radianceOut, pixel - view.tileOrigin, color);
-        return;
-    }
-    textureStore(picture, pixel - view.tileOrigin, vec4f(encodeSrgb(color.rgb / max(color.a, 1e-6)), color.a));
+    return color;
 }

@@ -11,14 +11,34 @@ fn opennessAt(pixel: vec2i) -> f32 {
     return unpack4x8unorm(marksAt(pixel).x).x;
 }
 
-// The mean of a pixel's developed samples, with its marks. Blended layers, of this transmittance, dim edges behind them.
+// 0 for a sample without a cap.
+fn capBrightnessAt(pixel: vec2i) -> vec4f {
+    return unpack4x8unorm(marksAt(pixel).y);
+}
+
+fn cappedSample(color: vec4f, brightness: f32) -> vec4f {
+    return select(color, vec4f(frame.capColor * brightness, 1.0), brightness > 0.0);
+}
+
+fn cappedSamples(pixel: vec2i, samples: mat4x4f) -> mat4x4f {
+    let brightness = capBrightnessAt(pixel);
+    return mat4x4f(
+        cappedSample(samples[0], brightness.x), cappedSample(samples[1], brightness.y),
+        cappedSample(samples[2], brightness.z), cappedSample(samples[3], brightness.w));
+}
+
+// Blended layers, of this transmittance, dim edges behind them.
+fn edgeOpacity(pixel: vec2i, transmittance: vec4f) -> f32 {
+    let ofSamples = select(transmittance.xxxx, transmittance, SAMPLES > 1u);
+    return unpack4x8unorm(marksAt(pixel).x).y * dot(select(ofSamples, vec4f(1.0), capBrightnessAt(pixel) > vec4f(0.0)), vec4f(0.25));
+}
+
+fn highlightOpacityAt(pixel: vec2i) -> f32 {
+    return unpack4x8unorm(marksAt(pixel).x).z;
+}
+
+// The mean of a pixel's developed samples, with its marks.
 fn markedColor(pixel: vec2i, samples: mat4x4f, transmittance: vec4f) -> vec4f {
-    let words = marksAt(pixel);
-    let shares = unpack4x8unorm(words.x);
-    let brightness = unpack4x8unorm(words.y);
-    let isCap = brightness > vec4f(0.0);
-    let caps = vec4f(frame.capColor * dot(brightness, vec4f(1.0)), dot(vec4f(isCap), vec4f(1.0)));
-    let color = 0.25 * (samples * vec4f(!isCap) + caps);
-    let edge = shares.y * dot(select(transmittance, vec4f(1.0), isCap), vec4f(0.25));
-    return mix(mix(color, vec4f(frame.edgeColor, 1.0), edge), vec4f(frame.highlightColor, 1.0), shares.z);
+    let color = mix(cappedSamples(pixel, samples) * vec4f(0.25), vec4f(frame.edgeColor, 1.0), edgeOpacity(pixel, transmittance));
+    return mix(color, vec4f(frame.highlightColor, 1.0), highlightOpacityAt(pixel));
 }

@@ -2,23 +2,16 @@
 
 #include "scene/section.wgsl"
 #include "section/cap_id.wgsl"
+#include "section/entry.wgsl"
 
 @group(2) @binding(0) var<storage, read_write> visibility: array<vec2u>;
 @group(2) @binding(1) var<storage, read_write> windings: array<u32>;
 
 fn placeCap(index: u32, place: vec2f, count: u32, placementSum: u32) {
-    // The ray is inside once it has passed the last of its entry planes.
-    let farthest = view.worldFromScreen * vec4f(place, 0.0, 1.0);
-    var depth = 2.0;
-    var entry = 0u;
-    for (var rest = view.sectionEntries; rest != 0u; rest &= rest - 1u) {
-        let plane = firstTrailingBit(rest);
-        let crossing = -dot(view.sectionPlanes[plane], farthest) / dot(view.sectionPlanes[plane], view.worldFromScreen[2]);
-        entry = select(entry, plane, crossing < depth);
-        depth = min(depth, crossing);
-    }
+    let entry = sectionEntry(place);
+    let depth = entry.depth;
     if (depth > 0.0 && depth <= 1.0 && planesCutting(view.section & ~view.sectionEntries, positionAt(place, depth)) == 0u) {
-        let id = CAP_ID | (entry << CAP_PLANE_SHIFT) | select(0u, CAP_SHARED, count > 1u) | (placementSum / count);
+        let id = CAP_ID | (entry.plane << CAP_PLANE_SHIFT) | select(0u, CAP_SHARED, count > 1u) | (placementSum / count);
         visibility[index] = vec2u(id, bitcast<u32>(depth));
     }
 }

@@ -2,9 +2,9 @@
 
 #include "material/table_textures.wgsl"
 #include "picture/finish.wgsl"
-#include "raster/visibility.wgsl"
 #include "section/cap_id.wgsl"
 #include "shade/interpolate.wgsl"
+#include "shade/shaded.wgsl"
 #include "shade/surface.wgsl"
 
 @group(2) @binding(3) var<storage, read_write> visibility: array<vec2u>;
@@ -14,28 +14,6 @@
 
 fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i, isBlended: bool) -> vec4f {
     return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), pixel, isBlended);
-}
-
-// A shaded sample holds its colour, with the sign of alpha set. A depth never has that bit.
-const SHADED = 0x80000000u;
-
-fn sampleColor(low: u32, high: u32) -> vec4f {
-    return select(vec4f(0.0), vec4f(unpackColor(vec2u(low, high)).rgb, 1.0), high >= SHADED);
-}
-
-fn storeSamples(pixel: vec2i, samples: Samples, changed: vec4<bool>) {
-    if (changed.x) {
-        visibility[sampleIndex(pixel, 0u)] = vec2u(samples.low.x, samples.high.x);
-    }
-    if (changed.y) {
-        visibility[sampleIndex(pixel, 1u)] = vec2u(samples.low.y, samples.high.y);
-    }
-    if (changed.z) {
-        visibility[sampleIndex(pixel, 2u)] = vec2u(samples.low.z, samples.high.z);
-    }
-    if (changed.w) {
-        visibility[sampleIndex(pixel, 3u)] = vec2u(samples.low.w, samples.high.w);
-    }
 }
 
 // Shades each distinct triangle of a pixel once. The last batch finishes the pixel and clears it for the next view.
@@ -63,9 +41,7 @@ fn shadePixels(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     storeSamples(pixel, Samples(), before != vec4u(0u));
-    finishPixel(pixel, mat4x4f(
-        sampleColor(samples.low.x, samples.high.x), sampleColor(samples.low.y, samples.high.y),
-        sampleColor(samples.low.z, samples.high.z), sampleColor(samples.low.w, samples.high.w)));
+    finishPixel(pixel, sampleColors(samples));
 }
 
 // The CPU does not know how many fragments there are, so each thread takes as many as it must.

@@ -1,7 +1,7 @@
 // Turns the film into pixels. Each cell is tone-mapped by itself, as a sample of the rasteriser is, so that a very bright
 // edge is as smooth as any other.
 
-#include "picture/develop.wgsl"
+#include "picture/store.wgsl"
 #include "trace/film.wgsl"
 
 @group(2) @binding(5) var<uniform> job: TraceJob;

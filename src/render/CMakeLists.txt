@@ -52,8 +52,15 @@ bindery_library(render
     trace/tracer.cpp)
 target_link_libraries(bindery_render PUBLIC bindery::gpu bindery::scene)
 
+# The browser's module has no layers.
+if(EMSCRIPTEN)
+    set(other_shaders "^(table|layer)/")
+else()
+    set(other_shaders "^table/")
+    target_sources(bindery_render PRIVATE layer/compositor.cpp layer/layer.cpp layer/layer_store.cpp)
+endif()
 bindery_embed_shaders(bindery_render
-    FUNCTION bindery::render::embedded_shaders DIRECTORY ${PROJECT_SOURCE_DIR}/shaders EXCLUDE "^table/")
+    FUNCTION bindery::render::embedded_shaders DIRECTORY ${PROJECT_SOURCE_DIR}/shaders EXCLUDE ${other_shaders})
 
 file(GLOB shared_wgsl CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/shared/*.wgsl)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,5 +1,7 @@
 #include "render/frame_graph.h"
 
+#include <bindery/layer.h>
+
 #include <glm/gtc/color_space.hpp>
 
 #include "base/parallel.h"
@@ -122,6 +124,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     look_ = look;
     look_.ambient_occlusion.enabled &= !traces();
     output_ = output;
+    layer_ = output.layer != nullptr ? output.layer->sink() : nullptr;
     lights_ = gather_lights(*state, look.exposure);
     shadow_plan_ =
         look.shadows && !lights_.empty() && !traces() ? plan_shadows(lights_, scene.bounds(), camera) : ShadowPlan{};
@@ -143,7 +146,10 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     environment_.prepare(look.environment);
     light_buffer_.prepare(lights_);
     marks_.prepare(*scene_, mark_plan_);
-    picture_.prepare(output);
+    picture_.prepare(layer_ ? Output{} : output);
+    if (layer_) {
+        layer_->prepare(context_, kit_.frame_group, scene_->profile(), camera.size, look);
+    }
     if (output.aovs.any()) {
         aovs_.prepare(*scene_, output.aovs.normal || output.aovs.albedo);
     }
@@ -163,7 +169,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
 
 bool FrameGraph::rasterises() const {
     const SceneProfile& profile = scene_->profile();
-    return !traces() || mark_plan_.kinds() != 0 || profile.has(wgsl::trait_stroke) || profile.has_particles;
+    return !traces() || layer_ || mark_plan_.kinds() != 0 || profile.has(wgsl::trait_stroke) || profile.has_particles;
 }
 
 uint64_t FrameGraph::max_buffer_pixels(uint32_t samples) const {
@@ -225,6 +231,7 @@ void FrameGraph::draw_view(Recorder& recorder, const Viewpoint& viewpoint, const
                   .lighting = lighting_for(frame),
                   .picture = picture_.target(),
                   .radiance_out = is_backdrop ? backdrop_.target() : picture_.radiance_target(),
+                  .layer = is_backdrop ? nullptr : layer_.get(),
                   .label = is_backdrop ? "backdrop" : ""};
     view.lighting.backdrop = backdrop != nullptr ? backdrop : view.lighting.backdrop;
     for (const Tile& tile : tiles) {
@@ -288,7 +295,10 @@ uint32_t FrameGraph::submit(gpu::PassTimer* timer) {
     largest_tile_pixels_ = 0;
     const std::vector<Tile> tiles = reserve_tiles(camera_.size);
     marks_.reserve(tiles);
-    picture_.begin(camera_.size, tiles.front());
+    picture_.begin(camera_.size, layer_ ? Tile{.size = {1, 1}} : tiles.front());
+    if (layer_) {
+        layer_->begin(recorder);
+    }
     if (traces()) {
         tracer_->begin(recorder, *scene_, frame_, lighting_for(frame_), tiles);
     } else if (scene_->profile().has(wgsl::trait_transmissive)) {
@@ -323,6 +333,12 @@ bool FrameGraph::go_on(gpu::PassTimer* timer) {
     return true;
 }
 
+void FrameGraph::hand_over() {
+    if (layer_) {
+        std::exchange(layer_, nullptr)->finish();
+    }
+}
+
 void FrameGraph::describe(FrameStats& stats) const {
     if (traces()) {
         stats.progress = tracer_->progress();
@@ -336,6 +352,9 @@ void FrameGraph::finish(Recorder& recorder, bool drew_shadows) {
     }
     if (scene_->profile().lists_fragments()) {
         kit_.fragments.watch(recorder.encoder());
+    }
+    if (layer_) {
+        layer_->watch(recorder.encoder());
     }
     context_.uniforms.upload();
     submission_ = recorder.encoder().submit();
@@ -368,7 +387,7 @@ Aovs FrameGraph::take_aovs(const Scene& scene) {
 bool FrameGraph::is_pending() {
     return !context_.device.finished(submission_) || kit_.visibility.patches().is_pending() ||
            kit_.fragments.is_pending() || decal_bins_.chunks().is_pending() || picture_.is_pending() ||
-           aovs_.reads().is_pending() || (traces() && tracer_->is_pending());
+           aovs_.reads().is_pending() || (traces() && tracer_->is_pending()) || (layer_ && layer_->is_pending());
 }
 
 bool FrameGraph::make_room() {
@@ -395,7 +414,8 @@ bool FrameGraph::make_room() {
         }
         tile_pixel_limit_ = std::max<uint64_t>(static_cast<double>(pixels) / std::max(1.25 * excess, 2.0), 1);
     }
-    return patches.overflowed || fragments.overflowed || decals.overflowed;
+    const bool layer_overflowed = layer_ && layer_->make_room();
+    return layer_overflowed || patches.overflowed || fragments.overflowed || decals.overflowed;
 }
 
 }  // namespace bindery::render

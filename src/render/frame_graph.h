@@ -26,7 +26,10 @@ public:
     bool make_room();
     /// After that: submits the next slice of a traced frame, and returns false if there is none.
     bool go_on(gpu::PassTimer* timer);
+    /// Once the frame is finished.
+    void hand_over();
     void describe(FrameStats& stats) const;
+    bool is_filling(const LayerSink& layer) const { return layer_.get() == &layer; }
 
     /// Asks about a pixel of the frame that was submitted last.
     void pick(const glm::ivec2& pixel);
@@ -81,6 +84,7 @@ private:
     Viewpoint camera_;
     Look look_;
     Output output_;
+    std::shared_ptr<LayerSink> layer_;  ///< Held only while the frame is unfinished.
     std::vector<WorldLight> lights_;
     ShadowPlan shadow_plan_;
     MarkPlan mark_plan_;

@@ -19,6 +19,8 @@ struct Lighting {
     WGPUTextureView marks = nullptr;
 };
 
+class LayerSink;
+
 /// One tile of one view, ready to be drawn.
 struct TileView {
     Tile tile;
@@ -30,7 +32,8 @@ struct TileView {
     /// Where the finished pixels go; sRGB to the first, and radiance to the second.
     WGPUTextureView picture = nullptr;
     WGPUTextureView radiance_out = nullptr;
-    std::string_view label;  ///< If not empty, all the view's stages are timed together under this name.
+    LayerSink* layer = nullptr;  ///< If set, it takes the samples, and no pixel is finished.
+    std::string_view label;      ///< If not empty, all the view's stages are timed together under this name.
 
     std::string_view stage(std::string_view name) const { return label.empty() ? name : label; }
 };

@@ -28,8 +28,8 @@ std::string key_of(const ShaderFiles& files, std::string_view entry, const std::
 
 std::string key_of(const ShaderFiles& files, const gpu::RenderPipelineDesc& desc) {
     std::string key = key_of(files, desc.fragment, desc.constants);
-    key += text(" {} {} {} {} {}", int{desc.topology}, int{desc.cull}, int{desc.front_face}, int{desc.color.format},
-                static_cast<const void*>(desc.groups[2]));
+    key += text(" {} {} {} {} {} {}", int{desc.topology}, int{desc.cull}, int{desc.front_face}, int{desc.color.format},
+                int{desc.depth.format}, static_cast<const void*>(desc.groups[2]));
     for (const gpu::VertexLayout& buffer : desc.buffers) {
         key += text(" /{}", buffer.stride);
         for (const gpu::VertexAttribute& attribute : buffer.attributes) {

@@ -1,3 +1,4 @@
+#include <bindery/layer.h>
 #include <bindery/renderer.h>
 
 #include <algorithm>
@@ -9,9 +10,6 @@
 
 namespace bindery {
 namespace {
-
-// Twice the rasteriser's guard band.
-constexpr uint32_t max_picture_side = 16384;
 
 RendererOptions choose(const Device& device, RendererOptions options) {
     if (options.samples != 1 && options.samples != 4) {
@@ -34,14 +32,10 @@ RendererOptions choose(const Device& device, RendererOptions options) {
     return options;
 }
 
-void check(Size size) {
-    if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > max_picture_side) {
-        fail(ErrorCode::InvalidArgument, "the picture is {}x{}; expected 1 to {} pixels a side", size.width,
-             size.height, max_picture_side);
-    }
-}
-
 void check(const Output& output, const RendererOptions& options) {
+    if (output.layer != nullptr && (output.view != nullptr || output.read_back)) {
+        fail(ErrorCode::InvalidArgument, "a frame in a layer has no picture for Output::view or Output::read_back");
+    }
     if (output.linear && (output.view != nullptr || output.read_back)) {
         fail(ErrorCode::InvalidArgument, "a linear frame has no sRGB picture for Output::view or Output::read_back");
     }
@@ -150,9 +144,19 @@ struct Renderer::Impl {
         } else {
             in_flight = graph->go_on(timer ? &*timer : nullptr);
         }
+        if (!in_flight) {
+            graph->hand_over();
+        }
         graph->describe(stats);
         stats.progress = in_flight ? stats.progress : 1.0;
         start_pick();
+    }
+
+    /// Only a renderer with an unfinished frame in it shares a layer's sink.
+    void check_is_free(const Layer& layer) const {
+        if (layer.sink().use_count() > 1 && !(graph && graph->is_filling(*layer.sink()))) {
+            fail(ErrorCode::InvalidArgument, "another renderer has an unfinished frame in this layer");
+        }
     }
 
     render::FrameGraph& finished_frame() const {
@@ -197,10 +201,14 @@ Image Renderer::render(const Scene& scene, const Camera& camera, Size size, cons
 }
 
 void Renderer::draw(const Scene& scene, const Camera& camera, Size size, const Look& look, const Output& output) {
-    check(size);
+    render::check_size(size);
     render::check_look(look);
     check(output, options());
     render::check_trace(look.trace, impl_->context);
+    if (output.layer != nullptr) {
+        render::check_own_planes(camera.lens);
+        impl_->check_is_free(*output.layer);
+    }
     const render::Viewpoint viewpoint = render::Viewpoint::of(camera, size, scene, look.section);
     impl_->stats = {};
     impl_->run_within_memory([&] {

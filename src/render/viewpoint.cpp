@@ -9,6 +9,13 @@
 namespace bindery::render {
 namespace {
 
+// Twice the rasteriser's guard band.
+constexpr uint32_t max_picture_side = 16384;
+
+bool has_own_planes(const Lens& lens) {
+    return lens.znear && (!lens.orthographic || (lens.zfar && std::isfinite(*lens.zfar)));
+}
+
 bool is_positive(double value) {
     return std::isfinite(value) && value > 0;
 }
@@ -32,11 +39,6 @@ void check(const Camera& camera) {
 
 // Reversed float depth is as precise with a very close near plane as with a far one, so the planes can be generous.
 void fit_clip_planes(const Lens& lens, const Scene& scene, Viewpoint& view) {
-    view.far = lens.zfar.value_or(std::numeric_limits<float>::infinity());
-    if (lens.znear && (!lens.orthographic || std::isfinite(view.far))) {
-        view.near = *lens.znear;
-        return;
-    }
     const Bounds bounds = scene.bounds();
     const glm::dvec2 depths = bounds.empty() ? glm::dvec2(1.0) : extent_along(bounds, view.origin, -view.axes[2]);
     const double deepest = std::min(depths.y > 0 ? depths.y : 1.0, view.far);
@@ -62,6 +64,20 @@ void describe_section(const Viewpoint& viewpoint, wgsl::View& view) {
 }
 
 }  // namespace
+
+void check_size(Size size) {
+    if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > max_picture_side) {
+        fail(ErrorCode::InvalidArgument, "the picture is {}x{}; expected 1 to {} pixels a side", size.width,
+             size.height, max_picture_side);
+    }
+}
+
+void check_own_planes(const Lens& lens) {
+    if (!has_own_planes(lens)) {
+        fail(ErrorCode::InvalidArgument,
+             "to share depths with the application, the lens must name znear, and if orthographic a finite zfar");
+    }
+}
 
 std::vector<Tile> cut_into_tiles(Size size, uint64_t max_pixels, uint32_t max_side) {
     const uint32_t width = divide_up(size.width, divide_up(size.width, std::min<uint64_t>(max_side, max_pixels)));
@@ -89,19 +105,28 @@ Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices) {
     return {scale, -scale * std::log2(first)};
 }
 
-Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene, const Section& section) {
+Viewpoint Viewpoint::of(const Camera& camera, Size size) {
     check(camera);
     Viewpoint view{.origin = camera.position,
                    .axes = glm::mat3_cast(glm::normalize(glm::dquat(camera.rotation))),
-                   .size = size,
-                   .section = section.planes};
+                   .near = camera.lens.znear.value_or(0.0F),
+                   .far = camera.lens.zfar.value_or(std::numeric_limits<float>::infinity()),
+                   .size = size};
     const glm::dvec2 shape(static_cast<double>(size.width) / size.height, 1.0);
     if (camera.lens.orthographic) {
         view.offset = shape * static_cast<double>(std::abs(camera.lens.ymag));
     } else {
         view.slope = shape * std::tan(0.5 * camera.lens.yfov);
     }
-    fit_clip_planes(camera.lens, scene, view);
+    return view;
+}
+
+Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene, const Section& section) {
+    Viewpoint view = of(camera, size);
+    view.section = section.planes;
+    if (!has_own_planes(camera.lens)) {
+        fit_clip_planes(camera.lens, scene, view);
+    }
     return view;
 }
 

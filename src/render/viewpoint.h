@@ -26,6 +26,11 @@ glm::dvec2 extent_along(const Bounds& bounds, const DVec3& origin, const DVec3& 
 /// Slices that are even in the logarithm of depth between two depths, as shaders/light/grid.wgsl reads them.
 Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices);
 
+/// Throws ErrorCode::InvalidArgument unless a picture may have this size.
+void check_size(Size size);
+/// The same unless the lens's clip planes are independent of the scene.
+void check_own_planes(const Lens& lens);
+
 /// A camera's or a light's frustum, and the pixels that it is cut into.
 struct Viewpoint {
     DVec3 origin{0.0};
@@ -42,6 +47,8 @@ struct Viewpoint {
     /// Throws ErrorCode::InvalidArgument for a camera that sees nothing. The scene's bounds are asked for only if the
     /// lens leaves a clip plane open.
     static Viewpoint of(const Camera& camera, Size size, const Scene& scene, const Section& section = {});
+    /// The same, but for the section and a near plane that the lens leaves open.
+    static Viewpoint of(const Camera& camera, Size size);
 
     bool is_orthographic() const { return slope.y == 0.0; }
     /// From positions relative to `origin` to the screen coordinates of shaders/shared/view.wgsl.

@@ -20,7 +20,13 @@ bindery_test(paint SOURCES aov_test.cpp decal_test.cpp particle_test.cpp LIBRARI
 bindery_test(models SOURCES models_test.cpp texture_budget_test.cpp LIBRARIES bindery_test_stage)
 target_compile_definitions(models_tests PRIVATE BINDERY_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 target_link_options(models_tests PRIVATE LINKER:--wrap=wgpuDeviceCreateTexture)
-bindery_test(cad SOURCES marks_test.cpp section_test.cpp style_test.cpp LIBRARIES bindery_test_stage)
+bindery_test(cad SOURCES layer_test.cpp marks_test.cpp section_test.cpp style_test.cpp LIBRARIES bindery_test_stage)
+# The example makes its own device, so it finds only the drivers that it is told of.
+cmake_path(GET BINDERY_VULKAN_LOADER PARENT_PATH loader_folder)
+set(drivers "LD_LIBRARY_PATH='${loader_folder}' VK_ADD_DRIVER_FILES='${BINDERY_CPU_DRIVER}'")
+target_compile_definitions(cad_tests PRIVATE
+    BINDERY_WEBGPU="${BINDERY_WEBGPU}" BINDERY_EMBEDDED_EXAMPLE="${drivers} '$<TARGET_FILE:example_embedded>'")
+add_dependencies(cad_tests example_embedded)
 
 bindery_test(bvh SOURCES bvh_test.cpp LIBRARIES bindery_test_stage)
 target_include_directories(bvh_tests PRIVATE $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)

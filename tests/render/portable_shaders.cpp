@@ -41,6 +41,9 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});
         graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {.aovs = {.depth = true}});
         graph.set_up(scene, camera, {.ambient_occlusion = {true}, .section = {{SectionPlane{}}}, .edges = {true}}, {});
+        Layer layer;
+        graph.set_up(scene, camera, {}, {.layer = &layer});
+        context.programs.request({"layer/composite.wgsl"});
         // Only some devices and some edits ask for these.
         context.programs.request({"environment/stitch.wgsl"});
         context.programs.request({"scene/reflag.wgsl"});

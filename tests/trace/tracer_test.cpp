@@ -1,5 +1,6 @@
 // What the tracer sees against what the rasteriser draws, and how traced frames behave.
 
+#include "host.h"
 #include "support/errors.h"
 #include "support/gltf_builder.h"
 #include "traced.h"
@@ -252,6 +253,22 @@ TEST(Tracer, RefusesWhatItCannotDo) {
     EXPECT_TRUE(refuses(instanced, {.samples = 1}, "gpu binding"));
     EXPECT_TRUE(refuses(compute, {.samples = Trace::max_samples + 1}, "1048577 samples"));
     EXPECT_TRUE(refuses(compute, {.samples = 1, .up = DVec3(0)}, "normal"));
+}
+
+TEST(Tracer, FillsALayerWithDepths) {
+    constexpr Size size{16, 16};
+    Scene scene;
+    add(scene, rectangle({4, 4}, {12, 12}), unlit({0, 0, 1, 1}));
+    Layer layer;
+    renderer_for().draw(scene, pixel_camera(size), size, traced(4), {.layer = &layer});
+    renderer_for().wait();
+    // It is behind the square on the left, and in front of it on the right.
+    const HostTriangle ramp{{Vec3(0, 0, -2), {32, 0, 6}, {0, 16, -2}}, {1, 0, 0, 1}};
+    const Image picture = Host(device_for(), size).frame(layer, pixel_camera(size), ramp, {});
+    EXPECT_EQ(pixel(picture, 1, 8), glm::ivec4(255, 0, 0, 255));
+    EXPECT_EQ(pixel(picture, 6, 8), glm::ivec4(0, 0, 255, 255));
+    EXPECT_EQ(pixel(picture, 10, 8), glm::ivec4(255, 0, 0, 255));
+    EXPECT_EQ(pixel(picture, 14, 1), glm::ivec4(255));
 }
 
 }  // namespace

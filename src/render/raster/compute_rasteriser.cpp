@@ -75,7 +75,14 @@ void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
     kit_.visibility.draw_blended(recorder, scene, view, blended_, kit_.fragments);
     shade_fragments(recorder, scene, view);
     kit_.particles.draw(recorder, scene, view, kit_.fragments, kit_.visibility.buffer());
+    if (view.layer == nullptr) {
+        shade_pixels(recorder, scene, view);
+        return;
+    }
+    const LayerSink::Samples samples{.fragments = kit_.fragments.buffer(), .visibility = kit_.visibility.buffer()};
+    view.layer->keep_depths(recorder, view, samples);
     shade_pixels(recorder, scene, view);
+    view.layer->keep_colors(recorder, view, samples);
 }
 
 gpu::ComputePass& ComputeRasteriser::begin_shading(Recorder& recorder, GpuScene& scene, const TileView& view,
@@ -109,7 +116,8 @@ void ComputeRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, const 
     const uint32_t pages = scene.page_count();
     const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
         for (batch.page = 0; batch.page < pages; ++batch.page) {
-            batch.step = finishes && batch.page + 1 == pages ? wgsl::step_finish : wgsl::step_keep;
+            const bool is_last = finishes && batch.page + 1 == pages;
+            batch.step = is_last && view.layer == nullptr ? wgsl::step_finish : wgsl::step_keep;
             begin_shading(recorder, scene, view, "shade", pipeline, batch)
                 .dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
         }

@@ -101,6 +101,12 @@ void ForwardRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
     }
     draw_phase(recorder, scene, view, Phase::Blended);
     kit_.particles.draw(recorder, scene, view, kit_.fragments, depth_);
+    if (view.layer != nullptr) {
+        const LayerSink::Samples samples{.fragments = kit_.fragments.buffer(), .color = color_, .depth = depth_};
+        view.layer->keep_depths(recorder, view, samples);
+        view.layer->keep_colors(recorder, view, samples);
+        return;
+    }
 
     gpu::ComputePass& pass = recorder.compute(view.stage("resolve"));
     pass.set_pipeline(*resolve_);

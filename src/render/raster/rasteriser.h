@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/layer/layer_sink.h"
 #include "render/paint/particle_pass.h"
 #include "render/section/cap_pass.h"
 

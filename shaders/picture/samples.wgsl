@@ -1,0 +1,27 @@
+// Develops each sample of a pixel, from its opaque surface or the background and from its blended layers.
+
+#include "picture/blend.wgsl"
+#include "picture/develop.wgsl"
+
+// A triangle of an overlay leaves the traced picture to show.
+fn overlaid(opaque: vec4f) -> vec4f {
+    return select(opaque, vec4f(0.0), opaque.r > 0.99 * BRIGHTEST);
+}
+
+// `covered` has a column for each sample, which is all zero where no opaque surface covers it.
+fn developSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
+    var opaque = covered;
+    var background = backgroundRadiance(pixel);
+    if (frame.isOverlay != 0u) {
+        opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));
+        background = textureLoad(backdrop, pixel - view.tileOrigin, 0);
+    }
+    let color = developSample(opaque[0], background, layers.color[0], layers.transmittance.x);
+    var samples = mat4x4f(color, color, color, color);
+    if (SAMPLES > 1u) {
+        samples[1] = developSample(opaque[1], background, layers.color[1], layers.transmittance.y);
+        samples[2] = developSample(opaque[2], background, layers.color[2], layers.transmittance.z);
+        samples[3] = developSample(opaque[3], background, layers.color[3], layers.transmittance.w);
+    }
+    return samples;
+}
