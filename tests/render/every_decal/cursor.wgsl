@@ -21,5 +21,5 @@ fn nextDecal(cursor: ptr<function, DecalCursor>, decal: ptr<function, u32>) -> b
 }
 
 fn isOccludedInDecal(decal: u32, origin: vec3f, direction: vec3f, near: f32, far: f32) -> bool {
-    return isOccluded(origin, direction, near, far);
+    return isOccludedAmong(topLevelRows(), origin, direction, near, far);
 }
