@@ -64,7 +64,7 @@ fn searchInStoredOrder(search: ptr<function, Search>) {
         }
         let instance = bvhInstance(leaf.x);
         let root = bottomLevelRow(instance);
-        let end = root + bvhRow(root).w;
+        let end = root + select(bvhRow(root).w, 0u, instance.flags == BVH_NONE);
         var ray = rayInInstance(*search, instance);
         for (var rows = nextLeaf(ray, root, end); rows.y != 0u; rows = nextLeaf(ray, rows.y, end)) {
             searchTriangles(search, ray, bvhRow(leaf.x - 1u).w, rows);
@@ -113,7 +113,7 @@ fn searchNearestFirst(search: ptr<function, Search>) {
             object = best.z;
             floor = size;
             ray = rayInInstance(*search, instance);
-            rows = bottomLevelRow(instance) + vec2u(0u, 1u);
+            rows = bottomLevelRow(instance) + vec2u(0u, u32(instance.flags != BVH_NONE));
         } else if (best.x != 0u) {
             searchTriangles(search, ray, object, vec2u(best.x + BVH_NODE_ROWS, best.y));
             ray.far = search.hit.mark.distance;

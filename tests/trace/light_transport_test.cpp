@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "support/gltf_builder.h"
 #include "traced.h"
 
 namespace bindery::test {
@@ -79,6 +80,32 @@ TEST(LightTransport, ALampLightsAFloorByItsFormFactorAndOnlyFromItsFront) {
             EXPECT_NEAR(probe(scene, {0, 0, 0.5}, {0, 0, 0}, traced(64)).r, faces_floor ? 0.5 : 0, 0.005) << half_side;
         }
     }
+}
+
+TEST(LightTransport, LampsComeAndGoWithTheirModelsAndWithIsolation) {
+    GltfBuilder gltf;
+    const int corners = gltf.accessor<float>("VEC3", {-99, -99, 2, 0, 99, 2, 99, -99, 2});
+    const int too_few = gltf.accessor<float>("VEC3", {-1, -1, 0.5F, 1, 1, 0.6F});
+    gltf.add("materials",
+             R"({"emissiveFactor": [1, 1, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}})");
+    gltf.mesh(json(R"("material": 0, "attributes": {"POSITION": $})", corners));
+    gltf.mesh(json(R"("material": 0, "attributes": {"POSITION": $})", too_few));
+    gltf.add("nodes", R"({"mesh": 0})");
+    gltf.add("nodes", R"({"mesh": 1})");
+    const Asset lamp = gltf.load();
+    Scene scene = scene_of_every_layer();
+    const auto light = [&] { return probe(scene, {0, 0, 1}, {0, 0, 0}, traced(32)).r; };
+    const ModelId first = scene.add_model(lamp);
+    const NodeId floor = add(scene, rectangle({-1, -1}, {1, 1}), matte(0.5F));
+    EXPECT_NEAR(light(), 0.5, 0.03);
+    scene.isolate(std::array{floor});
+    EXPECT_EQ(light(), 0);
+    scene.end_isolation();
+    EXPECT_NEAR(light(), 0.5, 0.03);
+    scene.remove(first);
+    EXPECT_EQ(light(), 0);
+    scene.add_model(lamp);
+    EXPECT_NEAR(light(), 0.5, 0.03);
 }
 
 TEST(LightTransport, SkyLampAndPunctualLightsAddUp) {
