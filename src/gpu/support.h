@@ -8,6 +8,7 @@
 #include <atomic>
 #include <string_view>
 
+#include "base/rounding.h"
 #include "base/text.h"
 
 namespace bindery::gpu {
@@ -44,16 +45,6 @@ std::string change_lines(std::string_view message, const Change& change) {
         changed += message.empty() ? "" : "\n";
     }
     return changed;
-}
-
-template <class T>
-constexpr T divide_up(T value, std::type_identity_t<T> divisor) {
-    return (value + divisor - 1) / divisor;
-}
-
-template <class T>
-constexpr T align_up(T value, std::type_identity_t<T> alignment) {
-    return divide_up(value, alignment) * alignment;
 }
 
 /// The width or height of a mip level.

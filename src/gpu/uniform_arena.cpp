@@ -16,7 +16,7 @@ UniformSlice UniformArena::push_bytes(std::span<const std::byte> bytes) {
              limits.maxUniformBufferBindingSize);
     }
     constexpr uint64_t struct_alignment = 16;  // WGSL pads most structs to this, where C++ may not
-    const uint64_t size = align_up<uint64_t>(bytes.size(), struct_alignment);
+    const uint64_t size = align_up(bytes.size(), struct_alignment);
     const uint64_t offset = align_up(used_, limits.minUniformBufferOffsetAlignment);
     if (offset + size > bytes_.size()) {
         grow(offset + size);

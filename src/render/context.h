@@ -3,6 +3,7 @@
 #include <bindery/gpu/gpu.h>
 #include <bindery/renderer.h>
 
+#include "base/rounding.h"
 #include "render/programs.h"
 #include "render/texture_room.h"
 #include "wgsl.h"
@@ -51,18 +52,10 @@ inline constexpr WGPUTextureUsage painted_usage = WGPUTextureUsage_StorageBindin
 inline constexpr gpu::SamplerDesc clamped_linear{.wrap_u = WGPUAddressMode_ClampToEdge,
                                                  .wrap_v = WGPUAddressMode_ClampToEdge};
 
-constexpr uint32_t divide_up(uint64_t count, uint64_t each) {
-    return static_cast<uint32_t>((count + each - 1) / each);
-}
-
 /// The twin of `foldedSize` in shaders/scene/dispatch.wgsl. It may start a few more workgroups than asked for.
 inline void dispatch_folded(gpu::ComputePass& pass, uint32_t workgroups) {
     const uint32_t rows = divide_up(workgroups, 65535);
     pass.dispatch(divide_up(workgroups, std::max(rows, 1U)), rows);
-}
-
-constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 }  // namespace bindery::render

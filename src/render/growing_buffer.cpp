@@ -42,7 +42,7 @@ bool GrowingBuffer::reserve(uint64_t bytes) {
         fail(ErrorCode::LimitExceeded, "the {} need {} bytes, but this device binds at most {}", contents_, bytes,
              limit);
     }
-    const uint64_t size = std::min(round_up(std::max(bytes, size_ + size_ / 2), granule), limit);
+    const uint64_t size = std::min(align_up(std::max(bytes, size_ + size_ / 2), granule), limit);
     buffer_ = device_.create_buffer({.label = contents_, .size = size, .usage = usage_});
     size_ = size;
     return true;

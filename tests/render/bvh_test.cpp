@@ -48,7 +48,7 @@ protected:
             gpu::ComputePass pass = encoder.compute_pass("rays");
             pass.set_pipeline(pipeline_);
             pass.set_group(0, device.group(layout_, {uniform, store_.view(), input, output}));
-            pass.dispatch(render::divide_up(queries.size(), 64));
+            pass.dispatch(divide_up(queries.size(), 64));
         }
         gpu::Readback readback(device);
         encoder.read(output, readback);

@@ -37,7 +37,7 @@ gpu::LayoutEntry object_entry(Binding mode) {
 
 uint32_t object_stride_of(const Context& context) {
     const bool is_array = context.options.binding == Binding::Instanced;
-    return round_up(sizeof(wgsl::DrawnObject), is_array ? 1 : context.device.limits().minUniformBufferOffsetAlignment);
+    return align_up(sizeof(wgsl::DrawnObject), is_array ? 1 : context.device.limits().minUniformBufferOffsetAlignment);
 }
 
 }  // namespace

@@ -157,7 +157,7 @@ GeometryStore::Stretch GeometryStore::take_room(uint64_t bytes) {
         Page& page = pages_[index];
         if (const std::optional<uint32_t> first = page.words.allocate(words)) {
             if (const uint64_t end = uint64_t{*first} * 4 + bytes; end > page.size) {
-                resize(page, std::min(std::max(end, round_up(page.size + page.size / 8, 4)), page_limit_));
+                resize(page, std::min(std::max(end, align_up(page.size + page.size / 8, 4)), page_limit_));
             }
             used_bytes_ += bytes;
             return {index, {*first, words}, false};

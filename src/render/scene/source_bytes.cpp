@@ -21,7 +21,7 @@ uintptr_t address(const std::byte* data) {
 
 // Padding up to the next word counts as touching.
 bool SourceBytes::merge(Run& run, const Run& other) {
-    if (address(other.begin) < address(run.begin) || address(other.begin) > round_up(address(run.end), 4)) {
+    if (address(other.begin) < address(run.begin) || address(other.begin) > align_up(address(run.end), 4)) {
         return false;
     }
     run.end = std::max(run.end, other.end, std::less{});
@@ -46,7 +46,7 @@ void SourceBytes::pack() {
     }
     for (Run& run : merged) {
         run.offset = size_ + address(run.begin) % 4;
-        size_ = round_up(run.end_offset(), 4);
+        size_ = align_up(run.end_offset(), 4);
     }
     runs_ = std::move(merged);
 }

@@ -47,7 +47,7 @@ GeometryPiece extract(const asset::Geometry& whole, size_t first_index, size_t e
         if (!stream) {
             return;
         }
-        const size_t stride = round_up(stream.element_size(), 4);
+        const size_t stride = align_up(stream.element_size(), 4);
         std::vector<std::byte> copy(used.size() * stride);
         for (size_t i = 0; i < used.size(); ++i) {
             std::memcpy(&copy[i * stride], stream.data + size_t{used[i]} * stream.stride, stream.element_size());

@@ -70,7 +70,7 @@ void TraceKernels::reserve(const Tile& tile, wgsl::TraceJob& job) {
     const uint64_t paths = std::min({device.adapter().is_cpu ? most_paths_on_cpu : most_paths,
                                      (largest_binding(device) - header_bytes) / bytes_of_path - wgsl::trace_workgroup,
                                      tile.pixels() * job.end_sample});
-    job.capacity = round_up(paths, wgsl::trace_workgroup);
+    job.capacity = align_up(paths, wgsl::trace_workgroup);
     paths_.reserve(header_bytes + job.capacity * bytes_of_path);
     lights_.describe(job);
 }

@@ -141,7 +141,7 @@ std::optional<Tile> Tracer::take_finished_tile() {
     pacer_.finish(round.fresh > 0);
     rays_of_tile_ = uint64_t{round.rays_high} << 32U | round.rays_low;
     if (round.survivors + round.fresh > 0) {
-        const double places = round_up(tile.size.x, wgsl::trace_block) * round_up(tile.size.y, wgsl::trace_block);
+        const double places = align_up(tile.size.x, wgsl::trace_block) * align_up(tile.size.y, wgsl::trace_block);
         const double samples = round.sample_number - first_sample_ + round.place / places;
         progress_ = (tile_ + samples / (job_.end_sample - first_sample_)) / tiles_.size();
         return std::nullopt;
