@@ -122,7 +122,8 @@ struct DrawState {
     ChangeLog toggled;
     Tracked<Material, 1> materials;  ///< By MaterialId::index.
     Tracked<float, 256> morph_weights;
-    /// Which of Placement's `colored`, `highlighted` and `ghosted` were ever set.
+    /// Which of Placement's `highlighted` and `ghosted` some node has, and `colored` if any ever had: that costs no
+    /// pass.
     uint32_t styles = 0;
     Tracked<PlacedLight, 16> lights;  ///< Those of hidden nodes may be among them.
 

@@ -99,6 +99,7 @@ std::vector<uint32_t> Hierarchy::remove(uint32_t top) {
         }
         nodes_[slot].flags |= removed;
         ++marks_[slot].generation;
+        drop_styles(slot);
         Placement& placement = placements_.edit(slot);
         placement.flags = (placement.flags | Placement::hidden) & ~Placement::shines;
     }

@@ -155,6 +155,9 @@ private:
     void place_batch(std::span<const uint32_t> batch);
     const DMat4& matrix_of(uint32_t slot) const;
 
+    /// Changes one of a slot's two styles, and keeps DrawState::styles true.
+    void replace_style(uint32_t& held, uint32_t style);
+    void drop_styles(uint32_t slot);
     void queue_flags(uint32_t slot);
     Inherited inherit(uint32_t slot);
     bool reflag(uint32_t slot);
@@ -202,6 +205,9 @@ private:
     std::vector<uint32_t> free_;  ///< The slots of added nodes that were removed.
     uint32_t first_root_ = none;
     uint32_t first_generation_ = 0;  ///< Above that of any node whose slot went back to `runs_`.
+    uint32_t highlights_ = 0;
+    uint32_t ghosts_ = 0;
+    bool was_styled_ = false;
     uint16_t round_ = 0;
 };
 
@@ -217,7 +223,7 @@ inline Hierarchy::Inherited Hierarchy::inherit(uint32_t slot) {
     } else if ((node.flags & isolated) != 0 && result.flags == left_out) {
         result.flags = 0;
     }
-    if (state_.styles == 0) {
+    if (!was_styled_) {
         return result;
     }
     if ((node.flags & helper) != 0) {

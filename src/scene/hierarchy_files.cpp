@@ -94,6 +94,7 @@ void Hierarchy::remove_file(const FileSlots& file) {
     const Run run = file.slots;
     for (uint32_t slot = run.first; slot < run.end(); ++slot) {
         first_generation_ = std::max(first_generation_, generation(slot));
+        drop_styles(slot);
         nodes_[slot] = {};
     }
     reset_placements(run);

@@ -23,10 +23,28 @@ uint32_t Hierarchy::style(uint32_t slot, StyleScope scope) const {
     return scope == StyleScope::Node ? marks_[slot].alone : marks_[slot].subtree;
 }
 
+void Hierarchy::replace_style(uint32_t& held, uint32_t style) {
+    const auto recount = [&](uint32_t& count, uint32_t kind) {
+        count += (style & kind) != 0 ? 1 : 0;
+        count -= (held & kind) != 0 ? 1 : 0;
+        return count > 0 ? kind : 0;
+    };
+    state_.styles = ((state_.styles | style) & Placement::colored) | recount(highlights_, Placement::highlighted) |
+                    recount(ghosts_, Placement::ghosted);
+    held = style;
+}
+
+void Hierarchy::drop_styles(uint32_t slot) {
+    if (was_styled_) {
+        replace_style(marks_[slot].alone, 0);
+        replace_style(marks_[slot].subtree, 0);
+    }
+}
+
 void Hierarchy::set_style(uint32_t slot, StyleScope scope, uint32_t style) {
     if (style != this->style(slot, scope)) {
-        (scope == StyleScope::Node ? marks_[slot].alone : marks_[slot].subtree) = style;
-        state_.styles |= style & style_kinds;
+        replace_style(scope == StyleScope::Node ? marks_[slot].alone : marks_[slot].subtree, style);
+        was_styled_ = true;
         queue_flags(slot);
     }
 }

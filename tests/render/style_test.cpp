@@ -124,5 +124,26 @@ TEST_P(Styles, AHighlightIsARingThatIsFaintWhereTheNodeIsHidden) {
     EXPECT_EQ(radiance(renderer().render(scene, pixel_camera(size), size, look), 27, 36), Vec3(0));
 }
 
+TEST_P(Styles, CostNothingOnceTheyAreCleared) {
+    Scene scene;
+    const NodeId ball = add(scene, sphere(8), unlit({1, 0, 0, 1}));
+    const auto draw = [&](const Style& style) {
+        scene.set_style(ball, style);
+        return renderer().render(scene, camera, size, plain_look()).pixels;
+    };
+    draw({});
+    const auto plain = draw({});
+    const uint64_t plain_draws = renderer().stats().draws;
+    const auto styled = draw({.highlighted = true, .ghosted = true});
+    EXPECT_GT(renderer().stats().draws, plain_draws);
+
+    const uint64_t pipelines = device_for().counters().pipelines_created;
+    draw({});
+    EXPECT_EQ(draw({}), plain);
+    EXPECT_EQ(renderer().stats().draws, plain_draws);
+    EXPECT_EQ(draw({.highlighted = true, .ghosted = true}), styled);
+    EXPECT_EQ(device_for().counters().pipelines_created, pipelines);
+}
+
 }  // namespace
 }  // namespace bindery::test::style

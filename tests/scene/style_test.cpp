@@ -135,5 +135,22 @@ TEST(Styles, ScatteredEditsMarkNoBlockAndARefusedOneChangesNothing) {
     EXPECT_EQ(state->reflagged.since(0).value().size(), 1000U);
 }
 
+TEST(Styles, AreInUseUntilTheirLastNodeLosesThemOrGoes) {
+    Scene scene;
+    const NodeId top = scene.add_node({});
+    const NodeId leaf = scene.add_node({.parent = top});
+    const NodeId other = scene.add_node({});
+    scene.set_style(leaf, {.highlighted = true, .ghosted = true});
+    scene.set_style(leaf, {.ghosted = true}, StyleScope::Node);
+    scene.set_style(other, {.highlighted = true});
+    scene.set_style(leaf, {});
+    EXPECT_EQ(scene.draw_state()->styles, Placement::highlighted | Placement::ghosted);
+    scene.remove(top);
+    EXPECT_EQ(scene.draw_state()->styles, Placement::highlighted);
+    scene.set_style(other, {});
+    EXPECT_EQ(scene.draw_state()->styles, 0U);
+    EXPECT_EQ(flags_of(scene, other.index), 0U);
+}
+
 }  // namespace
 }  // namespace bindery::test

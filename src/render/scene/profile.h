@@ -30,7 +30,7 @@ struct SceneProfile {
     bool has_section = false;
     bool has_caps = false;
     bool has_ambient_occlusion = false;
-    uint32_t styles = 0;  ///< Those that any node has or had.
+    uint32_t styles = 0;  ///< DrawState::styles.
     MaterialNeeds plain;
     MaterialNeeds layered;
     MaterialNeeds blended;
