@@ -1,6 +1,7 @@
 #include "studio.h"
 
 #include <bindery/file.h>
+#include <set>
 
 #include <algorithm>
 #include <chrono>
@@ -19,12 +20,28 @@ double ms_since(std::chrono::steady_clock::time_point start) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::set<std::string> decal_images(const Scene& scene) {
+    std::set<std::string> images;
+    for (const DecalId id : scene.decals()) {
+        const Decal decal = scene.decal(id);
+        images.insert({decal.image, decal.normal_map, decal.roughness_map});
+    }
+    return images;
+}
+
 /// From the model's folder, so that a data set may move.
 std::vector<std::string> files_named_by(const cli::Shot& shot, const fs::path& model) {
+    std::vector<fs::path> files = shot.info.files;
+    for (const std::string& image : decal_images(shot.scene)) {
+        // The others are emoji and splats.
+        if (fs::path(image).is_absolute()) {
+            files.emplace_back(image);
+        }
+    }
     std::vector<std::string> names;
-    const fs::path folder = shot.info.files.empty() ? fs::path() : app::resolved(model.parent_path());
-    names.reserve(shot.info.files.size());
-    for (const fs::path& file : shot.info.files) {
+    const fs::path folder = files.empty() ? fs::path() : app::resolved(model.parent_path());
+    names.reserve(files.size());
+    for (const fs::path& file : files) {
         names.push_back(file.lexically_proximate(folder).string());
     }
     return names;

@@ -7,6 +7,7 @@ import shutil
 import time
 from pathlib import Path
 
+from PIL import Image
 from support import FAULTS, NO_DRIVER, SMALL, InFolder, boxes, glb
 
 
@@ -100,6 +101,19 @@ class Jobs(InFolder):
         self.assertIn("4 models drawn", self.batch("in", "--views", "1"))
         listed = [file for record in self.records().values() for file in record["outputs"]]
         self.assertEqual(sorted(self.files()), sorted([*listed, "same.glb/caption.txt"]))
+
+    def test_a_changed_image_of_a_decal_is_drawn_again(self):
+        self.write("in/m.glb")
+        place = {"position": [0, 0, 5], "direction": [0, 0, -1], "size": [1, 1]}
+        decals = [place | {"image": "splat:1"}, place | {"image": "logo.png"}]
+        self.write("paint.json", json.dumps({"version": 1, "decals": decals}).encode())
+        Image.new("RGB", (2, 2), "red").save(self.folder / "logo.png")
+        self.batch("in", "--decals", "paint.json")
+        self.assertEqual(self.records()["in/m.glb"]["files"], ["../logo.png"])
+        self.assertIn("1 already done", self.batch("in", "--decals", "paint.json", env=NO_DRIVER))
+        os.utime(self.folder / "logo.png", (1, 1))
+        # Without a driver, only a run that has a model to draw fails.
+        self.assertIn("driver", self.batch("in", "--decals", "paint.json", status=3, env=NO_DRIVER))
 
     def test_shards_share_a_folder(self):
         for i in range(5):
