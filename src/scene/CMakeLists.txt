@@ -6,7 +6,7 @@ bindery_library(scene
     matching.cpp names.cpp object_list.cpp placed_model.cpp pose.cpp sampling.cpp stock.cpp text_index.cpp
     scene.cpp scene_models.cpp scene_nodes.cpp scene_paint.cpp scene_space.cpp
     bvh/bottom_level.cpp bvh/build.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
-    decal_file/load.cpp decal_file/save.cpp
+    decal_file/load.cpp decal_file/parse.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp)
 target_include_directories(bindery_scene SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::emoji glm::glm-header-only)
@@ -21,7 +21,7 @@ set_source_files_properties(
     pose.cpp bvh/bottom_level.cpp bvh/painted_space.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
     PROPERTIES UNITY_GROUP bvh)
 set_source_files_properties(
-    decal_file/load.cpp decal_file/save.cpp
+    decal_file/load.cpp decal_file/parse.cpp decal_file/save.cpp
     paint/decal_stack.cpp paint/emitter_list.cpp paint/paint_images.cpp paint/splat.cpp
     PROPERTIES UNITY_GROUP paint)
 set_source_files_properties(

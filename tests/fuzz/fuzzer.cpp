@@ -11,6 +11,7 @@
 #include "asset/geometry_checks.h"
 #include "asset/image/decoder.h"
 #include "asset/promises.h"
+#include "scene/decal_file/parse.h"
 #include "support/gltf_builder.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
@@ -36,6 +37,8 @@ void try_input(std::string_view input) {
         asset::find_hdr_decoder(asset::as_octets(file)).decode(asset::as_octets(file));
     } else if (input.starts_with("\x89PNG") || input.starts_with("\xABKTX")) {
         decode(asset::ImageSource(Bytes::own(to_bytes(input)), "", ""));
+    } else if (input.starts_with('{') && input.find(R"("decals")") != std::string_view::npos) {
+        scene::decal_file::parse(Bytes::own(to_bytes(input)));
     } else {
         check_promises(*load(to_bytes(input), {.max_decoded_bytes = most_decoded_bytes}).model());
     }

@@ -1,67 +1,12 @@
-#include "asset/gltf/container.h"
 #include "asset/gltf/resources.h"
-#include "asset/json/document.h"
-#include "scene/checks.h"
+#include "base/text.h"
 #include "scene/decal_file/format.h"
+#include "scene/decal_file/parse.h"
 #include "scene/paint/paint_images.h"
 
 namespace bindery {
 namespace scene::decal_file {
 namespace {
-
-using asset::Json;
-
-template <glm::length_t Length, class Scalar>
-void read(Json value, glm::vec<Length, Scalar>& vector) {
-    glm::vec<Length, double> numbers;
-    value.numbers({&numbers.x, Length});
-    vector = numbers;
-}
-
-void read(Json value, float& number) {
-    number = static_cast<float>(value.number());
-}
-
-void read(Json value, std::string& words) {
-    words = value.string();
-}
-
-void read_if_there(Json value, auto& field) {
-    if (value) {
-        read(value, field);
-    }
-}
-
-Decal read_decal(Json json, uint32_t /*index*/) {
-    if (!json.is(asset::Token::Kind::Object)) {
-        json.expected("an object");
-    }
-    Decal decal;
-    read(json["image"], decal.image);
-    read_if_there(json["normalMap"], decal.normal_map);
-    read_if_there(json["roughnessMap"], decal.roughness_map);
-    read(json["position"], decal.position);
-    read(json["direction"], decal.direction);
-    read_if_there(json["up"], decal.up);
-    if (const Json fov = json["fov"]) {
-        if (fov.number() <= 0.0 || fov.number() >= 180.0) {
-            fov.expected("degrees above 0 and below 180");
-        }
-        decal.fov = to_radians(fov.number());
-    } else if (!json["size"]) {
-        json.fail(R"(found neither "size" nor "fov", expected one of them)");
-    }
-    read_if_there(json["size"], decal.size);
-    read_if_there(json["depth"], decal.depth);
-    read_if_there(json["color"], decal.color);
-    read_if_there(json["roughness"], decal.roughness);
-    try {
-        check_decal(decal);
-    } catch (const Error& error) {
-        json.fail("{}", error.cause());
-    }
-    return decal;
-}
 
 /// Turns the file's paths into absolute ones, and makes sure that a scene will accept each image.
 class ImageResolver {
@@ -97,24 +42,7 @@ private:
 };
 
 DecalFile read_file(const Bytes& bytes, const asset::Resources& resources) {
-    const asset::Document document(
-        asset::open_json(bytes, ErrorCode::Malformed, "a decal file: a JSON object in UTF-8"), asset::Numbers::Exact);
-    const Json root = document.root();
-    if (root["version"].is(asset::Token::Kind::Number) && root["version"].number() > version) {
-        root["version"].fail("found version {}, expected {}; the file needs a later Bindery", root["version"].number(),
-                             version);
-    }
-    root["version"].choice({version});
-    if (!root["decals"]) {
-        root["decals"].expected("an array");
-    }
-    const asset::List list = document.list("decals");
-    if (list.size() > max_decals) {
-        throw Error(ErrorCode::LimitExceeded, text("found {} decals, expected at most {}", list.size(), max_decals),
-                    "/decals");
-    }
-    DecalFile file{.decals = list.map(read_decal)};
-    read_if_there(root["model"], file.model);
+    DecalFile file = parse(bytes);
     ImageResolver names(resources);
     for (size_t i = 0; i < file.decals.size(); ++i) {
         for (const auto& [key, name] : image_keys) {
