@@ -98,6 +98,7 @@ void TraceKernels::trace(Recorder& recorder, GpuScene& scene, const TileView& vi
     const gpu::Device& device = context_.device;
     const gpu::UniformSlice uniform = context_.uniforms.push(job);
     std::vector<gpu::UniformSlice> batches;
+    batches.reserve(scene.page_count());
     for (uint32_t page = 0; page < scene.page_count(); ++page) {
         batches.push_back(frame_group_.push({.page = page, .any_traits = ~0U}));
     }
