@@ -11,7 +11,7 @@ function(bindery_app_target target)
 endfunction()
 
 add_library(bindery_app_common STATIC
-    common/stage.cpp common/text.cpp common/view.cpp
+    common/cutter.cpp common/stage.cpp common/text.cpp common/view.cpp
     scenes/daylight.cpp scenes/gallery.cpp scenes/patterns.cpp scenes/shapes.cpp scenes/showcase.cpp scenes/surface.cpp)
 bindery_app_target(bindery_app_common)
 target_link_libraries(bindery_app_common PUBLIC bindery::render Threads::Threads)
@@ -20,8 +20,10 @@ target_link_libraries(bindery_app_common PUBLIC bindery::render Threads::Threads
 add_library(bindery_app_logic STATIC
     graffiti/brush.cpp graffiti/document.cpp graffiti/game.cpp graffiti/graffiti.cpp graffiti/paintballs.cpp
     graffiti/painting.cpp graffiti/recovery.cpp graffiti/walker.cpp
-    viewer/exhibit.cpp viewer/navigator.cpp viewer/outline.cpp viewer/viewer.cpp)
+    viewer/exhibit.cpp viewer/navigator.cpp viewer/outline.cpp viewer/parts.cpp viewer/properties.cpp viewer/tape.cpp
+    viewer/viewer.cpp)
 bindery_app_target(bindery_app_logic)
+target_include_directories(bindery_app_logic SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(bindery_app_logic PUBLIC bindery_app_common)
 
 add_library(bindery_app_options STATIC cli/output.cpp cli/parts.cpp cli/section.cpp cli/shot.cpp cli/values.cpp)
@@ -55,7 +57,8 @@ endif()
 
 # Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
 add_library(bindery_windows MODULE
-    cli/windows.cpp common/viewport.cpp graffiti/graffiti_panels.cpp viewer/viewer_panels.cpp
+    cli/windows.cpp common/viewport.cpp graffiti/graffiti_panels.cpp
+    viewer/node_panel.cpp viewer/settings_panel.cpp viewer/viewer_panels.cpp
     shell/file_dialog.cpp shell/gui.cpp shell/overlays.cpp shell/painter.cpp shell/shell.cpp shell/stats_panel.cpp
     shell/widgets.cpp shell/window.cpp)
 bindery_app_target(bindery_windows)
@@ -63,7 +66,7 @@ set_target_properties(bindery_windows PROPERTIES
     PREFIX "" OUTPUT_NAME bindery-windows LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(bindery_windows SYSTEM PRIVATE ${ImGui_INCLUDE_DIR})
 target_compile_definitions(bindery_windows PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
-target_link_libraries(bindery_windows PRIVATE bindery_app_logic bindery_app_options glfw ${ImGui_LIBRARY})
+target_link_libraries(bindery_windows PRIVATE bindery_app_logic bindery_app_options glfw ${ImGui_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_options(bindery_windows PRIVATE LINKER:--no-undefined)
 bindery_embed_shaders(bindery_windows FUNCTION bindery::app::shell_shaders DIRECTORY shell)
 add_dependencies(bindery bindery_windows)

@@ -417,6 +417,7 @@ void add_view(CLI::App& app, Options& options) {
     add_pose(command, options, "The animation to play (the stored pose)", "Stop it at this time");
     add_parts(command, options.parts);
     add_camera(command, options, "Camera (without these, the model is framed)");
+    add_trace(command, options);
     add_paths(command, options);
 }
 

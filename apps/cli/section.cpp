@@ -82,21 +82,4 @@ std::vector<SectionPlane> planes_of(const std::vector<Cuts>& cuts, const Bounds&
     return planes;
 }
 
-Bounds kept_part(const Bounds& bounds, const std::vector<SectionPlane>& planes) {
-    Bounds kept = bounds;
-    for (const auto& [point, normal] : planes) {
-        for (int axis = 0; axis < 3; ++axis) {
-            if (normal[(axis + 1) % 3] != 0 || normal[(axis + 2) % 3] != 0) {
-                continue;
-            }
-            if (normal[axis] > 0) {
-                kept.max[axis] = std::min(kept.max[axis], point[axis]);
-            } else {
-                kept.min[axis] = std::max(kept.min[axis], point[axis]);
-            }
-        }
-    }
-    return glm::any(glm::greaterThan(kept.min, kept.max)) ? bounds : kept;
-}
-
 }  // namespace bindery::cli

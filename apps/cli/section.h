@@ -25,7 +25,4 @@ std::optional<Cuts> parse_cuts(std::string_view text);
 
 std::vector<SectionPlane> planes_of(const std::vector<Cuts>& cuts, const Bounds& model, const Space& space);
 
-/// The box, trimmed by those planes that lie along its sides. If they leave nothing of it, it comes back whole.
-Bounds kept_part(const Bounds& bounds, const std::vector<SectionPlane>& planes);
-
 }  // namespace bindery::cli

@@ -4,6 +4,7 @@
 #include <future>
 #include <glm/gtc/quaternion.hpp>
 
+#include "common/cutter.h"
 #include "output.h"
 #include "parts.h"
 #include "values.h"
@@ -198,7 +199,7 @@ Environment load_environment(const std::string& name) {
 }
 
 void aim(Shot& shot, const Options& options) {
-    shot.bounds = kept_part(shot.bounds, shot.look.section.planes);
+    shot.bounds = app::kept_part(shot.bounds, shot.look.section.planes);
     const DVec3 center = shot.bounds.empty() ? DVec3(0.0) : shot.bounds.center();
     shot.target = options.target ? shot.space.to_model(*options.target) : center;
     shot.up = options.up.value_or(DVec3(0, 1, 0));

@@ -4,35 +4,58 @@
 
 #include "graffiti/graffiti_panels.h"
 #include "output.h"
+#include "parts.h"
 #include "shot.h"
 #include "viewer/viewer_panels.h"
 
 namespace bindery::cli {
 namespace {
 
-void run_viewer(Shot& shot, const app::ShellOptions& shell, const Options& options) {
-    const app::Navigator navigator(options.up.value_or(DVec3(0, 1, 0)), {.yfov = options.yfov.value_or(Lens().yfov)});
-    const bool is_placed = options.camera || options.eye || options.target || shot.own_camera || options.view ||
-                           options.orthographic || !options.zoom.empty();
-    // The viewer's controls are for the first model. The others stay as the options have posed them.
-    const std::vector<ModelId> models = shot.scene.models();
-    const auto of_first = [&](const std::vector<Chosen>& all) {
-        return !all.empty() && all.front().model == models.front() ? std::optional(all.front().index) : std::nullopt;
-    };
-    app::Viewer viewer(std::move(static_cast<app::Stage&>(shot)), navigator);
-    app::Exhibit& exhibit = viewer.exhibit();
-    exhibit.set_variant(of_first(shot.variants));
-    if (const std::optional<uint32_t> animation = of_first(shot.animations)) {
-        exhibit.playback().choose(*animation);
+/// Does again through the viewer what `set_up` did to the scene, so that its controls show it and can undo it.
+void hand_over_parts(app::Exhibit& exhibit, const PartOptions& options) {
+    const Scene& scene = exhibit.stage().scene;
+    if (!options.only.empty()) {
+        exhibit.parts().isolate(matches(scene, "--only", options.only));
+    }
+    exhibit.parts().set_visible(matches(scene, "--hide", options.hide), false);
+    exhibit.parts().select(matches(scene, "--highlight", options.highlight));
+}
+
+/// The controls are for one model at a time. The others stay as the options have posed them.
+void hand_over_pose(app::Exhibit& exhibit, const Shot& shot, const Options& options) {
+    for (const Chosen& variant : shot.variants) {
+        exhibit.set_variant(variant.index, variant.model);
+    }
+    if (!shot.animations.empty()) {
+        exhibit.activate(shot.animations.front().model);
+        exhibit.playback().choose(shot.animations.front().index);
         exhibit.playback().seek(options.time.value_or(0.0));
         exhibit.playback().play(!options.time);
+    } else if (shot.file_camera) {
+        exhibit.activate(shot.file_camera->model);
     }
-    if (shot.file_camera && of_first({*shot.file_camera}) && !options.yfov && !options.orthographic &&
-        options.zoom.empty()) {
+}
+
+void hand_over_camera(app::Exhibit& exhibit, const Shot& shot, const Options& options) {
+    const bool is_placed = !shot.is_framed || options.target;
+    if (shot.file_camera && shot.file_camera->model == exhibit.active_model() && !options.yfov &&
+        !options.orthographic && options.zoom.empty()) {
         exhibit.set_camera(shot.file_camera->index);
     } else if (is_placed) {
-        exhibit.steer().place(shot.camera, exhibit.stage().scene.bounds());
+        exhibit.steer().place(shot.camera, shot.bounds);
+    } else {
+        // The panels leave the picture another shape than the window's, so it is framed when that is known.
+        exhibit.steer().reset(shot.bounds, options.view);
     }
+}
+
+void run_viewer(Shot& shot, const app::ShellOptions& shell, const Options& options) {
+    const Lens lens{.orthographic = options.orthographic, .yfov = options.yfov.value_or(Lens().yfov)};
+    shot.scene.set_visible(matches(shot.scene, "--hide", options.parts.hide), true);
+    app::Viewer viewer(std::move(static_cast<app::Stage&>(shot)), app::Navigator(shot.up, lens));
+    hand_over_parts(viewer.exhibit(), options.parts);
+    hand_over_pose(viewer.exhibit(), shot, options);
+    hand_over_camera(viewer.exhibit(), shot, options);
     app::ViewerPanels panels(viewer);
     app::run_shell(viewer, panels, shell);
 }

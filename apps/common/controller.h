@@ -50,6 +50,9 @@ public:
 
     /// Takes any kind of file that the program can use.
     virtual void open(const std::filesystem::path& file) = 0;
+    /// Whether `add` takes this file, to show it beside what is open.
+    virtual bool can_add(const std::filesystem::path&) const { return false; }
+    virtual void add(const std::filesystem::path&) {}
     virtual std::optional<Progress> progress() const = 0;
     /// Asks to end. The program may have a question first.
     virtual void close() = 0;

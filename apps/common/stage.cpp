@@ -118,6 +118,7 @@ Stage open_stage(const StageSource& source) {
         add_file(stage.scene, load(file, source.load), file);
     }
     stage.model = model;
+    stage.more_models = source.more_models;
     stage.load = source.load;
     add_decals(stage.scene, paint.decals, source.decals);
     return stage;

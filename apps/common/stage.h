@@ -32,6 +32,7 @@ struct Stage {
     Scene scene;
     AssetInfo info;  ///< Of the first model. Empty for a generated scene.
     std::string model;
+    std::vector<std::string> more_models;
     LoadOptions load;
     std::optional<Camera> own_camera;  ///< Only a generated scene has one.
     Look look;

@@ -73,6 +73,12 @@ std::string with_commas(uint64_t count) {
     return digits;
 }
 
+std::string decimal(double value, int places) {
+    std::array<char, 32> digits{};
+    std::snprintf(digits.data(), digits.size(), "%.*f", places, value);
+    return digits.data();
+}
+
 std::string reduction_notice(const FrameStats& stats) {
     return "to fit the texture memory, " + counted(stats.reduced_images, "image") + " lost up to " +
            counted(stats.dropped_levels, "top mip level");

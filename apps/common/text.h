@@ -20,6 +20,7 @@ std::string extension_of(const std::filesystem::path& path);
 /// Such as "1 decal" and "100,000 decals".
 std::string counted(uint64_t count, std::string_view noun);
 std::string with_commas(uint64_t count);
+std::string decimal(double value, int places);
 
 /// Tells that a frame's images were reduced.
 std::string reduction_notice(const FrameStats& stats);
@@ -30,6 +31,7 @@ public:
     explicit Query(std::string_view words);
 
     bool empty() const { return words_.empty(); }
+    const std::vector<std::string>& words() const { return words_; }
     bool matches(std::string_view name) const;
     /// Lower for a better match: the name itself, then one that has the words whole, then any other.
     int rank(std::string_view name) const;

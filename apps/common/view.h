@@ -3,6 +3,7 @@
 #include <bindery/renderer.h>
 
 #include <optional>
+#include <string>
 
 namespace bindery::app {
 
@@ -10,6 +11,8 @@ namespace bindery::app {
 struct Segment {
     Vec2 from;
     Vec2 to;
+    bool faint = false;
+    std::string label;  ///< Written at its middle.
 };
 
 /// A camera and the picture that it takes.

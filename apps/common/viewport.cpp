@@ -1,7 +1,17 @@
 #include "common/viewport.h"
 
+#include "common/text.h"
+
 namespace bindery::app {
 namespace {
+
+/// How long a view stands still before it is traced, in seconds.
+constexpr double rest_before_tracing = 0.25;
+
+View with_samples(View view, uint32_t samples) {
+    view.look.trace.samples = samples;
+    return view;
+}
 
 double milliseconds_since(std::chrono::steady_clock::time_point start) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -12,6 +22,10 @@ double milliseconds_since(std::chrono::steady_clock::time_point start) {
 Viewport::Viewport(Device device, const RendererOptions& options, std::function<void()> idle)
     : device_(std::move(device)), renderer_(device_, options), idle_(std::move(idle)) {}
 
+bool Viewport::shows(const View& view) const {
+    return shown_ == with_samples(view, 0) && samples_ <= view.look.trace.samples;
+}
+
 void Viewport::draw(const View& view) {
     start(view);
     while (!finished()) {
@@ -20,9 +34,16 @@ void Viewport::draw(const View& view) {
 }
 
 void Viewport::start(const View& view, bool read_back) {
+    shown_.reset();
+    samples_ = next_samples_ = 0;
+    traced_ = {};
+    started_ = with_samples(view, 0);
+    submit(started_, read_back);
+}
+
+void Viewport::submit(const View& view, bool read_back) {
     constexpr WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
     const Size size = view.sight.size;
-    shown_.reset();
     if (size != size_) {
         picture_ = device_.create_view(
             device_.create_texture({.label = "viewport",
@@ -32,7 +53,6 @@ void Viewport::start(const View& view, bool read_back) {
                                     .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding}));
         size_ = size;
     }
-    started_ = view;
     started_at_ = std::chrono::steady_clock::now();
     renderer_.draw(*view.scene, view.sight.camera, size, view.look, {picture_, format, read_back});
     cpu_milliseconds_ = milliseconds_since(started_at_);
@@ -42,14 +62,68 @@ bool Viewport::finished() {
     if (!renderer_.poll()) {
         return false;
     }
+    note_frame();
+    rasterised_at_ = std::chrono::steady_clock::now();
+    shown_ = started_;
+    proven_.reset();
+    return true;
+}
+
+void Viewport::note_frame() {
     frames_.push_back({renderer_.stats(), cpu_milliseconds_, milliseconds_since(started_at_)});
     if (frames_.size() > frames_kept) {
         frames_.pop_front();
     }
     ++frame_count_;
-    shown_ = started_;
-    proven_.reset();
-    return true;
+}
+
+void Viewport::mention_reduction(Notices& notices) {
+    const FrameStats& stats = renderer_.stats();
+    const std::pair now(stats.reduced_images, stats.dropped_levels);
+    if (std::exchange(reduction_, now) != now && stats.reduced_images > 0) {
+        notices.news(reduction_notice(stats));
+    }
+}
+
+double Viewport::until_refinement(const View& view) const {
+    if (samples_ >= view.look.trace.samples || !shows(view)) {
+        return never;
+    }
+    return std::max(rest_before_tracing - milliseconds_since(rasterised_at_) / 1000, 0.0);
+}
+
+// Doubling shows each step that the eye can tell from the last. It also bounds the waste on a picture that is too
+// large for the renderer to go on from.
+bool Viewport::refine(const View& view) {
+    if (until_refinement(view) > 0) {
+        return false;
+    }
+    // If the renderer throws, nothing counts as shown.
+    std::optional<View> shown = std::exchange(shown_, {});
+    if (const uint32_t target = view.look.trace.samples; next_samples_ == 0 || next_samples_ > target) {
+        next_samples_ = std::clamp(2 * samples_, 1U, target);
+        submit(with_samples(view, next_samples_), true);
+    }
+    const bool is_finished = renderer_.poll();
+    if (is_finished) {
+        note_frame();
+        traced_ = renderer_.take_image();
+        samples_ = std::exchange(next_samples_, 0);
+    }
+    shown_ = std::move(shown);
+    return is_finished;
+}
+
+void Viewport::interrupt() {
+    if (next_samples_ > 0) {
+        forget();
+    }
+}
+
+uint32_t Viewport::samples_traced() const {
+    const double more = next_samples_ > 0 ? renderer_.stats().progress * (next_samples_ - samples_) : 0.0;
+    // The last sample counts only when the picture shows it.
+    return next_samples_ > 0 ? std::min(samples_ + static_cast<uint32_t>(more), next_samples_ - 1) : samples_;
 }
 
 Pick Viewport::pick(glm::uvec2 pixel) {
@@ -62,8 +136,11 @@ Pick Viewport::pick(glm::uvec2 pixel) {
 }
 
 Image Viewport::capture(const View& view) {
+    if (const Image* traced = traced_picture(view)) {
+        return *traced;
+    }
     forget();
-    return renderer_.render(*view.scene, view.sight.camera, view.sight.size, view.look);
+    return renderer_.render(*view.scene, view.sight.camera, view.sight.size, with_samples(view, 0).look);
 }
 
 void Viewport::set_options(const RendererOptions& options) {

@@ -4,11 +4,15 @@
 #include <deque>
 #include <functional>
 
+#include "common/notices.h"
 #include "common/view.h"
 
 namespace bindery::app {
 
 /// Keeps a finished picture of a View in a texture, and draws it again only when the view changes.
+///
+/// A view that asks for path tracing is rasterised first. Once it has stood still, `refine` traces it with twice as
+/// many samples each time, up to the number that it asks for.
 class Viewport {
 public:
     struct Frame {
@@ -29,13 +33,17 @@ public:
     const std::deque<Frame>& frames() const { return frames_; }
     uint64_t frame_count() const { return frame_count_; }
 
-    bool shows(const View& view) const { return shown_ == view; }
-    /// Returns when the picture is finished.
+    /// Whether the picture is of this view, however far it has been refined.
+    bool shows(const View& view) const;
+    /// Returns when the rasterised picture is finished.
     void draw(const View& view);
     void forget() { shown_.reset(); }
     /// Of the view that is shown.
     Pick pick(glm::uvec2 pixel);
+    /// The picture as far as it has been refined.
     Image capture(const View& view);
+    /// Tells, once for each change, that the latest frame's images were reduced.
+    void mention_reduction(Notices& notices);
 
     /// The same for a host that cannot wait. It leaves the scene alone from a start until its answer.
     void start(const View& view, bool read_back = false);
@@ -43,6 +51,18 @@ public:
     Image take_image() { return renderer_.take_image(); }
     void start_pick(glm::uvec2 pixel) { renderer_.pick(pixel.x, pixel.y); }
     std::optional<Pick> take_pick() { return renderer_.take_pick(*shown_->scene); }
+
+    /// The seconds until `refine` has work: 0 while it traces, and `never` if it has none in sight.
+    double until_refinement(const View& view) const;
+    /// Takes the trace a slice further, and never waits. Returns whether there is a new picture. The scene may be
+    /// edited, and another view drawn, between any two calls.
+    bool refine(const View& view);
+    /// Call it before a pick, which would wait for the trace. If one is under way, the view must be drawn again.
+    void interrupt();
+    /// For each pixel, so far. The picture may not show them all yet.
+    uint32_t samples_traced() const;
+    /// The picture, if it is a traced one of this view; else null.
+    const Image* traced_picture(const View& view) const { return shows(view) && samples_ > 0 ? &traced_ : nullptr; }
 
     const RendererOptions& options() const { return renderer_.options(); }
     /// Throws, and changes nothing, if the device cannot run them.
@@ -52,6 +72,8 @@ public:
     void time_passes(bool on);
 
 private:
+    void submit(const View& view, bool read_back);
+    void note_frame();
     void replace_renderer(const RendererOptions& options);
 
     Device device_;
@@ -61,12 +83,18 @@ private:
     bool timed_ = false;
     gpu::TextureView picture_;
     Size size_;
-    std::optional<View> shown_;
+    std::optional<View> shown_;  ///< Without its samples.
     View started_;
     std::chrono::steady_clock::time_point started_at_;
     double cpu_milliseconds_ = 0.0;
     std::deque<Frame> frames_;
     uint64_t frame_count_ = 0;
+    std::pair<uint32_t, uint32_t> reduction_;  ///< The images and levels that the user was last told of.
+
+    std::chrono::steady_clock::time_point rasterised_at_;
+    uint32_t samples_ = 0;       ///< Of the picture.
+    uint32_t next_samples_ = 0;  ///< Of the traced frame that is under way, if one is.
+    Image traced_;
 };
 
 }  // namespace bindery::app

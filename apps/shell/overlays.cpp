@@ -21,7 +21,17 @@ void draw_marks(const std::vector<Segment>& marks, const ui::Rect& area) {
     list.PushClipRect(area.low, area.high);
     for (const auto& [color, width] : {std::pair(outline_color, 4.0F), {ui::marker, 2.0F}}) {
         for (const Segment& mark : marks) {
-            list.AddLine(point(mark.from), point(mark.to), color, width);
+            const ImU32 own = mark.faint && color == ui::marker ? IM_COL32(255, 255, 255, 150) : color;
+            list.AddLine(point(mark.from), point(mark.to), own, mark.faint ? width / 2 : width);
+        }
+    }
+    for (const Segment& mark : marks) {
+        if (!mark.label.empty()) {
+            const ImVec2 half = ImGui::CalcTextSize(mark.label.c_str()) / 2;
+            const ImVec2 padding(7, 3);
+            const ImVec2 middle = point(0.5F * (mark.from + mark.to));
+            list.AddRectFilled(middle - half - padding, middle + half + padding, ui::marker, 6.0F);
+            list.AddText(middle - half, IM_COL32_BLACK, mark.label.c_str());
         }
     }
     list.PopClipRect();

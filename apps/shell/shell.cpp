@@ -37,7 +37,8 @@ public:
           surface_(window_.create_surface(options.device)),
           viewport_(options.device, options.renderer, [] { Window::wait(0.0005); }),
           painter_(options.device, options.renderer.table, surface_.format()),
-          file_dialog_(panels.extensions()) {}
+          file_dialog_(panels.extensions()),
+          addition_dialog_({".glb", ".gltf"}) {}
 
     void run() {
         measure();
@@ -56,6 +57,7 @@ public:
     }
 
     Painter& painter() override { return painter_; }
+    const Viewport& viewport() const override { return viewport_; }
 
     void place_stats() override {
         stats_placed_ = true;
@@ -80,6 +82,7 @@ private:
         }
         if (!minimised_) {
             draw_scene();
+            refine();
             lay_out();
         }
         const bool presented = !minimised_ && present();
@@ -90,13 +93,14 @@ private:
 
     /// How long the loop may sleep.
     double rest(bool presented) const {
-        const double until_change = controller_.next_change() - Window::now();
+        double until_change = controller_.next_change() - Window::now();
         if (minimised_) {
             return std::max(until_change, 0.1);
         }
         if (!viewport_.shows(controller_.view()) || (continuous_ && shows_stats)) {
             return 0.0;
         }
+        until_change = std::min(until_change, viewport_.until_refinement(controller_.view()));
         // Presenting waits for the display. Widgets that changed may not have finished doing so.
         return presented || stale_ ? std::min(until_change, 1.0 / 60) : std::max(until_change, 0.004);
     }
@@ -155,7 +159,7 @@ private:
 
     void draw_dialogs() {
         if (panels_.draw_dialogs(*this)) {
-            wants_file = shows_help = false;
+            wants_file = wants_addition = shows_help = false;
         }
         ui::dialog("Controls", shows_help, 540, [&] { shows_help = !draw_help(panels_.controls()); });
         ui::dialog("Open", wants_file, 520, [&] {
@@ -165,13 +169,13 @@ private:
                 controller_.open(file_dialog_.file());
             }
         });
-    }
-
-    void mention_reduction(const FrameStats& stats) {
-        const std::pair now(stats.reduced_images, stats.dropped_levels);
-        if (std::exchange(reduction_, now) != now && stats.reduced_images > 0) {
-            controller_.notices().news(reduction_notice(stats));
-        }
+        ui::dialog("Add a model", wants_addition, 520, [&] {
+            const FileDialog::Answer answer = addition_dialog_.draw("Add");
+            wants_addition = answer == FileDialog::Answer::None;
+            if (answer == FileDialog::Answer::Chosen) {
+                controller_.add(addition_dialog_.file());
+            }
+        });
     }
 
     /// Returns false if it had to go back to something earlier.
@@ -181,7 +185,7 @@ private:
             try {
                 viewport_.draw(controller_.view());
                 controller_.drawn();
-                mention_reduction(viewport_.frames().back().stats);
+                viewport_.mention_reduction(controller_.notices());
                 stale_ = true;
             } catch (const Error& error) {
                 if (viewport_.restore_options()) {
@@ -196,9 +200,25 @@ private:
         return !went_back;
     }
 
+    void refine() {
+        try {
+            stale_ = viewport_.refine(controller_.view()) || stale_;
+        } catch (const Error& error) {
+            if (!controller_.go_back(error)) {
+                throw;
+            }
+        }
+        if (screenshot_waits_ && !is_refining()) {
+            save_screenshot();
+        }
+    }
+
+    bool is_refining() const { return viewport_.until_refinement(controller_.view()) != never; }
+
     void answer_picks() {
         while (const std::optional<glm::uvec2> pixel = controller_.take_pick_request()) {
             const Sight sight = controller_.view().sight;
+            viewport_.interrupt();
             if (sight.holds(Vec2(*pixel)) && draw_scene()) {
                 controller_.picked(viewport_.pick(*pixel));
             }
@@ -219,7 +239,17 @@ private:
         return true;
     }
 
+    void ask_for_screenshot() {
+        if (!screenshot_waits_ && !minimised_ && draw_scene() && is_refining()) {
+            screenshot_waits_ = true;
+            controller_.notices().news("The picture will be saved when it is traced. P saves it now.");
+        } else {
+            save_screenshot();
+        }
+    }
+
     void save_screenshot() {
+        screenshot_waits_ = false;
         deliver({.type = Input::Type::Leave});  // No preview and no highlight.
         controller_.advance(now_);
         const std::filesystem::path file = unused_screenshot_name();
@@ -248,7 +278,7 @@ private:
         settle();
         answer_picks();
         if (std::exchange(wants_screenshot, false)) {
-            save_screenshot();
+            ask_for_screenshot();
         }
     }
 
@@ -265,8 +295,17 @@ private:
         const auto kind_of = [&](const std::filesystem::path& file) {
             return std::ranges::find(kinds, extension_of(file));
         };
-        if (!drop.files.empty()) {
-            controller_.open(*std::ranges::min_element(drop.files, {}, kind_of));
+        const auto can_add = [&](const std::filesystem::path& file) { return controller_.can_add(file); };
+        auto opened = drop.files.end();
+        if (!drop.files.empty() && !(drop.shift && std::ranges::any_of(drop.files, can_add))) {
+            opened = std::ranges::min_element(drop.files, {}, kind_of);
+            controller_.open(*opened);
+        }
+        // A decal file opens its model itself.
+        for (auto file = drop.files.begin(); file != drop.files.end(); ++file) {
+            if (file != opened && can_add(*file) && (opened == drop.files.end() || can_add(*opened))) {
+                controller_.add(*file);
+            }
         }
     }
 
@@ -351,10 +390,10 @@ private:
     Window window_;
     gpu::Surface surface_;
     Viewport viewport_;
-    std::pair<uint32_t, uint32_t> reduction_;  ///< The images and levels that the user was last told of.
     Gui gui_;
     Painter painter_;
     FileDialog file_dialog_;
+    FileDialog addition_dialog_;
 
     Size size_{1, 1};
     float scale_ = 1.0F;
@@ -371,6 +410,7 @@ private:
     bool panels_hidden_ = false;
     bool stats_placed_ = false;
     bool continuous_ = false;
+    bool screenshot_waits_ = false;  ///< For the trace to reach its target.
 };
 
 }  // namespace

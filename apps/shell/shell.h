@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/controller.h"
+#include "common/viewport.h"
 #include "shell/overlays.h"
 #include "shell/painter.h"
 
@@ -10,11 +11,13 @@ namespace bindery::app {
 class Host {
 public:
     bool wants_file = false;
+    bool wants_addition = false;  ///< A model to show beside what is open.
     bool wants_screenshot = false;
     bool shows_help = false;
     bool shows_stats = false;
 
     virtual Painter& painter() = 0;
+    virtual const Viewport& viewport() const = 0;
     /// Puts the frame times and their switches in the current panel.
     virtual void place_stats() = 0;
 

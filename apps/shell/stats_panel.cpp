@@ -7,7 +7,7 @@ namespace bindery::app {
 namespace {
 
 std::string milliseconds(double value) {
-    return ui::decimal(value, value < 10.0 ? 2 : 1) + " ms";
+    return decimal(value, value < 10.0 ? 2 : 1) + " ms";
 }
 
 void draw_times(const Viewport& viewport) {
@@ -37,8 +37,22 @@ void draw_times(const Viewport& viewport) {
     ui::fact("Groups created", with_commas(last.stats.bind_groups_created));
     ui::fact("Groups set", with_commas(last.stats.bind_group_sets));
     ui::fact("Uploaded", counted(last.stats.upload_bytes, "byte"));
-    ui::fact("Textures", ui::decimal(static_cast<double>(last.stats.texture_bytes) / (1024 * 1024), 1) + " MB");
+    ui::fact("Textures", decimal(static_cast<double>(last.stats.texture_bytes) / (1024 * 1024), 1) + " MB");
     ui::fact("Frames drawn", with_commas(viewport.frame_count()));
+}
+
+bool choose_budget(std::optional<uint64_t>& budget) {
+    const auto words = [](std::optional<uint64_t> bytes) {
+        const double megabytes = static_cast<double>(bytes.value_or(0)) / (1024 * 1024);
+        return bytes ? decimal(megabytes, megabytes < 10 ? 2 : 0) + " MB" : "no budget";
+    };
+    // From 64 MB to 8 GB.
+    const auto entry = [](size_t i) { return i == 0 ? std::nullopt : std::optional(uint64_t{32} << (20 + i)); };
+    ui::label("Textures");
+    const std::optional<size_t> chosen =
+        ui::menu("budget", words(budget), 9, [&](size_t i) { return words(entry(i)); });
+    budget = chosen ? entry(*chosen) : budget;
+    return chosen.has_value();
 }
 
 void draw_paths(Viewport& viewport, Notices& notices) {
@@ -50,6 +64,7 @@ void draw_paths(Viewport& viewport, Notices& notices) {
     changed |= ui::choice("Rasteriser", options.raster, rasters);
     ImGui::EndDisabled();
     changed |= ui::choice("Samples", options.samples, sample_counts);
+    changed |= choose_budget(options.texture_budget);
     try {
         if (rebinds || changed) {
             viewport.set_options(options);

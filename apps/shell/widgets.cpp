@@ -1,7 +1,7 @@
 #include "shell/widgets.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <cmath>
 
 #include "common/text.h"
 
@@ -125,19 +125,16 @@ void hint(std::string_view words) {
     }
 }
 
-std::string decimal(double value, int places) {
-    std::array<char, 32> digits{};
-    std::snprintf(digits.data(), digits.size(), "%.*f", places, value);
-    return digits.data();
-}
-
 bool button(const char* label, const char* help, bool lit, bool enabled, ImVec2 size) {
     if (lit) {
         ImGui::PushStyleColor(ImGuiCol_Button, faded(accent, 225));
         ImGui::PushStyleColor(ImGuiCol_ButtonHovered, accent);
     }
     ImGui::BeginDisabled(!enabled);
+    // Padding would push the words of a narrow button off its middle.
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, size.x > 0 ? 0.0F : ImGui::GetStyle().FramePadding.x);
     const bool clicked = ImGui::Button(label, size);
+    ImGui::PopStyleVar();
     ImGui::EndDisabled();
     ImGui::PopStyleColor(lit ? 2 : 0);
     hint(help);
@@ -202,6 +199,54 @@ std::optional<size_t> menu(const char* id, std::string_view current, size_t coun
     ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + ImVec2(-4, -5), tip + ImVec2(4, -5),
                                                   ImGui::GetColorU32(ImGuiCol_TextDisabled));
     return chosen;
+}
+
+bool check(const char* name, bool& value, const char* help) {
+    const bool changed = ImGui::Checkbox(name, &value);
+    hint(help);
+    return changed;
+}
+
+bool slider(const char* name, float& value, float low, float high, const char* format) {
+    label(name);
+    ImGui::PushID(name);
+    const bool changed = ImGui::SliderFloat("##slider", &value, low, high, format,
+                                            ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::PopID();
+    return changed;
+}
+
+bool color(const char* name, std::array<uint8_t, 3>& value) {
+    label(name);
+    return swatch(name, value, share_of_line(1));
+}
+
+bool swatch(const char* id, std::array<uint8_t, 3>& value, ImVec2 size) {
+    ImVec4 shade = ImGui::ColorConvertU32ToFloat4(IM_COL32(value[0], value[1], value[2], 255));
+    bool changed = false;
+    ImGui::PushID(id);
+    if (ImGui::ColorButton("##swatch", shade, ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, size)) {
+        ImGui::OpenPopup("picker");
+    }
+    if (ImGui::BeginPopup("picker")) {
+        ImGui::SetNextItemWidth(200);
+        changed = ImGui::ColorPicker3(
+            "##picker", &shade.x,
+            ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoOptions);
+        if (pressed(ImGuiKey_Escape)) {
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::EndPopup();
+    }
+    ImGui::PopID();
+    const auto byte = [](float share) { return static_cast<uint8_t>(std::lround(255 * share)); };
+    value = {byte(shade.x), byte(shade.y), byte(shade.z)};
+    return changed;
+}
+
+ImVec2 share_of_line(int count) {
+    const float gaps = ImGui::GetStyle().ItemSpacing.x * static_cast<float>(count - 1);
+    return {std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count)), 0};
 }
 
 bool pressed(ImGuiKey key) {

@@ -56,7 +56,6 @@ void fact(std::string_view name, std::string_view value);
 void put_text(ImVec2 place, float right, std::string_view words, ImGuiCol color = ImGuiCol_Text);
 /// Shows the hint while the pointer is over the last widget.
 void hint(std::string_view words);
-std::string decimal(double value, int places);
 
 bool button(const char* label, const char* help, bool lit = false, bool enabled = true, ImVec2 size = {});
 /// A row of a list.
@@ -71,6 +70,14 @@ void rows(size_t count, const std::function<void(size_t)>& row, float height = -
 /// Returns the entry that was chosen, if one was.
 std::optional<size_t> menu(const char* id, std::string_view shown, size_t count,
                            const std::function<std::string(size_t)>& entry);
+/// These three have a label, and return whether the value was changed.
+bool check(const char* name, bool& value, const char* help = "");
+bool slider(const char* name, float& value, float low, float high, const char* format);
+bool color(const char* name, std::array<uint8_t, 3>& value);
+/// A patch of the colour, which opens a picker.
+bool swatch(const char* id, std::array<uint8_t, 3>& value, ImVec2 size);
+/// The size of each of so many buttons that fill the rest of the line.
+ImVec2 share_of_line(int count);
 bool pressed(ImGuiKey key);
 
 /// A labelled menu of the words for a setting.

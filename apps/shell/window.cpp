@@ -2,6 +2,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <dlfcn.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -196,7 +197,8 @@ void Window::listen() {
     });
     glfwSetDropCallback(window, [](GLFWwindow* own, int count, const char** paths) {
         owner_of(own).events_.push_back(
-            {WindowEvent::Drop{std::vector<std::filesystem::path>(paths, paths + count)}, now()});
+            {WindowEvent::Drop{std::vector<std::filesystem::path>(paths, paths + count), owner_of(own).is_shift_down()},
+             now()});
     });
     glfwSetWindowCloseCallback(window,
                                [](GLFWwindow* own) { owner_of(own).events_.push_back({WindowEvent::Close{}, now()}); });
@@ -204,6 +206,25 @@ void Window::listen() {
         window, [](GLFWwindow* own) { owner_of(own).events_.push_back({WindowEvent::Expose{}, now()}); });
     glfwSetFramebufferSizeCallback(
         window, [](GLFWwindow* own, int, int) { owner_of(own).events_.push_back({WindowEvent::Expose{}, now()}); });
+}
+
+// While a file is dragged, the keys go to the window that it came from. Only X can be asked for them, through the
+// library that GLFW has loaded.
+bool Window::is_shift_down() const {
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+        return glfwGetKey(window_.get(), GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+               glfwGetKey(window_.get(), GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
+    }
+    using QueryPointer = int(void*, unsigned long, unsigned long*, unsigned long*, int*, int*, int*, int*, unsigned*);
+    static auto* const query =
+        reinterpret_cast<QueryPointer*>(dlsym(dlopen("libX11.so.6", RTLD_LAZY), "XQueryPointer"));
+    constexpr unsigned shift_mask = 1;
+    unsigned long window = 0;
+    int place = 0;
+    unsigned held = 0;
+    query(glfwGetX11Display(), glfwGetX11Window(window_.get()), &window, &window, &place, &place, &place, &place,
+          &held);
+    return (held & shift_mask) != 0;
 }
 
 void Window::add(Input input) {

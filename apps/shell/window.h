@@ -20,6 +20,7 @@ struct WindowEvent {
     };
     struct Drop {
         std::vector<std::filesystem::path> files;
+        bool shift = false;
     };
     struct Close {};
     /// The system has lost what the window showed.
@@ -61,6 +62,7 @@ private:
     };
 
     void listen();
+    bool is_shift_down() const;
     void add(Input input);
     void on_pointer(double x, double y);
     void on_key(int key, int scancode, int action, int modifiers);

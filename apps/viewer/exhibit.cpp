@@ -1,20 +1,116 @@
 #include "viewer/exhibit.h"
 
+#include <bindery/error.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
 namespace bindery::app {
 
 Exhibit::Exhibit(Stage stage, const Navigator& first_navigator)
     : stage_(std::move(stage)), navigator_(first_navigator) {
+    const std::vector<ModelId> models = stage_.scene.models();
+    const size_t first_added = models.size() - stage_.more_models.size();
+    for (size_t i = 0; i < models.size(); ++i) {
+        models_.push_back({models[i], i < first_added ? stage_.model : stage_.more_models[i - first_added]});
+    }
+    has_own_name_ = first_added == 0 && !stage_.model.empty();
+    if (!models_.empty()) {
+        activate(models_.front().id);
+    }
     reset_camera();
 }
 
+View Exhibit::view() const {
+    return {&stage_.scene, std::max(revision_, parts_.revision()), navigator_.sight(), stage_.look};
+}
+
 void Exhibit::advance(double seconds) {
-    if (playback_.advance(seconds, stage_.scene)) {
-        edited();
+    if (playback_.advance(seconds, stage_.scene, active_)) {
+        revision_ = next_revision();
         if (camera_) {
             set_camera(*camera_);
         }
     }
 }
+
+void Exhibit::set_transform(NodeId node, const Transform& transform) {
+    stage_.scene.set_transform(node, transform);
+    revision_ = next_revision();
+}
+
+// Models
+
+Exhibit::Model& Exhibit::entry(ModelId model) {
+    const auto found = std::ranges::find(models_, model, &Model::id);
+    if (found == models_.end()) {
+        throw Error(ErrorCode::NotFound,
+                    model ? "there is no model " + std::to_string(model.index) : "there is no model");
+    }
+    return *found;
+}
+
+ModelId Exhibit::add_model(const Asset& asset, const std::filesystem::path& file, const Transform& transform,
+                           std::optional<uint32_t> scene_index) {
+    const ModelId model = stage_.scene.add_model(
+        asset, {.name = file.filename().string(), .transform = transform, .scene_index = scene_index});
+    models_.push_back({model, file});
+    parts_.set_visible(std::array{stage_.scene.root(model)}, true);
+    if (!active_) {
+        activate(model);
+    }
+    restructured();
+    return model;
+}
+
+void Exhibit::remove_model(ModelId model) {
+    stage_.scene.remove(entry(model).id);
+    std::erase_if(models_, [&](const Model& each) { return each.id == model; });
+    if (model == active_) {
+        activate(models_.empty() ? ModelId() : models_.front().id);
+    }
+    parts_.prune();
+    tape_.take_out(tape_.is_out());
+    restructured();
+}
+
+void Exhibit::restructured() {
+    revision_ = next_revision();
+    outline_.rebuild();
+    navigator_.reframe(uncut());
+}
+
+void Exhibit::activate(ModelId model) {
+    const std::string file = model ? entry(model).file.string() : "";
+    stage_.model = has_own_name_ ? stage_.model : file;
+    stage_.info = model ? stage_.scene.asset(model).info() : AssetInfo();
+    active_ = model;
+    playback_ = Playback(stage_.info.animations);
+    camera_.reset();
+}
+
+void Exhibit::swap_scene(uint32_t index) {
+    const Model old = entry(active_);
+    const Scene& scene = stage_.scene;
+    const NodeId root = scene.root(old.id);
+    activate(add_model(scene.asset(old.id), old.file, root ? scene.transform(root) : Transform(), index));
+    remove_model(old.id);
+}
+
+std::optional<uint32_t> Exhibit::variant() const {
+    return active_ ? std::ranges::find(models_, active_, &Model::id)->variant : std::nullopt;
+}
+
+void Exhibit::set_variant(std::optional<uint32_t> variant, ModelId model) {
+    model = model ? model : active_;
+    stage_.scene.set_variant(variant, model);
+    if (model) {
+        entry(model).variant = variant;
+    }
+    revision_ = next_revision();
+}
+
+// The camera
 
 Navigator& Exhibit::steer() {
     camera_.reset();
@@ -22,7 +118,7 @@ Navigator& Exhibit::steer() {
 }
 
 void Exhibit::set_camera(uint32_t camera) {
-    navigator_.place(stage_.scene.camera(camera), stage_.scene.bounds());
+    navigator_.place(stage_.scene.camera(camera, active_), stage_.scene.bounds());
     camera_ = camera;
 }
 
@@ -30,66 +126,60 @@ void Exhibit::reset_camera() {
     if (stage_.own_camera) {
         steer().place(*stage_.own_camera, stage_.scene.bounds());
     } else {
-        steer().reset(stage_.scene.bounds());
+        steer().reset(uncut());
     }
 }
 
-void Exhibit::frame() {
-    steer().frame(selection_bounds_.empty() ? stage_.scene.bounds() : selection_bounds_);
+void Exhibit::look_from(NamedView side) {
+    steer().reset(uncut(), side);
 }
 
-void Exhibit::set_variant(std::optional<uint32_t> variant) {
-    stage_.scene.set_variant(variant);
-    variant_ = variant;
-    edited();
+void Exhibit::frame(Parts::Nodes nodes) {
+    steer().frame(uncut(nodes));
 }
 
-void Exhibit::select(NodeId node) {
-    selection_ = node;
-    selection_bounds_ = node ? stage_.scene.bounds(node) : Bounds();
+Bounds Exhibit::bounds_of(Parts::Nodes nodes) const {
+    const Bounds bounds = nodes.empty() ? Bounds() : stage_.scene.bounds(nodes);
+    return bounds.empty() ? stage_.scene.bounds() : bounds;
 }
 
-void Exhibit::set_transform(NodeId node, const Transform& transform) {
-    stage_.scene.set_transform(node, transform);
-    edited();
+// Sections
+
+void Exhibit::cut(std::optional<int> axis) {
+    DVec3 normal = to_world(navigator_.sight().camera, {0, 0, 1});
+    if (axis) {
+        const double side = normal[*axis] < -1e-6 ? -1.0 : 1.0;
+        normal = DVec3(0.0);
+        normal[*axis] = side;
+    }
+    const Bounds bounds = uncut(parts_.selection());
+    cutter().add({bounds.empty() ? DVec3(0.0) : bounds.center(), normal});
 }
 
-void Exhibit::set_visible(NodeId node, bool visible) {
-    change_visibility(node, visible);
-    edited();
+void Exhibit::box_selection() {
+    if (const Bounds bounds = bounds_of(parts_.selection()); !bounds.empty()) {
+        const DVec3 spare(parts_.current() ? 0.05 * glm::length(bounds.size()) : 0.0);
+        cutter().set_box(Bounds{bounds.min - spare, bounds.max + spare});
+    }
 }
 
-void Exhibit::isolate(NodeId node) {
-    const Scene& scene = stage_.scene;
-    for (NodeId kept = node; kept; kept = scene.parent(kept)) {
-        const NodeId parent = scene.parent(kept);
-        for (const NodeId sibling : parent ? scene.children(parent) : scene.roots()) {
-            change_visibility(sibling, sibling == kept);
+std::vector<Segment> Exhibit::marks() {
+    const Sight& sight = navigator_.sight();
+    std::vector<Segment> lines = tape_.marks(sight);
+    const std::optional<Bounds> box = stage_.look.section.planes.empty() ? std::nullopt : cutter().box();
+    for (unsigned corner = 0; box && corner < 8; ++corner) {
+        const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
+        const DVec3 from = glm::mix(box->min, box->max, high);
+        for (int axis = 0; axis < 3; ++axis) {
+            DVec3 to = from;
+            to[axis] = box->max[axis];
+            if (std::optional<Segment> line = high[axis] ? std::nullopt : sight.project(from, to)) {
+                line->faint = true;
+                lines.push_back(*line);
+            }
         }
     }
-    edited();
-}
-
-void Exhibit::show_all() {
-    for (const auto& [index, first] : std::exchange(first_visibility_, {})) {
-        stage_.scene.set_visible(first.first, first.second);
-    }
-    edited();
-}
-
-void Exhibit::change_visibility(NodeId node, bool visible) {
-    if (stage_.scene.visible(node) != visible) {
-        stage_.scene.set_visible(node, visible);
-        const auto [entry, is_new] = first_visibility_.try_emplace(node.index, node, !visible);
-        if (entry->second.second == visible) {
-            first_visibility_.erase(entry);
-        }
-    }
-}
-
-void Exhibit::edited() {
-    revision_ = next_revision();
-    select(selection_);
+    return lines;
 }
 
 }  // namespace bindery::app

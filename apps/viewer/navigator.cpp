@@ -23,13 +23,21 @@ DVec3 Navigator::pivot() const {
 
 void Navigator::resize(Size size) {
     if (std::exchange(sight_.size, size) != size && framed_) {
-        reset(Bounds(*framed_));
+        reframe(Bounds(*framed_));
     }
 }
 
-void Navigator::reset(const Bounds& bounds) {
-    place(Camera::framing(bounds, sight_.aspect(), lens_, up_), bounds);
+void Navigator::reset(const Bounds& bounds, std::optional<NamedView> side) {
+    const float aspect = sight_.aspect();
+    place(side ? Camera::view(*side, bounds, aspect, lens_, up_) : Camera::framing(bounds, aspect, lens_, up_), bounds);
     framed_ = bounds;
+    side_ = side;
+}
+
+void Navigator::reframe(const Bounds& bounds) {
+    if (framed_) {
+        reset(bounds, side_);
+    }
 }
 
 void Navigator::frame(const Bounds& bounds) {
@@ -51,6 +59,33 @@ void Navigator::place(const Camera& camera, const Bounds& bounds) {
     scale_ = radius_of(bounds);
     const DVec3 center = bounds.empty() ? DVec3(0.0) : bounds.center();
     distance_ = std::max(glm::dot(center - camera.position, to_world(camera, {0, 0, -1})), 0.25 * scale_);
+}
+
+void Navigator::set_orthographic(bool on) {
+    change_lens(on, sight_.camera.lens.yfov);
+}
+
+void Navigator::set_yfov(float yfov) {
+    change_lens(sight_.camera.lens.orthographic, yfov);
+}
+
+void Navigator::change_lens(bool orthographic, float yfov) {
+    lens_.orthographic = orthographic;
+    lens_.yfov = yfov;
+    Camera& camera = sight_.camera;
+    if (camera.lens.orthographic == orthographic && camera.lens.yfov == yfov) {
+        return;
+    }
+    if (framed_) {
+        reframe(Bounds(*framed_));
+        return;
+    }
+    const DVec3 center = pivot();
+    const double half_height = 0.5 * sight_.size.height * sight_.pixel_span(distance_);
+    camera.lens = {.orthographic = orthographic, .yfov = yfov, .ymag = static_cast<float>(half_height)};
+    // A parallel view would cut off what lies beside a camera that is close.
+    distance_ = orthographic ? std::max(distance_, 2.0 * scale_) : half_height / std::tan(0.5 * yfov);
+    camera.position = center + to_world(camera, {0, 0, distance_});
 }
 
 void Navigator::orbit(Vec2 angles) {
@@ -85,7 +120,13 @@ void Navigator::zoom(double factor, Vec2 pixel) {
 
 void Navigator::fly(const DVec3& step) {
     set_free();
-    sight_.camera.position += (to_world(sight_.camera, {step.x, 0, step.z}) + up_ * step.y) * distance_;
+    Camera& camera = sight_.camera;
+    if (camera.lens.orthographic) {
+        camera.position += to_world(camera, {step.x, step.y, 0}) * (2.0 * std::abs(camera.lens.ymag));
+        zoom(std::exp(step.z), 0.5F * Vec2(sight_.size.width, sight_.size.height));
+    } else {
+        camera.position += (to_world(camera, {step.x, 0, step.z}) + up_ * step.y) * distance_;
+    }
 }
 
 void Navigator::turn(Vec2 angles) {

@@ -4,13 +4,12 @@
 
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 namespace bindery::app {
 
 /// A scene's nodes as the rows of a list that folds and can be searched. A host shows only the rows in sight, so its
-/// frames cost the same for any number of nodes. The scene must outlive it, and keep its nodes.
+/// frames cost the same for any number of nodes. The scene must outlive it.
 class Outline {
 public:
     struct Row {
@@ -22,6 +21,11 @@ public:
 
     explicit Outline(const Scene& scene);
 
+    /// Call it when nodes have come or gone. It keeps the folds and the search.
+    void rebuild();
+    /// The listed node that has this index; empty if there is none.
+    NodeId node_with(uint32_t index) const;
+
     size_t node_count() const { return entries_.size(); }
     size_t row_count() const { return rows_.size(); }
     Row row(size_t index) const;
@@ -29,9 +33,11 @@ public:
     std::string label(NodeId node) const;
 
     void toggle(NodeId node);
-    /// Lists the matches, with no folds. An empty search lists the tree.
+    /// Lists the nodes that have every word in their name or their extras, with no folds. No word lists the tree.
     void search(std::string_view words);
     const std::string& search_words() const { return words_; }
+    /// Empty unless there is a search.
+    std::vector<NodeId> matches() const;
     /// Opens the node's ancestors and returns its row, unless the search leaves it out.
     std::optional<size_t> reveal(NodeId node);
 
@@ -44,10 +50,11 @@ private:
     };
 
     void list_rows();
+    void list_matches();
 
     const Scene& scene_;
     std::vector<Entry> entries_;
-    std::unordered_map<uint32_t, uint32_t> entry_of_;  ///< By node index.
+    std::vector<uint32_t> entry_of_;  ///< By node index.
     std::vector<uint32_t> rows_;
     std::string words_;
     bool searching_ = false;

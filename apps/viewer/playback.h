@@ -14,16 +14,16 @@ public:
     bool loops = true;
 
     /// The list must outlive it.
-    explicit Playback(const std::vector<AssetInfo::Animation>& animations) : animations_(animations) {}
+    explicit Playback(const std::vector<AssetInfo::Animation>& animations) : animations_(&animations) {}
 
-    bool empty() const { return animations_.empty(); }
+    bool empty() const { return animations_->empty(); }
     uint32_t animation() const { return animation_; }
     double time() const { return time_; }
-    double duration() const { return empty() ? 0.0 : animations_[animation_].duration; }
+    double duration() const { return empty() ? 0.0 : (*animations_)[animation_].duration; }
     bool playing() const { return playing_; }
 
     void choose(uint32_t animation) {
-        if (animation < animations_.size()) {
+        if (animation < animations_->size()) {
             animation_ = animation;
             seek(0.0);
         }
@@ -42,20 +42,20 @@ public:
     }
 
     /// Moves on, and poses the scene. Returns whether it had to.
-    bool advance(double seconds, Scene& scene) {
+    bool advance(double seconds, Scene& scene, ModelId model) {
         if (playing_ && seconds > 0.0) {
             const double time = time_ + seconds * speed;
             playing_ = duration() > 0.0 && (loops || time < duration());
             seek(playing_ ? std::fmod(time, duration()) : duration());
         }
         if (moved_) {
-            scene.animate(animation_, time_);
+            scene.animate(animation_, time_, model);
         }
         return std::exchange(moved_, false);
     }
 
 private:
-    const std::vector<AssetInfo::Animation>& animations_;
+    const std::vector<AssetInfo::Animation>* animations_;
     uint32_t animation_ = 0;
     double time_ = 0.0;
     bool playing_ = false;

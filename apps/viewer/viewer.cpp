@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "common/choices.h"
 #include "common/text.h"
 
 namespace bindery::app {
@@ -10,11 +11,31 @@ namespace {
 /// A pointer that strays less than this share of the picture's height has clicked, not dragged.
 constexpr float click_slack = 0.006F;
 constexpr double double_click_seconds = 0.35;
+constexpr uint32_t usual_samples = 256;
 
 }  // namespace
 
 Viewer::Viewer(Stage stage, const Navigator& navigator)
-    : first_navigator_(navigator), exhibit_(std::make_unique<Exhibit>(std::move(stage), navigator)) {}
+    : traces(stage.look.trace.samples > 0),
+      trace(std::exchange(stage.look.trace, {})),
+      first_navigator_(navigator),
+      exhibit_(std::make_unique<Exhibit>(std::move(stage), navigator)) {
+    trace.samples = traces ? trace.samples : usual_samples;
+}
+
+View Viewer::view() const {
+    View view = exhibit_->view();
+    view.look.trace = traces ? trace : Trace();
+    return view;
+}
+
+void Viewer::attempt(const std::function<void()>& edit) {
+    try {
+        edit();
+    } catch (const Error& error) {
+        notices().error(error.what());
+    }
+}
 
 void Viewer::open(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
@@ -30,33 +51,77 @@ void Viewer::open(const std::filesystem::path& file) {
     }
 }
 
+bool Viewer::can_add(const std::filesystem::path& file) const {
+    const std::string extension = extension_of(file);
+    return extension == ".glb" || extension == ".gltf";
+}
+
+void Viewer::add(const std::filesystem::path& file, const Transform& transform) {
+    notices().dismiss_errors();
+    additions_.push_back({file, transform});
+    take_additions();
+}
+
+// One at a time, so that a frame which fails names the file at fault.
+void Viewer::take_additions() {
+    if (const std::optional<Asset> asset = addition_reader_.take(notices()); asset && placing_) {
+        try {
+            added_ = exhibit_->add_model(*asset, addition_reader_.file(), *placing_);
+        } catch (const Error& error) {
+            notices().error(describe(error, addition_reader_.file()));
+        }
+    }
+    if (!additions_.empty() && !addition_reader_.busy() && !added_ && !model_reader_.busy() && !previous_) {
+        const std::filesystem::path file = additions_.front().file;
+        placing_ = additions_.front().transform;
+        additions_.pop_front();
+        addition_reader_.start(file, [file, options = exhibit_->stage().load] { return load(file, options); });
+    }
+}
+
 void Viewer::open_scene(uint32_t index) {
     const Stage& stage = exhibit_->stage();
-    read(stage.model, {.model = stage.model, .load = stage.load, .scene = index});
+    // A lone model is opened afresh, so that its nodes keep the file's indices.
+    if (const ModelId model = exhibit_->active_model();
+        !model || (exhibit_->models().size() == 1 && !stage.scene.root(model))) {
+        read(stage.model, {.model = stage.model, .load = stage.load, .scene = index});
+    } else {
+        attempt([&] { exhibit_->swap_scene(index); });
+    }
 }
 
 void Viewer::use_camera(std::optional<uint32_t> index) {
     exhibit_->steer();
-    try {
-        if (index) {
-            exhibit_->set_camera(*index);
-        }
-    } catch (const Error& error) {
-        notices().error(error.what());
+    if (index) {
+        attempt([&] { exhibit_->set_camera(*index); });
     }
 }
 
 void Viewer::read(const std::filesystem::path& file, const StageSource& source) {
+    additions_.clear();
+    placing_.reset();
     model_reader_.start(file, [source, navigator = first_navigator_] {
         return std::make_unique<Exhibit>(open_stage(source), navigator);
     });
 }
 
 void Viewer::show(std::unique_ptr<Exhibit> exhibit) {
-    // A generated scene is made for its own look. Otherwise the user's stays.
-    if (!is_builtin(exhibit->stage().model) && !is_builtin(exhibit_->stage().model)) {
-        exhibit->look() = exhibit_->look();
+    // The user's look stays, but for the section's place. A generated scene is made for its own light.
+    Look look = exhibit_->look();
+    look.section.planes.clear();
+    if (const Look& own = exhibit->look(); is_builtin(exhibit->stage().model) || is_builtin(exhibit_->stage().model)) {
+        look.environment = own.environment;
+        look.background = own.background;
+        look.background_color = own.background_color;
+        look.tone_map = own.tone_map;
+        look.exposure = own.exposure;
+        look.shadows = own.shadows;
     }
+    exhibit->look() = look;
+    if (!exhibit_->camera()) {
+        exhibit->steer().set_orthographic(view().sight.camera.lens.orthographic);
+    }
+    added_ = {};
     exhibit->resize(view().sight.size);
     std::swap(exhibit, exhibit_);
     if (!previous_) {
@@ -68,6 +133,7 @@ void Viewer::show(std::unique_ptr<Exhibit> exhibit) {
 void Viewer::drawn() {
     previous_.reset();
     previous_environment_.reset();
+    added_ = {};
 }
 
 bool Viewer::go_back(const Error& error) {
@@ -76,9 +142,18 @@ bool Viewer::go_back(const Error& error) {
         exhibit_ = std::move(previous_);
         return true;
     }
+    if (const ModelId added = std::exchange(added_, {}); added && exhibit_->stage().scene.contains(added)) {
+        notices().error(describe(error, addition_reader_.file()));
+        exhibit_->remove_model(added);
+        return true;
+    }
     if (previous_environment_) {
         notices().error(describe(error, environment_reader_.file()));
         exhibit_->look().environment = *std::exchange(previous_environment_, {});
+        return true;
+    }
+    if (std::exchange(traces, false)) {
+        notices().error(error.what());
         return true;
     }
     return false;
@@ -87,6 +162,9 @@ bool Viewer::go_back(const Error& error) {
 std::optional<Progress> Viewer::progress() const {
     if (model_reader_.busy() || previous_) {
         return Progress{model_reader_.file(), previous_ ? Progress::Step::Uploading : Progress::Step::Reading};
+    }
+    if (addition_reader_.busy() || added_ || !additions_.empty()) {
+        return Progress{addition_reader_.file(), added_ ? Progress::Step::Uploading : Progress::Step::Reading};
     }
     return environment_reader_.busy() ? std::optional(Progress{environment_reader_.file()}) : std::nullopt;
 }
@@ -101,6 +179,7 @@ void Viewer::advance(double now) {
     if (std::optional<std::unique_ptr<Exhibit>> exhibit = model_reader_.take(notices())) {
         show(std::move(*exhibit));
     }
+    take_additions();
     if (const std::optional<Environment> environment = environment_reader_.take(notices())) {
         previous_environment_ = std::exchange(exhibit_->look().environment, *environment);
     }
@@ -134,7 +213,7 @@ void Viewer::handle(const Input& input) {
             break;
         case Input::Type::Release:
             if (drag_ && !drag_->moved && drag_->button == Button::Left) {
-                click(drag_->start);
+                click(drag_->start, input.control || input.shift);
             }
             drag_.reset();
             break;
@@ -170,11 +249,12 @@ void Viewer::drag(const Input& input) {
     }
 }
 
-void Viewer::click(Vec2 pixel) {
+void Viewer::click(Vec2 pixel, bool extends) {
     const Sight sight = view().sight;
     if (sight.holds(pixel)) {
         pick_request_ = glm::uvec2(pixel);
-        pick_frames_ = now_ - clicked_at_ < double_click_seconds &&
+        pick_extends_ = extends;
+        pick_frames_ = !extends && now_ - clicked_at_ < double_click_seconds &&
                        glm::distance(pixel, clicked_pixel_) <= click_slack * static_cast<float>(sight.size.height);
         clicked_at_ = now_;
         clicked_pixel_ = pixel;
@@ -183,61 +263,83 @@ void Viewer::click(Vec2 pixel) {
 
 void Viewer::picked(const Pick& pick) {
     // An answer about a model that has since been replaced names none of this one's nodes.
-    if (!previous_) {
-        exhibit_->select(pick.node);
-        if (pick_frames_) {
-            exhibit_->frame();
+    if (previous_) {
+        return;
+    }
+    if (Tape& tape = exhibit_->tape(); tape.is_out()) {
+        if (pick.node) {
+            tape.add(pick.position);
         }
+        return;
+    }
+    exhibit_->parts().click(pick.node, pick_extends_);
+    if (pick_frames_) {
+        exhibit_->frame();
     }
 }
 
 void Viewer::press(const Input& key) {
     Exhibit& exhibit = *exhibit_;
-    const NodeId selection = exhibit.selection();
     if (key.key == Key::Escape) {
-        exhibit.select({});
+        if (!exhibit.tape().is_out()) {
+            exhibit.parts().select({});
+        }
+        exhibit.tape().take_out(false);
         notices().dismiss_errors();
     } else if (key.key == Key::Space) {
         exhibit.playback().play(!exhibit.playback().playing());
     } else if (key.key == Key::Home) {
         exhibit.reset_camera();
-    } else if (key.symbol == 'f') {
+    } else {
+        press_for_view(key.symbol);
+        press_for_parts(key.symbol);
+    }
+}
+
+void Viewer::press_for_view(char symbol) {
+    Exhibit& exhibit = *exhibit_;
+    if (symbol >= '1' && symbol < '1' + std::ssize(named_views)) {
+        exhibit.look_from(named_views[symbol - '1'].value);
+    } else if (symbol == 'f') {
         exhibit.frame();
-    } else if (key.symbol == 'v') {
+    } else if (symbol == 'o') {
+        exhibit.steer().set_orthographic(!view().sight.camera.lens.orthographic);
+    } else if (symbol == 'v') {
         flies = !flies;
-    } else if (key.symbol == 'h' && selection) {
-        exhibit.set_visible(selection, !exhibit.stage().scene.visible(selection));
-    } else if (key.symbol == 'i' && selection) {
-        exhibit.isolate(selection);
-    } else if (key.symbol == 'u') {
-        exhibit.show_all();
-    } else if (key.symbol == 'c' && !exhibit.stage().info.cameras.empty()) {
+    } else if (symbol == 'c' && !exhibit.stage().info.cameras.empty()) {
         use_camera(exhibit.camera() ? (*exhibit.camera() + 1) % exhibit.stage().info.cameras.size() : 0);
+    } else if (symbol == 'l') {
+        exhibit.look().edges.enabled = !exhibit.look().edges.enabled;
+    } else if (symbol == 't') {
+        traces = !traces;
+    } else if (symbol == 'm') {
+        exhibit.tape().take_out(!exhibit.tape().is_out());
+    } else if (symbol == 'b') {
+        attempt([&] { exhibit.cutter().box() ? exhibit.cutter().set_box({}) : exhibit.box_selection(); });
+    }
+}
+
+void Viewer::press_for_parts(char symbol) {
+    Parts& parts = exhibit_->parts();
+    const NodeId current = parts.current();
+    if (symbol == 'h' && current) {
+        parts.set_visible(parts.selection(), !parts.visible(current));
+    } else if (symbol == 'i' && current) {
+        parts.isolate(parts.selection());
+    } else if (symbol == 'u') {
+        parts.show_all();
+    } else if (symbol == 'g' && current) {
+        parts.set_ghosted(parts.selection(), !parts.ghosted(current), StyleScope::Subtree);
+    } else if (symbol == 'x' && current) {
+        parts.ghost_others(parts.selection());
+    } else if (symbol == 'r') {
+        parts.clear_styles();
     }
 }
 
 DVec3 Viewer::flight() const {
     return {keys_.axis(Key::A, Key::D) + keys_.axis(Key::Left, Key::Right), keys_.axis(Key::Q, Key::E),
             keys_.axis(Key::W, Key::S) + keys_.axis(Key::Up, Key::Down)};
-}
-
-std::vector<Segment> Viewer::marks() const {
-    const Bounds& box = exhibit_->selection_bounds();
-    const Sight sight = view().sight;
-    std::vector<Segment> lines;
-    // Each corner is a bracket of three short lines, which hides less than whole edges would.
-    for (unsigned corner = 0; corner < 8 && !box.empty(); ++corner) {
-        const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
-        const DVec3 from = glm::mix(box.min, box.max, high);
-        for (int axis = 0; axis < 3; ++axis) {
-            DVec3 to = from;
-            to[axis] += box.size()[axis] * (high[axis] ? -0.25 : 0.25);
-            if (const std::optional<Segment> line = sight.project(from, to)) {
-                lines.push_back(*line);
-            }
-        }
-    }
-    return lines;
 }
 
 }  // namespace bindery::app

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "shell/shell.h"
+#include "viewer/node_panel.h"
+#include "viewer/settings_panel.h"
 #include "viewer/viewer.h"
 
 namespace bindery::app {
@@ -16,17 +18,13 @@ public:
     std::vector<std::string> extensions() const override { return {".json", ".glb", ".gltf", ".hdr", ".exr"}; }
 
 private:
-    void draw_nodes();
-    void draw_tree();
-    void draw_node(const Outline::Row& row, NodeId& toggled);
-    void draw_contents();
-    void draw_look(Host& host);
+    void draw_status(const Host& host, const ui::Rect& area);
     void draw_toolbar(Host& host);
     void draw_timeline();
 
     Viewer& viewer_;
-    NodeId revealed_;  ///< The selection that the tree last scrolled to.
-    bool wants_search_ = false;
+    NodePanel nodes_;
+    SettingsTab tab_ = SettingsTab::View;
 };
 
 }  // namespace bindery::app

@@ -18,8 +18,9 @@ PROGRAM = os.environ["BINDERY_PROGRAM"]
 PATIENCE = 240  # Seconds. Only a failing test waits this long.
 MODIFIERS = {"ctrl": "Control_L", "shift": "Shift_L"}
 
-# The colours in which the programs mark a selection and write an error.
+# The colours in which the programs draw their marks, outline a selection and write an error.
 MARKER = (255, 176, 46)
+OUTLINE = (255, 160, 0)
 DANGER = (255, 112, 102)
 
 

@@ -55,10 +55,10 @@ public:
         send({.type = app::Input::Type::KeyDown, .symbol = symbol, .control = control});
     }
 
-    void click(Vec2 at) {
+    void click(Vec2 at, bool control = false) {
         move(at);
         press();
-        release();
+        send({.type = app::Input::Type::Release, .control = control});
     }
 
     void drag(Vec2 from, Vec2 to, app::Button button = app::Button::Left) {

@@ -1,8 +1,6 @@
-#include "viewer/viewer.h"
-
 #include <glm/geometric.hpp>
 
-#include "apps/player.h"
+#include "apps/viewer_fixture.h"
 #include "support/files.h"
 
 namespace bindery::test {
@@ -10,26 +8,6 @@ namespace {
 
 using app::Button;
 using app::Key;
-
-app::Stage machine() {
-    app::Stage stage{.model = "machine.gltf"};
-    const NodeId pump = stage.scene.add_node({.name = "Pump"});
-    add_panel(stage.scene, "Inlet valve", {-2, 0, 0}, {1, 0, 0}, {0, 1, 0}, pump);
-    add_panel(stage.scene, "Outlet valve", {1, 0, 0}, {1, 0, 0}, {0, 1, 0}, pump);
-    add_panel(stage.scene, "Base", {-2, -1, -1}, {4, 0, 0}, {0, 0, 2});
-    return stage;
-}
-
-class ViewerLogic : public testing::Test {
-protected:
-    const Scene& scene() { return viewer.exhibit().stage().scene; }
-    Camera camera() const { return viewer.view().sight.camera; }
-    Vec2 pixel_of(const DVec3& point) const { return viewer.view().sight.project(point, point).value().from; }
-
-    app::Viewer viewer{machine()};
-    Player player{viewer};
-    const DVec3 center{0.0};
-};
 
 TEST_F(ViewerLogic, OrbitKeepsThePivotInTheMiddleAndStopsShortOfThePole) {
     const Camera before = camera();
@@ -80,7 +58,7 @@ TEST_F(ViewerLogic, PicksHidesIsolatesAndShowsAgain) {
     player.click({12, 34});
     EXPECT_EQ(viewer.take_pick_request(), glm::uvec2(12, 34));
     viewer.picked({.node = inlet});
-    EXPECT_EQ(viewer.marks().size(), 24U);
+    EXPECT_TRUE(scene().style(inlet).highlighted);
     player.type('i');
     EXPECT_EQ(scene().bounds().max, DVec3(-1, 1, 0));
     player.type('f');
@@ -89,8 +67,6 @@ TEST_F(ViewerLogic, PicksHidesIsolatesAndShowsAgain) {
     EXPECT_TRUE(scene().bounds().empty());
     player.type('u');
     EXPECT_EQ(scene().bounds().size(), DVec3(4, 2, 2));
-    viewer.exhibit().select(scene().find("Pump"));
-    EXPECT_EQ(viewer.exhibit().selection_bounds().size(), DVec3(4, 1, 0));
 }
 
 TEST_F(ViewerLogic, AFileThatFailsLeavesTheModelThatWasThere) {

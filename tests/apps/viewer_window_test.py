@@ -6,7 +6,7 @@ import struct
 import unittest
 
 import numpy as np
-from desktop import DANGER, MARKER, Desktop, Program, changed, count, middle_of, read_png, where
+from desktop import DANGER, MARKER, OUTLINE, Desktop, Program, changed, count, middle_of, read_png, where
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 SIZE = (800, 560)
@@ -59,9 +59,9 @@ def shown(picture):
     return {color for color in (RED, GREEN, BLUE, WHITE) if count(picture, color, 2) > 1000}
 
 
-def start(desktop, size):
+def start(desktop, size, *options):
     (desktop.folder / "squares.gltf").write_text(json.dumps(squares()))
-    return Program(desktop, "view", "squares.gltf", "--size", "{}x{}".format(*size), *OPTIONS)
+    return Program(desktop, "view", "squares.gltf", "--size", "{}x{}".format(*size), *OPTIONS, *options)
 
 
 class Viewer(unittest.TestCase):
@@ -87,11 +87,14 @@ class Viewer(unittest.TestCase):
 
         viewer.press("Home")
         viewer.click(green)
-        marked = viewer.until_picture("a selection", lambda now: count(now, MARKER) > 50)
-        np.testing.assert_allclose(middle_of(marked, MARKER), green, atol=15)
+        marked = viewer.until_picture("a selection", lambda now: count(now[:, :-SIDEBAR], OUTLINE) > 50)
+        np.testing.assert_allclose(middle_of(marked[:, :-SIDEBAR], OUTLINE), green, atol=15)
+        viewer.press("Escape")
+        self.expect(RED, GREEN, BLUE)
+        viewer.click(middle_of(first, GREEN) + 10)
         viewer.press("h")
         self.expect(RED, BLUE)
-        viewer.press("i")
+        viewer.press("i", "Escape")
         self.expect(GREEN)
         viewer.press("u", "ctrl+f")
         viewer.type("%n ##")
@@ -105,14 +108,14 @@ class Viewer(unittest.TestCase):
         green = middle_of(self.first, GREEN)
         viewer.click((545, 527))
         viewer.until_picture("the end of the timeline", lambda now: middle_of(now, GREEN)[1] < green[1] - 30)
-        viewer.click((740, 251))
-        viewer.click((740, 308))
-        self.expect(RED, GREEN, WHITE)
+        for place in ((765, 25), (740, 145), (740, 202)):  # "Model", and the variant
+            viewer.click(place)
+        model_tab = self.expect(RED, GREEN, WHITE)
 
         viewer.press("F3")
         viewer.move(green)
-        before = viewer.until_picture("statistics", lambda now: changed(now[370:, 580:], self.first[370:, 580:]) > 2000)
-        for menu, entry in ((371, 497), (404, 484)):  # "rebuild" and "arrays"
+        before = viewer.until_picture("statistics", lambda now: changed(now[400:, 580:], model_tab[400:, 580:]) > 2000)
+        for menu, entry in ((89, 215), (122, 202)):  # "rebuild" and "arrays"
             viewer.click((740, menu))
             viewer.click((740, entry))
             viewer.press("p")
@@ -169,6 +172,52 @@ class Viewer(unittest.TestCase):
         wide = viewer.until_picture("a larger model", lambda now: count(now, GREEN) > 2 * count(self.first, GREEN))
         self.assertEqual(count(wide, (255, 0, 255)), 0)
         np.testing.assert_allclose(middle_of(wide, GREEN), (550, 350), atol=10)
+
+
+class Cad(unittest.TestCase):
+    def test_takes_its_options_and_measures_cuts_and_adds(self):
+        desktop = Desktop(self.addCleanup)
+        viewer = start(desktop, SIZE, "--hide", "blue", "--view", "front", "--ortho")
+        viewer.until_picture("no blue", lambda now: shown(now) == {RED, GREEN})
+        viewer.press("u", "1")
+        first = viewer.until_picture("all", lambda now: shown(now) == {RED, GREEN, BLUE})
+
+        viewer.press("m")
+        for color in (RED, BLUE):
+            viewer.click(middle_of(first, color))
+        viewer.until_picture("a tape", lambda now: count(now, MARKER) > 600)
+        viewer.press("Escape")
+
+        for place in ((660, 25), (610, 148)):  # "Cut" and "+ X"
+            viewer.click(place)
+        viewer.until_picture("half", lambda now: abs(count(now, GREEN) / count(first, GREEN) - 0.5) < 0.03)
+        viewer.click((700, 185))  # The slider.
+        viewer.until_picture("less", lambda now: shown(now) == {RED})
+        viewer.click((760, 218))  # "Delete"
+
+        above = squares(scenes=[{"nodes": [0]}], nodes=[{"mesh": 0}, {}])
+        above["nodes"][0]["translation"] = [0, 1.2, 0]
+        above["meshes"][0]["primitives"][0]["material"] = 3
+        (desktop.folder / "above.gltf").write_text(json.dumps(above))
+        viewer.key("shift", down=True)
+        viewer.drop(desktop.folder / "above.gltf")
+        viewer.until_picture("both models", lambda now: shown(now) == {RED, GREEN, BLUE, WHITE})
+
+    def test_a_screenshot_waits_for_the_trace_and_is_what_render_gives(self):
+        desktop = Desktop(self.addCleanup)
+        traced = ("--trace", "6", "--ground", "--view", "isometric", "--background", "#ffffff", "--tonemap", "none")
+        (desktop.folder / "squares.gltf").write_text(json.dumps(squares()))
+        viewer = Program(desktop, "view", "squares.gltf", "--size", "200x150", *traced)
+        viewer.press("Tab", "p")
+        photo = desktop.folder / "bindery-1.png"
+        viewer.until("a screenshot", photo.exists)
+        self.assertEqual(
+            desktop.run("render", "squares.gltf", "--size", "200x150", *traced, "-o", "t.png").returncode, 0
+        )
+        np.testing.assert_array_equal(read_png(photo), read_png(desktop.folder / "t.png"))
+        viewer.click(middle_of(read_png(photo), GREEN))
+        viewer.press("h")
+        viewer.until_picture("no green", lambda now: count(now, GREEN) == 0 and count(now, RED) > 0)
 
 
 class DenseDisplay(unittest.TestCase):

@@ -121,6 +121,44 @@ export function writeSquare(name, { node = "Square", image, ...more } = {}) {
   return paths;
 }
 
+/** Writes NAME.gltf, of solid, textured blocks: three pumps on a slab, under a roof. Returns its path. */
+export function writeBlocks(name, more = {}) {
+  fs.copyFileSync(path.join(import.meta.dirname, "ramp.avif"), path.join(scratch, "ramp.avif"));
+  const corners = new Float32Array(
+    [0, 1, 2, 3, 4, 5, 6, 7].flatMap((i) => [1, 2, 4].map((bit) => (i & bit ? 0.5 : -0.5))),
+  );
+  const faces = ["0462", "1375", "0154", "2673", "0231", "4576"];
+  const indices = new Uint16Array(faces.flatMap((face) => [0, 1, 2, 0, 2, 3].map((i) => Number(face[i]))));
+  const data = Buffer.concat([corners, indices].map((array) => Buffer.from(array.buffer)));
+  const nodes = [
+    { name: "Slab", translation: [0, -0.6, 0], scale: [5, 0.2, 2] },
+    { name: "Pump 1", translation: [-1.6, 0, 0] },
+    { name: "Pump 2", extras: { type: { kind: "<b>Centrifugal</b>" } } },
+    { name: "Pump 3", translation: [1.6, 0, 0] },
+    { name: "Roof", translation: [-1, 1.2, 0], scale: [3, 0.1, 2] },
+  ];
+  const gltf = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [...nodes.keys()] }],
+    nodes: nodes.map((node) => ({ ...node, mesh: 0 })),
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 2 }, indices: 1, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0, roughnessFactor: 0.5 } }],
+    textures: [{ source: 0 }],
+    images: [{ uri: "ramp.avif" }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 8, type: "VEC3", min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] },
+      { bufferView: 0, byteOffset: corners.byteLength, componentType: 5123, count: 36, type: "SCALAR" },
+      { bufferView: 0, componentType: 5126, count: 8, type: "VEC2" },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: data.length }],
+    buffers: [{ uri: `data:;base64,${data.toString("base64")}`, byteLength: data.length }],
+    ...more,
+  };
+  const file = path.join(scratch, `${name}.gltf`);
+  fs.writeFileSync(file, JSON.stringify(gltf));
+  return file;
+}
+
 export async function chooseFiles(page, files) {
   const chooser = page.waitForEvent("filechooser");
   await page.click("#open");
@@ -136,15 +174,16 @@ export async function touch(page, ...steps) {
   }
 }
 
-/** Destroys the worker's device when it next records commands, which `redraw` must cause. */
-export async function loseDevice(page, redraw) {
-  await page.workers()[0].evaluate(() => {
-    const { createCommandEncoder } = GPUDevice.prototype;
-    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
-      GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
+/** Destroys the worker's device when this method of it is next called, which `redraw` must cause. */
+export async function loseDevice(page, redraw, method = "createCommandEncoder") {
+  await page.workers()[0].evaluate((name) => {
+    const original = GPUDevice.prototype[name];
+    GPUDevice.prototype[name] = function (descriptor) {
+      GPUDevice.prototype[name] = original;
       this.destroy();
-      return createCommandEncoder.call(this, descriptor);
+      return original.call(this, descriptor);
     };
-  });
-  await Promise.all([page.locator(".notice", { hasText: "The GPU was reset" }).waitFor(), redraw()]);
+  }, method);
+  const isTold = (state) => state.notices.some(({ text }) => text.startsWith("The GPU was reset"));
+  await Promise.all([until(page, isTold), redraw()]);
 }

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { addElement, BACKGROUND, pictureOf, show, SIDE } from "./element.mjs";
 import {
   gpuCrashes,
   modelPath,
@@ -16,8 +17,6 @@ import {
   writeSquare,
 } from "./harness.mjs";
 
-const SIDE = 192;
-const BACKGROUND = "#203040";
 const LEAST_DB = 35;
 
 // Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins, separate files, masks, blending, and normals that
@@ -34,30 +33,6 @@ const MODELS = [
   "SimpleInstancing/SimpleInstancing.glb",
   "TextureTransformTest/TextureTransformTest.gltf",
 ];
-
-/** Adds the element, and a function `show(src)` that resolves on its "load" event. */
-async function addElement(page, attributes = {}) {
-  await page.goto("tests/element.html");
-  await page.evaluate(
-    ([side, all]) => {
-      const element = document.createElement("bindery-viewer");
-      for (const [name, value] of Object.entries(all)) element.setAttribute(name, value);
-      Object.assign(element.style, { width: `${side}px`, height: `${side}px` });
-      document.body.append(element);
-      globalThis.viewer = element.viewer;
-      globalThis.show = (src) =>
-        new Promise((resolve, reject) => {
-          element.addEventListener("load", () => resolve());
-          element.addEventListener("error", ({ error }) => reject(error));
-          element.src = src;
-        });
-    },
-    [SIDE, { background: BACKGROUND, ...attributes }],
-  );
-}
-
-const pictureOf = (page) => page.locator("bindery-viewer").screenshot();
-const show = (page, src) => page.evaluate((source) => globalThis.show(source), src);
 
 const natives = new Map();
 function nativePicture(file) {

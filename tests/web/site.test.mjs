@@ -1,4 +1,5 @@
 // One process runs them all, so that they share a browser.
 import "./pictures.mjs";
+import "./cad.mjs";
 import "./viewer_page.mjs";
 import "./graffiti_page.mjs";

@@ -19,13 +19,16 @@ import {
 const MARKUP = '<img src=x onerror="document.body.remove()">';
 const distance = (state) => Math.hypot(...state.camera.eye);
 
-async function drop(page, files) {
+async function drop(page, files, shiftKey = false) {
   const contents = files.map((file) => [path.basename(file), [...fs.readFileSync(file)]]);
-  await page.evaluate((all) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of all) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, contents);
+  await page.evaluate(
+    ([all, shiftKey]) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, bytes] of all) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, shiftKey, bubbles: true, cancelable: true }));
+    },
+    [contents, shiftKey],
+  );
 }
 
 async function expectError(page, pattern) {
@@ -36,7 +39,7 @@ async function expectError(page, pattern) {
 
 test("the viewer", (context) =>
   withPage({ hasTouch: true, expected: /404 \(Not Found\)/ }, async (page) => {
-    writeSquare("named", { node: MARKUP });
+    writeSquare("named", { nodes: [{ name: MARKUP, mesh: 0, extras: { [MARKUP]: MARKUP } }] });
     await page.goto("?model=scratch/named.gltf");
     await drawn(page);
 
@@ -47,15 +50,38 @@ test("the viewer", (context) =>
     });
 
     await context.test("selects by a click, and hides from the tree", async () => {
-      const whole = await screenshot(page);
       await page.click("canvas");
-      assert.equal((await until(page, (state) => state.selection === 0)).marks.length, 24);
+      await until(page, (state) => state.selection === 0);
+      assert.equal(await page.textContent("#properties:has(dd)"), MARKUP + MARKUP);
+      const whole = await screenshot(page);
       await page.click(".row.selected [aria-label=Hide]");
       await until(page, (state) => state.hidesAny);
       assert.ok((await psnr(page, whole, await screenshot(page))) < 20);
       await page.click("#show-all");
       await until(page, (state) => !state.hidesAny);
       await expectSame(page, whole, await screenshot(page));
+    });
+
+    await context.test("measures, cuts with a slider, and adds and removes a model", async () => {
+      await page.click("#measure");
+      for (const x of [150, 250]) await page.click("canvas", { position: { x, y: 220 } });
+      const { measurement } = await until(page, (state) => state.measurement.distance > 0);
+      assert.ok(measurement.points.every(([x, , z]) => Math.abs(x) < 1 && Math.abs(z) < 1e-3));
+      assert.equal(await page.textContent("#marks text"), measurement.texts[0]);
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Escape");
+
+      await page.click("[data-tab=cut-tab]");
+      await page.click("[data-cut=x]");
+      await page.fill(".cut input", "0.25");
+      await until(page, (state) => state.section.planes[0]?.point[0] === -0.5);
+      await page.click(".cut :text('Delete')");
+
+      await drop(page, writeSquare("second"), true);
+      await page.click("[data-tab=model-tab]");
+      await page.click("#models .row:has-text('second.gltf') [aria-label=Remove]");
+      const { models, section } = await until(page, (state) => state.models.length === 1);
+      assert.deepEqual([models[0].name, section.planes], ["named.gltf", []]);
     });
 
     await context.test("orbits with one finger and zooms with two", async () => {

@@ -16,7 +16,7 @@ async function filesOf(entry) {
   }
 }
 
-/** `open` gets a promise of the files. */
+/** `open` gets a promise of the files, and whether Shift is held. */
 export function acceptDrops(open) {
   const mark = (isOver) => document.body.classList.toggle("dropping", isOver);
   addEventListener("dragover", (event) => {
@@ -32,7 +32,11 @@ export function acceptDrops(open) {
       const entry = item.webkitGetAsEntry();
       return entry?.isDirectory ? filesOf(entry) : [item.getAsFile()];
     });
-    if (lists.length > 0) open(Promise.all(lists).then((found) => found.flat()));
+    if (lists.length > 0)
+      open(
+        Promise.all(lists).then((found) => found.flat()),
+        event.shiftKey,
+      );
   });
 }
 

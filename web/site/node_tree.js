@@ -1,5 +1,5 @@
 // The viewer's tree of nodes. Only the rows in sight exist, so it costs the same for any number of nodes.
-import { byId, counted, make, watch } from "./dom.js";
+import { byId, counted, make, toHex, watch } from "./dom.js";
 
 const ROW_HEIGHT = 28; // as in style.css
 const MOST_HEIGHT = 8_000_000; // browsers lay out nothing much taller
@@ -11,22 +11,28 @@ export function addNodeTree(viewer) {
   /** Pixels of rows for each pixel of scrolling, which is 1 unless there are very many. */
   const stride = () => Math.max((count * ROW_HEIGHT - tree.clientHeight) / (MOST_HEIGHT - tree.clientHeight), 1);
 
-  function makeRow({ node, label, depth, folds, open, visible }, top) {
+  function makeRow({ node, label, depth, folds, open, visible, selected, ghosted, color }, top) {
     const button = (text, ariaLabel, onclick) => make("button", { ariaLabel, onclick }, text);
     const fold = button(open ? "▾" : "▸", open ? "Fold" : "Unfold", () => update({ toggle: node }));
     fold.style.visibility = folds ? "" : "hidden";
     const name = make("button", { className: "label", title: label }, label);
-    name.onclick = (event) => (event.detail === 2 ? viewer.frame() : viewer.select(node));
-    const flip = () => viewer.setNode(node, { visible: !visible }).then(() => update());
+    name.onclick = ({ ctrlKey, metaKey, shiftKey, detail }) => {
+      if (ctrlKey || metaKey || shiftKey) return viewer.toggleSelected(node);
+      return detail === 2 ? viewer.frame() : viewer.select(node);
+    };
+    const dot = make("i", { hidden: !color });
+    dot.style.background = color ? toHex(color) : "";
+    const flip = () => viewer.setNode(node, { visible: !visible });
     const row = make(
       "div",
       { className: "row" },
       fold,
       name,
+      dot,
       button(visible ? "●" : "○", visible ? "Hide" : "Show", flip),
     );
-    row.classList.toggle("selected", node === viewer.state?.selection);
-    row.classList.toggle("unseen", !visible);
+    row.classList.toggle("selected", selected);
+    row.classList.toggle("unseen", !visible || ghosted);
     Object.assign(row.style, { top: `${top}px`, paddingLeft: `${Math.min(12 * depth, 100)}px` });
     return row;
   }
@@ -38,6 +44,8 @@ export function addNodeTree(viewer) {
     const inSight = Math.ceil(tree.clientHeight / ROW_HEIGHT) + 1;
     const outline = await viewer.outline({ first, count: inSight, search: search.value, ...change });
     count = outline.count;
+    byId("select-matches").hidden = !search.value.trim() || count < 2;
+    byId("select-matches").textContent = `Select all ${count.toLocaleString("en")}`;
     list.style.height = `${Math.min(count * ROW_HEIGHT, MOST_HEIGHT)}px`;
     list.replaceChildren(...outline.rows.map((row, i) => makeRow(row, scrolled + (first + i - place) * ROW_HEIGHT)));
     const { revealed } = outline;
@@ -56,15 +64,17 @@ export function addNodeTree(viewer) {
     if (event.key === "Enter") await viewer.select((await update()).rows[0]?.node ?? null);
   };
   new ResizeObserver(() => viewer.state?.model && update()).observe(tree);
-  // The keys H, I and U hide and show nodes too.
-  viewer.canvas.addEventListener("keyup", (event) => /^[hiu]$/i.test(event.key) && update());
+  watch(
+    viewer,
+    (state) => state.partsRevision,
+    () => update(),
+  );
   watch(
     viewer,
     (state) => state.selection,
     (node) => update({ reveal: node ?? undefined }),
   );
-  byId("isolate").onclick = () => viewer.isolate(Number(viewer.state?.selection)).then(() => update());
-  byId("show-all").onclick = () => viewer.showAll().then(() => update());
+  byId("select-matches").onclick = () => viewer.selectMatches();
 
   return (model) => {
     Object.assign(search, { value: "", placeholder: `Search ${counted(model.nodes, "node")}` });

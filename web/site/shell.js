@@ -1,4 +1,5 @@
 // What the viewer's page and Graffiti's share: opening files, progress, notices, marks and the frame's figures.
+import { drawMarks } from "./bindery.js";
 import { all, byId, download, listFacts, make, show, watch } from "./dom.js";
 import { acceptDrops, pickFiles } from "./files.js";
 
@@ -18,7 +19,8 @@ const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 /** @returns {any} */
 export function optionsFromQuery() {
   const options = Object.fromEntries(["table", "raster", "binding", "limits"].map((key) => [key, query.get(key)]));
-  return { ...options, samples: Number(query.get("samples")) || undefined };
+  const number = (key) => Number(query.get(key)) || undefined;
+  return { ...options, samples: number("samples"), textureBudget: number("textureBudget") };
 }
 
 function describeTable({ table, hasResourceTable, perPixelIndices }) {
@@ -116,21 +118,6 @@ function addProgress(view) {
   view.ready.then(update, () => {});
 }
 
-function addMarks(view) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.id = "marks";
-  svg.append(path);
-  canvas.after(svg);
-  watch(
-    view,
-    (state) => state.marks,
-    (marks) => {
-      path.setAttribute("transform", `scale(${1 / view.scale})`);
-      path.setAttribute("d", marks.map(({ from, to }) => `M${from}L${to}`).join(""));
-    },
-  );
-}
-
 async function savePhoto(view) {
   const picture = await view.capture();
   const sheet = new OffscreenCanvas(picture.width, picture.height);
@@ -140,7 +127,7 @@ async function savePhoto(view) {
 
 /** `shortcuts` are by key, with "^" before it for Ctrl. */
 export function addShell(view, shortcuts = {}) {
-  addMarks(view);
+  canvas.after(Object.assign(drawMarks(view), { id: "marks" }));
   addStats(view);
   addNotices(view);
   addProgress(view);
@@ -151,7 +138,14 @@ export function addShell(view, shortcuts = {}) {
   );
 
   const open = async (files) => view.open(await files);
-  acceptDrops(open);
+  acceptDrops(async (files, hasShift) => {
+    // A folder often holds one model in several forms, so only loose ones are added unasked.
+    const isModel = ({ name }) => /\.gl(b|tf)$/i.test(name);
+    const [models, others] = [(await files).filter(isModel), (await files).filter((file) => !isModel(file))];
+    if (!view.add || models.length === 0) return open(files);
+    const added = hasShift ? models : models.slice(1).filter(({ name }) => !name.includes("/"));
+    await Promise.all([hasShift || open(files), ...added.map((model) => view.add([model, ...others]))]);
+  });
   byId("open").onclick = () => pickFiles(open);
   byId("photo").onclick = () => savePhoto(view);
   for (const button of all("[data-dialog]")) button.onclick = () => byId(button.dataset.dialog).showModal();

@@ -1,12 +1,19 @@
 import { Viewer } from "./bindery.js";
-import { all, byId, fromHex, listFacts, show, toHex, watch } from "./dom.js";
+import { all, byId, listFacts, make, show, watch } from "./dom.js";
+import { pickFiles } from "./files.js";
+import { addLookPanel } from "./look_panel.js";
 import { addNodeTree } from "./node_tree.js";
+import { addSectionPanel } from "./section_panel.js";
+import { addSelectionPanel } from "./selection_panel.js";
 import { addShell, canvas, optionsFromQuery, query } from "./shell.js";
 
 const viewer = new Viewer(canvas, optionsFromQuery());
 Object.assign(globalThis, { viewer }); // for the console
 addShell(viewer, { "^f": () => byId("search").focus() });
 const resetTree = addNodeTree(viewer);
+addSelectionPanel(viewer);
+addSectionPanel(viewer);
+addLookPanel(viewer);
 
 function onInput(id, apply) {
   byId(id).oninput = () => apply(byId(id).value);
@@ -40,14 +47,21 @@ function showModel(model) {
   resetTree(model);
 }
 
-function showLook(look) {
-  show(byId("environment"), look.environment);
-  show(byId("background"), look.background);
-  show(byId("color"), toHex(look.backgroundColor));
-  show(byId("tone-map"), look.toneMap);
-  show(byId("exposure"), Math.log2(look.exposure));
-  byId("color").parentElement.hidden = look.background !== "color";
-  byId("shadows").checked = look.shadows;
+function showModels([models, active]) {
+  const rows = models.map(({ id, name }) => {
+    const choose = make("button", { className: "label", title: name, onclick: () => viewer.activate(id) }, name);
+    const remove = make("button", { ariaLabel: "Remove", title: "Remove", onclick: () => viewer.remove(id) }, "×");
+    return make("div", { className: id === active ? "row selected" : "row" }, choose, remove);
+  });
+  byId("models").replaceChildren(...rows);
+}
+
+function showMeasurement({ enabled, points, texts }) {
+  byId("measure").ariaPressed = enabled;
+  byId("tape").hidden = !enabled;
+  const [distance, x, y, z] = texts;
+  const request = { [`Click the ${points.length === 0 ? "first" : "second"} point`]: "" };
+  listFacts(byId("tape"), distance ? { Distance: distance, "Along X": x, "Along Y": y, "Along Z": z } : request);
 }
 
 function showPlayback({ animation, time, playing, speed, loops }, model) {
@@ -69,18 +83,11 @@ viewer.addEventListener("state", () => {
   show(byId("camera"), state.camera.index ?? "");
   show(byId("variant"), state.variant ?? "");
   byId("fly").ariaPressed = state.flies;
-  byId("isolate").disabled = state.selection === null;
-  byId("show-all").disabled = !state.hidesAny;
 });
-watch(viewer, (state) => state.look, showLook);
+watch(viewer, (state) => [state.models, state.activeModel], showModels);
+watch(viewer, (state) => state.measurement, showMeasurement);
 
 const indexOrNull = (value) => (value === "" ? null : Number(value));
-onInput("environment", (environment) => viewer.setLook({ environment }));
-onInput("background", (background) => viewer.setLook({ background }));
-onInput("color", (color) => viewer.setLook({ backgroundColor: fromHex(color) }));
-onInput("tone-map", (toneMap) => viewer.setLook({ toneMap }));
-onInput("exposure", (stops) => viewer.setLook({ exposure: 2 ** stops }));
-onInput("shadows", () => viewer.setLook({ shadows: byId("shadows").checked }));
 onInput("scene", (index) => index && viewer.openScene(Number(index)));
 onInput("camera", (index) => viewer.useCamera(indexOrNull(index)));
 onInput("variant", (index) => viewer.setVariant(indexOrNull(index)));
@@ -91,6 +98,17 @@ byId("play").onclick = () => viewer.setPlayback({ playing: !viewer.state?.playba
 byId("loop").onclick = () => viewer.setPlayback({ loops: !viewer.state?.playback.loops });
 byId("frame").onclick = () => viewer.frame();
 byId("fly").onclick = () => viewer.setFlying(!viewer.state?.flies);
+byId("measure").onclick = () => viewer.setMeasuring(!viewer.state?.measurement.enabled);
+byId("add").onclick = () => pickFiles((files) => viewer.add(files));
+
+for (const button of all("[data-tab]")) {
+  button.onclick = () => {
+    for (const other of all("[data-tab]")) {
+      other.ariaPressed = other === button;
+      byId(other.dataset.tab).hidden = other !== button;
+    }
+  };
+}
 
 for (const button of all("[data-panel]")) {
   button.onclick = () => {
@@ -101,4 +119,7 @@ for (const button of all("[data-panel]")) {
   };
 }
 
-viewer.open(query.get("model") || "builtin:showcase", { assetRoot: query.get("assetRoot") ?? undefined });
+const [first, ...more] = query.getAll("model");
+const assetRoot = query.get("assetRoot") ?? undefined;
+viewer.open(first || "builtin:showcase", { assetRoot });
+for (const model of more) viewer.add(model, { assetRoot });

@@ -2,4 +2,5 @@
 export { BinderyViewerElement } from "./element.js";
 export { BinderyError } from "./error.js";
 export { Graffiti } from "./graffiti.js";
-export { Viewer } from "./viewer.js";
+export { SELECTION, Viewer } from "./viewer.js";
+export { drawMarks } from "./marks.js";

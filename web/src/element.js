@@ -1,10 +1,12 @@
 import { BinderyError } from "./error.js";
+import { drawMarks } from "./marks.js";
 import { Viewer } from "./viewer.js";
 
 const STYLE = `
   :host { display: block; position: relative; height: 400px; overflow: hidden; }
   :host([hidden]), [hidden] { display: none; }
   canvas { position: absolute; width: 100%; height: 100%; outline-offset: -2px; }
+  svg { position: absolute; width: 100%; height: 100%; }
   progress { position: absolute; inset: auto 25% 16px; width: 50%; height: 6px; }
   p { position: absolute; inset: auto 16px 16px; margin: 0; padding: 10px 14px; border-radius: 8px;
       background: #421d24; color: #ffe3e3; font: 14px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }`;
@@ -12,6 +14,8 @@ const STYLE = `
 const VIEW_OPTIONS = ["table", "raster", "binding", "limits"];
 const LOOK = ["background", "tone-map", "exposure", "shadows"];
 const POSE = ["animation", "autoplay", "variant", "camera"];
+const DRAWING = ["edges", "ao", "ortho", "trace", "ground", "texture-budget"];
+const PARTS = ["hide", "only", "ghost", "highlight"];
 
 /** A name, or else an index. */
 function indexIn(names, wanted, kind) {
@@ -25,7 +29,7 @@ const Base = globalThis.HTMLElement ?? /** @type {typeof HTMLElement} */ (/** @t
 
 /** `<bindery-viewer src="model.glb">`. It fires "load", "progress", "select" and "error". */
 export class BinderyViewerElement extends Base {
-  static observedAttributes = ["src", "environment", ...LOOK, ...POSE];
+  static observedAttributes = ["src", "environment", ...LOOK, ...POSE, ...DRAWING, ...PARTS, "view"];
   /** @type {Viewer | undefined} There is one while the element is in a document. */
   viewer;
   #root = this.attachShadow({ mode: "open" });
@@ -58,9 +62,11 @@ export class BinderyViewerElement extends Base {
     canvas.role = "img";
     canvas.ariaLabel = this.getAttribute("alt") ?? "A 3D model";
     this.#bar.hidden = this.#message.hidden = true;
-    this.#root.replaceChildren(canvas, this.#bar, this.#message);
     const viewer = new Viewer(canvas, Object.fromEntries(VIEW_OPTIONS.map((name) => [name, this.getAttribute(name)])));
     this.viewer = viewer;
+    const marks = drawMarks(viewer);
+    marks.part.add("marks");
+    this.#root.replaceChildren(canvas, marks, this.#bar, this.#message);
     let selection = /** @type {number | null} */ (null);
     viewer.addEventListener("failure", () => this.#report(viewer.failure));
     viewer.addEventListener("progress", () => this.#showProgress(viewer.progress));
@@ -96,12 +102,16 @@ export class BinderyViewerElement extends Base {
     if (LOOK.some((name) => changed.has(name))) await viewer.setLook(this.#look());
     const opens = changed.has("src") && this.src;
     if (opens) {
+      await Promise.all(this.#applyDrawing(viewer, changed));
       await this.#panorama.catch(() => {}); // a later file would take its place
       const [assetRoot, camera] = ["asset-root", "camera"].map((name) => this.getAttribute(name) ?? undefined);
       await viewer.open(this.src, { assetRoot, camera });
     }
-    if (viewer.state?.model)
-      await this.#applyPose(viewer, (name) => (opens ? this.hasAttribute(name) : changed.has(name)));
+    const applies = (name) => (opens ? this.hasAttribute(name) : changed.has(name));
+    const calls = opens ? [] : this.#applyDrawing(viewer, changed);
+    if (viewer.state?.model) calls.push(...this.#applyParts(viewer, applies));
+    await Promise.all(calls);
+    if (viewer.state?.model) await this.#applyPose(viewer, applies);
     if (opens) this.dispatchEvent(new Event("load"));
   }
 
@@ -121,6 +131,44 @@ export class BinderyViewerElement extends Base {
       exposure: Number(exposure) || exposure, // text that is no number is refused by name
       shadows: this.getAttribute("shadows") !== "off",
     };
+  }
+
+  /** Text that is no number stays, and is refused by name. */
+  #number(name, absent) {
+    const text = this.getAttribute(name);
+    return text ? (Number.isNaN(Number(text)) ? text : Number(text)) : absent;
+  }
+
+  /** This and the next return their calls, which are made together so that one frame shows them all. */
+  #applyDrawing(viewer, changed) {
+    const has = (name) => this.hasAttribute(name);
+    const calls = {
+      "texture-budget": () => viewer.setRenderer({ textureBudget: this.#number("texture-budget", 0) }),
+      edges: () => viewer.setLook({ edges: has("edges") }),
+      ao: () => viewer.setLook({ ambientOcclusion: has("ao") }),
+      ortho: () => viewer.setLens({ orthographic: has("ortho") }),
+      ground: () => viewer.setTrace({ ground: has("ground") }),
+      trace: () => viewer.setTrace({ enabled: has("trace"), samples: this.#number("trace", 256) }),
+    };
+    return DRAWING.filter((name) => changed.has(name)).map((name) => calls[name]());
+  }
+
+  #applyParts(viewer, applies) {
+    const patterns = (name) => this.getAttribute(name)?.split("|").filter(Boolean) ?? [];
+    const calls = [];
+    if (applies("hide") || applies("only")) {
+      calls.push(viewer.showAll());
+      if (patterns("only").length > 0) calls.push(viewer.isolate(patterns("only")));
+      calls.push(viewer.setVisible(patterns("hide"), false));
+    }
+    if (applies("highlight")) calls.push(viewer.select(patterns("highlight")));
+    if (applies("ghost") || (applies("highlight") && this.hasAttribute("ghost"))) {
+      calls.push(viewer.clearStyles());
+      calls.push(viewer.setStyle(patterns("ghost"), { ghosted: true }));
+      calls.push(viewer.setStyle(patterns("highlight"), { ghosted: false }));
+    }
+    if (applies("view")) calls.push(viewer.lookFrom(this.getAttribute("view")));
+    return calls;
   }
 
   async #applyPose(viewer, applies) {

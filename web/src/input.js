@@ -95,7 +95,8 @@ export function listen(canvas, { send, scale, pinches, signal }) {
   function changeButton(event) {
     const type = event.buttons > held ? "press" : "release";
     held = event.buttons;
-    if (BUTTONS[event.button]) send({ type, button: BUTTONS[event.button], position: placeOf(event) });
+    const keys = { control: event.ctrlKey || event.metaKey, shift: event.shiftKey };
+    if (BUTTONS[event.button]) send({ type, button: BUTTONS[event.button], position: placeOf(event), ...keys });
   }
 
   function key(event) {

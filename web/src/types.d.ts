@@ -33,12 +33,23 @@ export interface OpenOptions {
   camera?: number | string;
 }
 
+/** The transform is that of the node which the model hangs from. */
+export interface AddOptions extends Pick<OpenOptions, "assetRoot">, Partial<Omit<NodeValues, "visible">> {}
+
+/**
+ * An index, a pattern, or many of either; or `SELECTION`. A pattern is a whole name, in which `*` is any text, and one
+ * that matches no node is refused. A call that is refused changes no node.
+ */
+export type Nodes = number | string | Iterable<number | string> | typeof import("./viewer.js").SELECTION;
+
 /** A forced path never falls back. */
 export interface RendererOptions {
   table?: "auto" | "native" | "arrays";
   raster?: "auto" | "compute" | "hardware";
   binding?: "gpu" | "instanced" | "dynamic" | "pooled" | "rebuild";
   samples?: 1 | 4;
+  /** Megabytes for the scene's images, or 0 for no budget. Over it, the largest lose their top mip levels. */
+  textureBudget?: number;
 }
 
 export interface ViewOptions extends RendererOptions {
@@ -56,8 +67,8 @@ export interface Progress {
 export interface State {
   title: string;
   notices: { text: string; isError: boolean }[];
-  /** Lines around the selection, in the canvas's own pixels. */
-  marks: { from: Vec2; to: Vec2 }[];
+  /** Lines to draw over the canvas, in its own pixels: the section box, and a measurement with its label. */
+  marks: { from: Vec2; to: Vec2; faint: boolean; label: string }[];
   capturesPointer: boolean;
   flies: boolean;
   renderer: {
@@ -66,14 +77,28 @@ export interface State {
     raster: "compute" | "hardware";
     binding: NonNullable<RendererOptions["binding"]>;
     samples: 1 | 4;
+    textureBudget: number;
     /** The device has a GPUResourceTable. */
     hasResourceTable: boolean;
     /** That passed the start-up test of indices which differ between pixels. */
     perPixelIndices: boolean;
   };
-  /** The latest frame. `cpuMs` is spent in the worker, and `wallMs` lasts until the GPU has finished. */
+  /**
+   * The latest frame. `cpuMs` is spent in the worker, and `wallMs` lasts until the GPU has finished.
+   * `reducedImages` have lost up to `droppedLevels` top mip levels. `samples` have been traced so far, for each pixel.
+   */
   frame: Record<
-    "count" | "cpuMs" | "wallMs" | "draws" | "bindGroupsCreated" | "bindGroupSets" | "uploadBytes" | "textureBytes",
+    | "count"
+    | "cpuMs"
+    | "wallMs"
+    | "draws"
+    | "bindGroupsCreated"
+    | "bindGroupSets"
+    | "uploadBytes"
+    | "textureBytes"
+    | "reducedImages"
+    | "droppedLevels"
+    | "samples",
     number
   >;
 }
@@ -88,6 +113,86 @@ export interface Look {
   /** A linear factor. */
   exposure: number;
   shadows: boolean;
+  /** Lines along silhouettes, creases and borders between nodes. */
+  edges: boolean;
+  edgeColor: Vec3;
+  /** Pixels, from 0.5 to 8. */
+  edgeWidth: number;
+  /** Degrees, from 2 to 180. */
+  creaseAngle: number;
+  ambientOcclusion: boolean;
+  /** A share of the picture's height, from 0.001 to 1. */
+  occlusionRadius: number;
+  /** Of the selection's outline. */
+  highlightColor: Vec3;
+  /** Pixels, from 0 to 16. */
+  highlightWidth: number;
+  /** Of each surface of a ghosted node, from 0 to 1. */
+  ghostOpacity: number;
+}
+
+/** At most 12 planes, of which the box takes 6. */
+export interface Section {
+  /** Each cuts away the side that its normal points to. */
+  planes: { point: Vec3; normal: Vec3 }[];
+  /** Keeps what is inside. */
+  box: { min: Vec3; max: Vec3 } | null;
+  /** Fills the cut through closed solids. */
+  caps: boolean;
+  capColor: Vec3;
+}
+
+/** One for each plane and each side of the box. `share` goes from 0 to 1 across the model; `text` is the coordinate. */
+export interface SectionSlider {
+  label: string;
+  share: number;
+  text: string;
+  inBox: boolean;
+}
+
+/** A new plane goes through the selection, and the box around it; without one, everything. A number is a slider's index. */
+export type SectionEdit =
+  | { add: "x" | "y" | "z" | "eye" }
+  | { fitBox: true }
+  | { slide: number; share: number }
+  | { flip: number }
+  | { remove: number };
+
+export interface Trace {
+  enabled: boolean;
+  /** The target for each pixel, up to 1,048,576. At first it is 256. */
+  samples: number;
+  /** A floor that shows only the shadows on it. */
+  ground: boolean;
+  seed: number;
+}
+
+export type Side = "front" | "back" | "left" | "right" | "top" | "bottom" | "isometric";
+
+/** By default a style is for the nodes and all below them. */
+export type Scope = "subtree" | "node";
+
+export interface Style {
+  /** sRGB, from 0 to 255, in place of the base colour. The nearest wins. Null takes away all in the scope. */
+  color?: Vec3 | null;
+  ghosted?: boolean;
+  scope?: Scope;
+}
+
+export interface Measurement {
+  enabled: boolean;
+  /** None, one or two. */
+  points: Vec3[];
+  distance: number | null;
+  /** With two points: the distance, and its parts along X, Y and Z, each with its unit. */
+  texts: string[];
+}
+
+export interface PlacedModel {
+  id: number;
+  name: string;
+  /** The node that an added model hangs from. Move, hide or style it to affect the whole model. */
+  root: number | null;
 }
 
 export interface Playback {
@@ -113,13 +218,24 @@ export interface Model {
 }
 
 export interface ViewerState extends State {
+  /** The active one. Its `nodes` counts those of all. */
   model?: Model;
+  /** Oldest first. A generated scene is not among them. */
+  models: PlacedModel[];
+  activeModel: number | null;
+  /** The last of the nodes that are selected. */
   selection: number | null;
+  selectionCount: number;
+  /** Changes whenever a node is selected, hidden or styled. */
+  partsRevision: number;
   hidesAny: boolean;
   variant: number | null;
   /** `index` is the file's camera that is followed. */
-  camera: { index: number | null; eye: Vec3; direction: Vec3; fov: number };
+  camera: { index: number | null; eye: Vec3; direction: Vec3; fov: number; orthographic: boolean };
   look: Look;
+  section: Section & { sliders: SectionSlider[] };
+  trace: Trace;
+  measurement: Measurement;
   playback: Playback;
 }
 
@@ -135,12 +251,20 @@ export interface SceneNode extends NodeValues {
   index: number;
   name: string;
   parent: number | null;
+  model: number | null;
+  /** Its own, not one that it inherits. */
+  color: Vec3 | null;
+  ghosted: boolean;
+  /** JSON text, exactly as the file has it; empty if there are none. */
+  extras: string;
+  /** The first 1,000 values of `extras`, as text. Nested keys are joined by dots. */
+  properties: { key: string; value: string }[];
 }
 
 export interface OutlineRequest {
   first: number;
   count: number;
-  /** Words to search names for; empty for the tree. */
+  /** Words to search names and extras for; empty for the tree. */
   search?: string;
   /** A node to fold or unfold. */
   toggle?: number;
@@ -152,7 +276,17 @@ export interface Outline {
   count: number;
   /** The row of the node to reveal. */
   revealed: number | null;
-  rows: { node: number; label: string; depth: number; folds: boolean; open: boolean; visible: boolean }[];
+  rows: {
+    node: number;
+    label: string;
+    depth: number;
+    folds: boolean;
+    open: boolean;
+    visible: boolean;
+    selected: boolean;
+    ghosted: boolean;
+    color: Vec3 | null;
+  }[];
 }
 
 export interface Brush {

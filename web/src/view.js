@@ -1,4 +1,4 @@
-import { BinderyError, NO_WEBGPU } from "./error.js";
+import { BinderyError, messageOf, NO_WEBGPU } from "./error.js";
 import { listen } from "./input.js";
 
 const MOST_PIXEL_RATIO = 2;
@@ -20,7 +20,7 @@ function fileUrls(kind) {
   };
 }
 
-function describeSource(source, assetRoot) {
+export function describeSource(source, assetRoot) {
   if (typeof source === "string" && source.startsWith("builtin:")) return { builtin: source };
   if (typeof source === "string" || source instanceof URL) {
     const absolute = (url) => {
@@ -53,6 +53,7 @@ export class View extends EventTarget {
   /** @type {Worker | undefined} */
   #worker;
   #calls = new Map();
+  #outbox = [];
   #nextId = 1;
   #abort = new AbortController();
 
@@ -145,8 +146,19 @@ export class View extends EventTarget {
     await this.ready;
     if (this.failure) throw this.failure;
     const id = this.#nextId++;
-    this.#worker?.postMessage({ id, method, parameters });
+    // Calls that are made together travel together, and so share a frame.
+    if (this.#outbox.length === 0) queueMicrotask(() => this.#sendCalls());
+    this.#outbox.push({ id, method, parameters });
     return new Promise((resolve, reject) => this.#calls.set(id, { resolve, reject }));
+  }
+
+  #sendCalls() {
+    const calls = this.#outbox.splice(0);
+    try {
+      this.#worker?.postMessage({ calls });
+    } catch (error) {
+      for (const { id } of calls) this.#settle(id, undefined, new BinderyError("InvalidArgument", messageOf(error)));
+    }
   }
 
   /**
@@ -174,7 +186,7 @@ export class View extends EventTarget {
   }
 
   /**
-   * The picture, with straight alpha.
+   * The picture, with straight alpha. While a viewer traces it, this waits for all of its samples.
    * @returns {Promise<ImageData>}
    */
   capture() {

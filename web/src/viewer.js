@@ -1,7 +1,19 @@
-import { View } from "./view.js";
+import { View, describeSource } from "./view.js";
+
+/** @typedef {import("./types.js").Nodes} Nodes */
+
+/** Stands for the selection wherever a call takes nodes, without sending them to and fro. */
+export const SELECTION = Symbol("selection");
+
+/** @param {Nodes} nodes */
+function describeNodes(nodes) {
+  if (typeof nodes === "symbol") return { nodes: [], ofSelection: true };
+  return { nodes: typeof nodes === "object" && nodes?.[Symbol.iterator] ? [...nodes] : [nodes] };
+}
 
 /**
- * Shows a glTF model, with the controls of `bindery view`. A node is named by its index in the file.
+ * Shows a glTF model, with the controls of `bindery view`. A node is named by its index, which for the model that was
+ * opened is that in its file. The indices of a model that has been removed may go to later ones.
  * @extends {View<import("./types.js").ViewerState>}
  */
 export class Viewer extends View {
@@ -14,11 +26,52 @@ export class Viewer extends View {
   }
 
   /**
+   * Shows another model beside those that are there. If that fails, nothing changes.
+   * @param {import("./types.js").Source} source
+   * @param {import("./types.js").AddOptions} options
+   * @returns {Promise<import("./types.js").PlacedModel>}
+   */
+  async add(source, { assetRoot, ...transform } = {}) {
+    return this.call("add", describeSource(source, assetRoot), transform);
+  }
+
+  /** @param {number} model The id of one of `state.models`. Its memory is given back. */
+  async remove(model) {
+    await this.command("remove", { model });
+  }
+
+  /** @param {number} model The one that `state.model`, and the calls for scenes, cameras and poses, are about. */
+  async activate(model) {
+    await this.command("activate", { model });
+  }
+
+  /**
    * It lasts from one model to the next.
    * @param {Partial<import("./types.js").Look>} look
    */
   async setLook(look) {
     await this.command("setLook", look);
+  }
+
+  /**
+   * What is left out stays. The planes and the box go when another model is opened.
+   * @param {Partial<import("./types.js").Section>} section
+   */
+  async setSection(section) {
+    await this.command("setSection", section);
+  }
+
+  /** @param {import("./types.js").SectionEdit} edit As the viewer's own controls make. */
+  async editSection(edit) {
+    await this.command("editSection", edit);
+  }
+
+  /**
+   * Path tracing of a view at rest. This resolves before the trace starts; `capture` waits for its end.
+   * @param {Partial<import("./types.js").Trace>} trace
+   */
+  async setTrace(trace) {
+    await this.command("setTrace", trace);
   }
 
   /** @param {Partial<import("./types.js").Playback>} playback */
@@ -49,9 +102,33 @@ export class Viewer extends View {
     await this.command("lookAt", camera);
   }
 
-  /** Fits the selection, or else everything. */
-  async frame() {
-    await this.command("frame");
+  /** @param {import("./types.js").Side | null} side Holds everything, from there. Null is the first view. */
+  async lookFrom(side) {
+    await this.command("lookFrom", { side });
+  }
+
+  /** @param {{ orthographic?: boolean, fov?: number }} lens What is looked at keeps its size. */
+  async setLens(lens) {
+    await this.command("setLens", lens);
+  }
+
+  /** @param {Nodes} [nodes] Zooms to these. Without them, to the selection, or else to everything. */
+  async frame(nodes) {
+    await this.command("frame", nodes === undefined ? {} : describeNodes(nodes));
+  }
+
+  /** @param {boolean} on Clicks then give the ends of `state.measurement`, in place of selecting. It starts empty. */
+  async setMeasuring(on) {
+    await this.command("setMeasuring", { on });
+  }
+
+  /**
+   * Starts measuring, with these ends.
+   * @param {Vec3} from
+   * @param {Vec3} to
+   */
+  async measure(from, to) {
+    await this.command("measure", { from, to });
   }
 
   /** @param {boolean} on Dragging turns the head, in place of the model. */
@@ -76,14 +153,83 @@ export class Viewer extends View {
     await this.command("setNode", { ...values, node });
   }
 
-  /** @param {number | null} node */
-  async select(node) {
-    await this.command("select", { node });
+  /**
+   * @param {string} pattern A whole name, in which `*` is any text.
+   * @returns {Promise<number[]>}
+   */
+  async find(pattern) {
+    return (await this.command("find", { pattern })).nodes;
   }
 
-  /** @param {number} node All else is hidden, but for its ancestors and what is below it. */
-  async isolate(node) {
-    await this.command("isolate", { node });
+  /**
+   * @param {string} text Sought in names, and in the keys and values of extras, in any case.
+   * @returns {Promise<number[]>}
+   */
+  async search(text) {
+    return (await this.command("search", { text })).nodes;
+  }
+
+  /** @param {Nodes | null} nodes They get an outline, in place of those that had it. */
+  async select(nodes) {
+    await this.command("select", nodes === null || nodes === undefined ? {} : describeNodes(nodes));
+  }
+
+  /** @param {number} node It joins the selection, or leaves it. */
+  async toggleSelected(node) {
+    await this.command("toggleSelected", { node });
+  }
+
+  /** Selects all that the search of `outline` lists. */
+  async selectMatches() {
+    await this.command("selectMatches");
+  }
+
+  /** @returns {Promise<number[]>} */
+  async selected() {
+    return (await this.command("selected")).nodes;
+  }
+
+  /**
+   * Hides or shows nodes and all below them.
+   * @param {Nodes} nodes
+   * @param {boolean} visible
+   */
+  async setVisible(nodes, visible) {
+    await this.command("setVisible", { ...describeNodes(nodes), visible });
+  }
+
+  /** @param {Nodes} nodes No mesh shows but theirs and those below them. Lights keep shining. */
+  async isolate(nodes) {
+    await this.command("isolate", describeNodes(nodes));
+  }
+
+  /**
+   * Colours or ghosts nodes. What is left out stays.
+   * @param {Nodes} nodes
+   * @param {import("./types.js").Style} style
+   */
+  async setStyle(nodes, style) {
+    await this.command("setStyle", { ...style, ...describeNodes(nodes) });
+  }
+
+  /**
+   * A colour for each node, as for a heat map.
+   * @param {Nodes} nodes
+   * @param {Vec3[]} colors
+   * @param {import("./types.js").Scope} [scope]
+   */
+  async setColors(nodes, colors, scope) {
+    await this.command("setColors", { ...describeNodes(nodes), colors, scope });
+  }
+
+  /** @param {Nodes} nodes Only these, and those below them, stay solid. */
+  async ghostOthers(nodes) {
+    await this.command("ghostOthers", describeNodes(nodes));
+  }
+
+  /** Takes away every colour and all ghosting. */
+  async clearStyles() {
+    await this.command("clearStyles");
   }
 
   /** Brings back all that was hidden since the model was opened. */

@@ -18,6 +18,8 @@ using app::Choice;
 using app::Input;
 using app::Key;
 
+constexpr double bytes_in_megabyte = 1024 * 1024;
+
 constexpr auto goals = std::to_array<Choice<Screen::Goal>>(
     {{"picks", Screen::Goal::Picks}, {"picture", Screen::Goal::Picture}, {"capture", Screen::Goal::Capture}});
 constexpr auto input_types = std::to_array<Choice<Input::Type>>({{"move", Input::Type::Move},
@@ -88,6 +90,11 @@ RendererOptions changed(RendererOptions options, const Arguments& in) {
     options.table = in.has("table") ? in.choice("table", app::tables) : options.table;
     options.raster = in.has("raster") ? in.choice("raster", app::rasters) : options.raster;
     options.samples = in.optional_index("samples").value_or(options.samples);
+    if (in.has("textureBudget")) {
+        const double megabytes = in.number_between("textureBudget", 0, 1e9);
+        options.texture_budget =
+            megabytes > 0 ? std::optional(static_cast<uint64_t>(megabytes * bytes_in_megabyte)) : std::nullopt;
+    }
     return options;
 }
 
@@ -194,8 +201,11 @@ private:
         out.set_each("marks", controller_.marks(), [&](const app::Segment& line) {
             out.set("from", line.from);
             out.set("to", line.to);
+            out.set("faint", line.faint);
+            out.set("label", line.label);
         });
         if (screen_) {
+            out.set("untilRefinement", screen_->viewport().until_refinement(controller_.view()));
             out.set("renderer", [&] { describe_renderer(screen_->viewport(), out); });
             out.set("frame", [&] { describe_frame(screen_->viewport(), out); });
         }
@@ -210,6 +220,7 @@ private:
         out.set("table", word_for(options.table, app::tables));
         out.set("raster", word_for(options.raster, app::rasters));
         out.set("samples", options.samples);
+        out.set("textureBudget", static_cast<double>(options.texture_budget.value_or(0)) / bytes_in_megabyte);
         out.set("hasResourceTable", can.native_table);
         out.set("perPixelIndices", can.per_pixel_indices);
     }
@@ -224,6 +235,9 @@ private:
         out.set("bindGroupSets", frame.stats.bind_group_sets);
         out.set("uploadBytes", frame.stats.upload_bytes);
         out.set("textureBytes", frame.stats.texture_bytes);
+        out.set("reducedImages", frame.stats.reduced_images);
+        out.set("droppedLevels", frame.stats.dropped_levels);
+        out.set("samples", viewport.samples_traced());
     }
 
     Program program_;
@@ -261,7 +275,7 @@ extern "C" const char* bindery_command(const char* name, const char* arguments) 
     static std::string answer;
     try {
         Answer out;
-        the_host.value().run(name, Arguments(arguments), out);
+        the_host.value().run(name, Arguments(parse_arguments(arguments)), out);
         answer = out.finish();
     } catch (const Error& error) {
         answer = answer_with(error);

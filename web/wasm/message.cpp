@@ -1,29 +1,45 @@
 #include "message.h"
 
 namespace bindery::web {
+namespace {
 
-Arguments::Arguments(const char* json) {
-    if (json_.Parse<rapidjson::kParseFullPrecisionFlag>(json).HasParseError() || !json_.IsObject()) {
+std::string text_of(const rapidjson::Value& value) {
+    rapidjson::StringBuffer text;
+    rapidjson::Writer writer(text);
+    value.Accept(writer);
+    return text.GetString();
+}
+
+}  // namespace
+
+rapidjson::Document parse_arguments(const char* json) {
+    rapidjson::Document document;
+    if (document.Parse<rapidjson::kParseFullPrecisionFlag>(json).HasParseError() || !document.IsObject()) {
         throw Error(ErrorCode::InvalidArgument, "the arguments are not an object");
     }
+    return document;
 }
 
 const rapidjson::Value& Arguments::value(const char* key) const {
     static const rapidjson::Value absent;
-    const auto member = json_.FindMember(key);
-    return member == json_.MemberEnd() ? absent : member->value;
+    if (is_item_) {
+        return *json_;
+    }
+    const auto member = json_->FindMember(key);
+    return member == json_->MemberEnd() ? absent : member->value;
 }
 
 void Arguments::refuse(const char* key, std::string_view expected) const {
-    rapidjson::StringBuffer found;
-    rapidjson::Writer writer(found);
-    value(key).Accept(writer);
     throw Error(ErrorCode::InvalidArgument,
-                std::string(key) + ": found " + found.GetString() + ", expected " + std::string(expected));
+                std::string(key) + ": found " + text_of(value(key)) + ", expected " + std::string(expected));
 }
 
 bool Arguments::has(const char* key) const {
     return !value(key).IsNull();
+}
+
+bool Arguments::mentions(const char* key) const {
+    return json_->HasMember(key);
 }
 
 bool Arguments::flag(const char* key) const {
@@ -38,6 +54,13 @@ double Arguments::number(const char* key) const {
         refuse(key, "a finite number");
     }
     return value(key).GetDouble();
+}
+
+double Arguments::number_between(const char* key, double low, double high) const {
+    if (!value(key).IsNumber() || number(key) < low || number(key) > high) {
+        refuse(key, "a number from " + text_of(rapidjson::Value(low)) + " to " + text_of(rapidjson::Value(high)));
+    }
+    return number(key);
 }
 
 uint32_t Arguments::index(const char* key) const {
@@ -56,6 +79,29 @@ std::string Arguments::text(const char* key) const {
         refuse(key, "a string");
     }
     return {value(key).GetString(), value(key).GetStringLength()};
+}
+
+std::array<uint8_t, 3> Arguments::color(const char* key) const {
+    const DVec3 bytes = glm::clamp(vector<3>(key), 0.0, 255.0);
+    return {static_cast<uint8_t>(bytes.r), static_cast<uint8_t>(bytes.g), static_cast<uint8_t>(bytes.b)};
+}
+
+Arguments Arguments::object(const char* key) const {
+    if (!value(key).IsObject()) {
+        refuse(key, "an object");
+    }
+    return Arguments(value(key));
+}
+
+void Arguments::for_each(const char* key, const std::function<void(const Arguments&)>& use) const {
+    if (!value(key).IsArray()) {
+        refuse(key, "a list");
+    }
+    for (const rapidjson::Value& each : value(key).GetArray()) {
+        Arguments item(each);
+        item.is_item_ = true;
+        use(item);
+    }
 }
 
 void Arguments::read_numbers(const char* key, std::span<double> numbers) const {

@@ -23,15 +23,25 @@ namespace bindery::web {
 /// Each reader throws ErrorCode::InvalidArgument, naming the key, if its value is absent or of another kind.
 class Arguments {
 public:
-    explicit Arguments(const char* json);
+    /// `object` must outlive it.
+    explicit Arguments(const rapidjson::Value& object) : json_(&object) {}
 
     /// Null counts as absent.
     bool has(const char* key) const;
+    /// Whether it is there, if only as null.
+    bool mentions(const char* key) const;
+    bool is_text(const char* key) const { return value(key).IsString(); }
     bool flag(const char* key) const;
     double number(const char* key) const;
+    double number_between(const char* key, double low, double high) const;
     uint32_t index(const char* key) const;
     std::optional<uint32_t> optional_index(const char* key) const;
     std::string text(const char* key) const;
+    /// Numbers beyond 0 and 255 count as those.
+    std::array<uint8_t, 3> color(const char* key) const;
+    Arguments object(const char* key) const;
+    /// Gives `use` each item of a list, under the list's key.
+    void for_each(const char* key, const std::function<void(const Arguments&)>& use) const;
 
     template <glm::length_t Length>
     glm::vec<Length, double> vector(const char* key) const {
@@ -58,8 +68,12 @@ private:
     const rapidjson::Value& value(const char* key) const;
     void read_numbers(const char* key, std::span<double> numbers) const;
 
-    rapidjson::Document json_;
+    const rapidjson::Value* json_;
+    bool is_item_ = false;  ///< `json_` is the value of every key.
 };
+
+/// Throws unless the text is a JSON object.
+rapidjson::Document parse_arguments(const char* json);
 
 /// Takes flags, numbers, text, vectors, and optionals and lists of these. A function writes an object's members.
 class Answer {

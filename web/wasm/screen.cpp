@@ -48,6 +48,10 @@ bool Screen::step(Goal goal) {
         }
         controller_.picked(*pick);
     } else if (goal == Goal::Capture) {
+        if (const Image* traced = viewport_.traced_picture(controller_.view())) {
+            captured_ = *traced;
+            return true;
+        }
         viewport_.start(controller_.view(), true);
         phase_ = Phase::Drawing;
         return false;
@@ -61,12 +65,19 @@ bool Screen::step(Goal goal) {
     if (wanted_pick_ && !view.sight.holds(Vec2(*wanted_pick_))) {
         wanted_pick_.reset();
     }
+    if (wanted_pick_) {
+        viewport_.interrupt();
+    }
     if (!viewport_.shows(view) && (wanted_pick_ || goal == Goal::Picture)) {
         viewport_.start(view);
         phase_ = Phase::Drawing;
     } else if (wanted_pick_) {
         viewport_.start_pick(*std::exchange(wanted_pick_, {}));
         phase_ = Phase::Picking;
+    } else if (goal == Goal::Picture) {
+        while (viewport_.refine(view)) {
+            present(view.sight.size);
+        }
     }
     return phase_ == Phase::Idle;
 }
@@ -77,6 +88,7 @@ void Screen::finish_drawing(Goal goal) {
     }
     present(controller_.view().sight.size);
     controller_.drawn();
+    viewport_.mention_reduction(controller_.notices());
     failed_.reset();
 }
 

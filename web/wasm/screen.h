@@ -11,7 +11,7 @@ class Screen {
 public:
     enum class Goal {
         Picks,    ///< Draws only if a pick needs it.
-        Picture,  ///< Also brings the canvas up to date.
+        Picture,  ///< Also brings the canvas up to date, and takes a trace further without waiting for it.
         Capture,  ///< Also reads the picture back.
     };
 

@@ -1,39 +1,27 @@
-// What a page's controls do to the viewer.
+// The viewer's module, and the commands for its models, its camera and its tape.
 
+#include "viewer_commands.h"
+
+#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <ranges>
 
 #include "program.h"
-#include "viewer/viewer.h"
 
 namespace bindery::web {
 namespace {
 
-constexpr auto backgrounds = std::to_array<app::Choice<Background>>(
-    {{"transparent", Background::Transparent}, {"sky", Background::Sky}, {"color", Background::Color}});
-constexpr auto environment_shines = std::to_array<app::Choice<bool>>({{"studio", true}, {"none", false}});
-
-/// The viewer adds and removes no node, so an index is all of an id.
-NodeId node_of(const Arguments& in, const Scene& scene) {
-    const NodeId node{in.index("node")};
-    if (!scene.contains(node)) {
-        in.refuse("node", "the index of a node");
+void describe_tape(const app::Tape& tape, Answer& out) {
+    const std::optional<DVec3> span = tape.span();
+    out.set("enabled", tape.is_out());
+    out.set("points", tape.points());
+    out.set("distance", span ? std::optional(glm::length(*span)) : std::nullopt);
+    std::vector<std::string> texts;
+    if (span) {
+        for (const double length : {glm::length(*span), span->x, span->y, span->z}) {
+            texts.push_back(app::length_text(std::abs(length)));
+        }
     }
-    return node;
-}
-
-std::optional<uint32_t> index_of(NodeId node) {
-    return node ? std::optional(node.index) : std::nullopt;
-}
-
-void describe_look(const Look& look, Answer& out) {
-    const Environment& light = look.environment;
-    out.set("environment", light.image() ? "panorama" : word_for(light.shines(), environment_shines));
-    out.set("background", word_for(look.background, backgrounds));
-    out.set("backgroundColor", look.background_color);
-    out.set("toneMap", word_for(look.tone_map, app::tone_maps));
-    out.set("exposure", look.exposure);
-    out.set("shadows", look.shadows);
+    out.set("texts", texts);
 }
 
 void describe_viewer(app::Viewer& viewer, const Arguments&, Answer& out) {
@@ -41,16 +29,24 @@ void describe_viewer(app::Viewer& viewer, const Arguments&, Answer& out) {
     const app::Playback& playback = exhibit.playback();
     const Camera camera = exhibit.view().sight.camera;
     out.set("flies", viewer.flies);
-    out.set("selection", index_of(exhibit.selection()));
-    out.set("hidesAny", exhibit.hides_any());
+    describe_parts(viewer, out);
+    describe_look(viewer, out);
+    out.set("measurement", [&] { describe_tape(exhibit.tape(), out); });
+    out.set("activeModel", index_of(exhibit.active_model()));
+    out.set_each("models", exhibit.models(), [&](const app::Exhibit::Model& model) {
+        out.set("id", model.id.index);
+        out.set("name", model.file.filename().string());
+        out.set("root", index_of(exhibit.stage().scene.root(model.id)));
+        out.set("file", model.file.string());
+    });
     out.set("variant", exhibit.variant());
     out.set("camera", [&] {
         out.set("index", exhibit.camera());
         out.set("eye", camera.position);
         out.set("fov", glm::degrees(camera.lens.yfov));
+        out.set("orthographic", camera.lens.orthographic);
         out.set("direction", app::to_world(camera, {0, 0, -1}));
     });
-    out.set("look", [&] { describe_look(exhibit.look(), out); });
     out.set("playback", [&] {
         out.set("animation", playback.animation());
         out.set("time", playback.time());
@@ -77,25 +73,6 @@ void describe_model(app::Viewer& viewer, const Arguments&, Answer& out) {
     });
 }
 
-void set_look(app::Viewer& viewer, const Arguments& in, Answer&) {
-    Look look = viewer.exhibit().look();
-    if (in.has("environment")) {
-        look.environment = in.choice("environment", environment_shines) ? Environment::studio() : Environment::none();
-    }
-    if (in.has("backgroundColor")) {
-        const glm::u8vec3 color(glm::clamp(in.vector<3>("backgroundColor"), 0.0, 255.0));
-        look.background_color = {color.r, color.g, color.b};
-    }
-    look.background = in.has("background") ? in.choice("background", backgrounds) : look.background;
-    look.tone_map = in.has("toneMap") ? in.choice("toneMap", app::tone_maps) : look.tone_map;
-    look.exposure = in.has("exposure") ? static_cast<float>(in.number("exposure")) : look.exposure;
-    look.shadows = in.has("shadows") ? in.flag("shadows") : look.shadows;
-    if (!std::isfinite(look.exposure) || look.exposure <= 0) {
-        in.refuse("exposure", "a number above 0");
-    }
-    viewer.exhibit().look() = look;
-}
-
 void set_playback(app::Viewer& viewer, const Arguments& in, Answer&) {
     app::Playback& playback = viewer.exhibit().playback();
     if (in.has("animation")) {
@@ -117,114 +94,87 @@ void set_playback(app::Viewer& viewer, const Arguments& in, Answer&) {
     }
 }
 
+float yfov_of(const Arguments& in) {
+    if (in.number("fov") <= 0 || in.number("fov") >= 180) {
+        in.refuse("fov", "degrees above 0 and below 180");
+    }
+    return static_cast<float>(glm::radians(in.number("fov")));
+}
+
 void look_at(app::Viewer& viewer, const Arguments& in, Answer&) {
     app::Exhibit& exhibit = viewer.exhibit();
+    const bool orthographic = !exhibit.camera() && exhibit.view().sight.camera.lens.orthographic;
     Lens lens;
-    if (in.has("fov")) {
-        if (in.number("fov") <= 0 || in.number("fov") >= 180) {
-            in.refuse("fov", "degrees above 0 and below 180");
-        }
-        lens.yfov = static_cast<float>(glm::radians(in.number("fov")));
-    }
+    lens.yfov = in.has("fov") ? yfov_of(in) : lens.yfov;
     const DVec3 target = in.vector<3>("target");
     const Camera camera =
         Camera::look_at(in.vector<3>("eye"), target, in.has("up") ? in.vector<3>("up") : DVec3(0, 1, 0), lens);
     exhibit.steer().place(camera, exhibit.stage().scene.bounds());
+    exhibit.steer().set_orthographic(orthographic);
 }
 
-void describe_node(app::Viewer& viewer, const Arguments& in, Answer& out) {
-    const Scene& scene = viewer.exhibit().stage().scene;
-    const NodeId node = in.has("name") ? scene.find(in.text("name")) : node_of(in, scene);
-    const auto [translation, rotation, scale] = scene.transform(node);
-    out.set("index", node.index);
-    out.set("name", scene.name(node));
-    out.set("parent", index_of(scene.parent(node)));
-    out.set("visible", scene.visible(node));
-    out.set("translation", translation);
-    out.set("rotation", Vec4(rotation.x, rotation.y, rotation.z, rotation.w));
-    out.set("scale", scale);
-}
-
-void set_node(app::Viewer& viewer, const Arguments& in, Answer&) {
-    app::Exhibit& exhibit = viewer.exhibit();
-    const NodeId node = node_of(in, exhibit.stage().scene);
-    if (in.has("translation") || in.has("rotation") || in.has("scale")) {
-        Transform transform = exhibit.stage().scene.transform(node);
-        transform.translation = in.has("translation") ? in.vector<3>("translation") : transform.translation;
-        transform.scale = in.has("scale") ? Vec3(in.vector<3>("scale")) : transform.scale;
-        if (in.has("rotation")) {
-            const Vec4 rotation(in.vector<4>("rotation"));
-            transform.rotation = Quat(rotation.w, rotation.x, rotation.y, rotation.z);
-        }
-        exhibit.set_transform(node, transform);
+void set_lens(app::Viewer& viewer, const Arguments& in, Answer&) {
+    if (in.has("fov")) {
+        viewer.exhibit().steer().set_yfov(yfov_of(in));
     }
-    if (in.has("visible")) {
-        exhibit.set_visible(node, in.flag("visible"));
+    if (in.has("orthographic")) {
+        viewer.exhibit().steer().set_orthographic(in.flag("orthographic"));
     }
 }
 
-/// Changes the outline as asked, and lists some of its rows.
-void list_rows(app::Viewer& viewer, const Arguments& in, Answer& out) {
-    const Scene& scene = viewer.exhibit().stage().scene;
-    app::Outline& outline = viewer.exhibit().outline();
-    if (in.has("search") && in.text("search") != outline.search_words()) {
-        outline.search(in.text("search"));
-    }
-    if (in.has("toggle")) {
-        outline.toggle({in.index("toggle")});
-    }
-    out.set("revealed", in.has("reveal") ? outline.reveal({in.index("reveal")}) : std::nullopt);
-    out.set("count", outline.row_count());
-    const size_t first = std::min<size_t>(in.index("first"), outline.row_count());
-    const size_t end = first + std::min<size_t>(in.index("count"), outline.row_count() - first);
-    out.set_each("rows", std::views::iota(first, end), [&](size_t index) {
-        const app::Outline::Row row = outline.row(index);
-        out.set("node", row.node.index);
-        out.set("label", outline.label(row.node));
-        out.set("depth", row.depth);
-        out.set("folds", row.folds);
-        out.set("open", row.open);
-        out.set("visible", scene.visible(row.node));
-    });
+void frame_nodes(app::Viewer& viewer, const Arguments& in, Answer&) {
+    in.has("nodes") ? viewer.exhibit().frame(nodes_of(in, viewer.exhibit())) : viewer.exhibit().frame();
 }
 
-void select_node(app::Viewer& viewer, const Arguments& in, Answer&) {
-    viewer.exhibit().select(in.has("node") ? node_of(in, viewer.exhibit().stage().scene) : NodeId());
+void look_from(app::Viewer& viewer, const Arguments& in, Answer&) {
+    in.has("side") ? viewer.exhibit().look_from(in.choice("side", app::named_views)) : viewer.exhibit().reset_camera();
 }
 
-void isolate_node(app::Viewer& viewer, const Arguments& in, Answer&) {
-    viewer.exhibit().isolate(node_of(in, viewer.exhibit().stage().scene));
+void measure(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().tape().set(in.vector<3>("from"), in.vector<3>("to"));
+}
+
+void add_model(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.add(in.text("path"), changed(Transform(), in));
 }
 
 void follow_camera(app::Viewer& viewer, const Arguments& in, Answer&) {
     in.has("index") ? viewer.exhibit().set_camera(in.index("index")) : viewer.use_camera({});
 }
 
+using app::Viewer;
+
+constexpr auto own_commands = std::to_array<ViewerCommand>({
+    {"describe", describe_viewer},
+    {"model", describe_model},
+    {"add", add_model},
+    {"remove", [](Viewer& it, const Arguments& in, Answer&) { it.exhibit().remove_model({in.index("model")}); }},
+    {"activate", [](Viewer& it, const Arguments& in, Answer&) { it.exhibit().activate({in.index("model")}); }},
+    {"openScene", [](Viewer& it, const Arguments& in, Answer&) { it.open_scene(in.index("index")); }},
+    {"setVariant",
+     [](Viewer& it, const Arguments& in, Answer&) { it.exhibit().set_variant(in.optional_index("index")); }},
+    {"setPlayback", set_playback},
+    {"lookAt", look_at},
+    {"lookFrom", look_from},
+    {"setLens", set_lens},
+    {"useCamera", follow_camera},
+    {"frame", frame_nodes},
+    {"setFlying", [](Viewer& it, const Arguments& in, Answer&) { it.flies = in.flag("on"); }},
+    {"setMeasuring", [](Viewer& it, const Arguments& in, Answer&) { it.exhibit().tape().take_out(in.flag("on")); }},
+    {"measure", measure},
+});
+
 Program make_viewer() {
-    using app::Viewer;
     const auto viewer = std::make_shared<Viewer>(empty_stage());
-    const auto command = [viewer](void (*run)(Viewer&, const Arguments&, Answer&)) {
-        return [viewer, run](const Arguments& in, Answer& out) { run(*viewer, in, out); };
-    };
-    return {viewer,
-            {{"describe", command(describe_viewer)},
-             {"model", command(describe_model)},
-             {"setLook", command(set_look)},
-             {"setPlayback", command(set_playback)},
-             {"lookAt", command(look_at)},
-             {"useCamera", command(follow_camera)},
-             {"node", command(describe_node)},
-             {"setNode", command(set_node)},
-             {"select", command(select_node)},
-             {"isolate", command(isolate_node)},
-             {"outline", command(list_rows)},
-             {"showAll", command([](Viewer& it, const Arguments&, Answer&) { it.exhibit().show_all(); })},
-             {"frame", command([](Viewer& it, const Arguments&, Answer&) { it.exhibit().frame(); })},
-             {"setFlying", command([](Viewer& it, const Arguments& in, Answer&) { it.flies = in.flag("on"); })},
-             {"openScene", command([](Viewer& it, const Arguments& in, Answer&) { it.open_scene(in.index("index")); })},
-             {"setVariant", command([](Viewer& it, const Arguments& in, Answer&) {
-                  it.exhibit().set_variant(in.optional_index("index"));
-              })}}};
+    Commands commands;
+    for (const std::span<const ViewerCommand> group : {part_commands(), look_commands(), {own_commands}}) {
+        for (const ViewerCommand& command : group) {
+            commands[command.name] = [viewer, run = command.run](const Arguments& in, Answer& out) {
+                run(*viewer, in, out);
+            };
+        }
+    }
+    return {viewer, commands};
 }
 
 }  // namespace

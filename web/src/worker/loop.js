@@ -4,6 +4,9 @@ import { withoutFolders } from "./files.js";
 /** How often a device may be lost without a frame in between. */
 const MOST_LOSSES = 3;
 
+/** In seconds. A trace is looked at this often even if the GPU has not called back. */
+const LOOK_AT_TRACE = 0.1;
+
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
 /** Runs jobs between frames, since nothing may touch the scene while the GPU draws it, and draws what they change. */
@@ -22,6 +25,10 @@ export class Loop {
   #now = 0;
   #isLost = false;
   #losses = 0;
+  #isRefining = false;
+  #lossesWhileRefining = 0;
+  /** @type {(() => void)[]} */
+  #awaitingRefinement = [];
   #frames = 0;
   #cpuMs = 0;
 
@@ -40,6 +47,12 @@ export class Loop {
       this.#jobs.push({ job, resolve, reject });
       this.#wake();
     });
+  }
+
+  /** Resolves once the jobs so far are done, and the picture has all the samples that it will get. */
+  async refined() {
+    await this.add(() => {});
+    if (this.#isRefining) await new Promise((resolve) => this.#awaitingRefinement.push(() => resolve(undefined)));
   }
 
   /** `time` is on the clock that all threads share, in milliseconds. */
@@ -96,8 +109,14 @@ export class Loop {
     // A browser takes a moment to start its GPU process again.
     for (let tries = 0; tries < 10 && !(await this.#engine.gpu.findAdapter()); tries++) await sleep(0.5);
     await this.connect("The GPU was lost, and the browser gives no other. Reload the page, or restart the browser.");
+    // A rasterised frame comes before each trace, so the count above would never end these losses.
+    const endsTracing = this.#isRefining && ++this.#lossesWhileRefining >= MOST_LOSSES;
     this.add(() => {
       this.advance();
+      if (endsTracing) {
+        this.#engine.call("setTrace", { enabled: false });
+        this.#engine.call("notify", { text: "The GPU was lost again and again, so tracing is off.", isError: true });
+      }
       this.#engine.call("notify", { text: "The GPU was reset. Nothing was lost.", isError: false });
     });
   }
@@ -110,13 +129,24 @@ export class Loop {
       this.advance();
       this.beforeFrame();
       await this.work("picture");
-      const { nextChange, ...state } = this.state();
+      const { nextChange, untilRefinement, ...state } = this.state();
+      this.#isAnimating = nextChange !== null && nextChange <= this.#now;
+      this.#isRefining = untilRefinement !== null && !this.#isAnimating;
       if (state.frame.count !== this.#frames) this.#cpuMs = this.#engine.busyMs - busyMs;
       this.#frames = state.frame.count;
       state.frame.cpuMs = this.#cpuMs;
       this.onState(state);
       for (const answer of answers) answer();
-      await this.#rest(nextChange);
+      if (this.#isRefining) {
+        if (untilRefinement === 0) this.#engine.gpu.nextCallback().then(() => this.#wake());
+        await this.#rest(
+          Math.min(nextChange ?? Infinity, performance.now() / 1000 + (untilRefinement || LOOK_AT_TRACE)),
+        );
+      } else {
+        this.#lossesWhileRefining = 0;
+        for (const resolve of this.#awaitingRefinement.splice(0)) resolve();
+        await this.#rest(nextChange);
+      }
     }
   }
 
@@ -134,7 +164,6 @@ export class Loop {
   }
 
   async #rest(nextChange) {
-    this.#isAnimating = nextChange !== null && nextChange <= this.#now;
     if (this.#isLost || (this.#jobs.length > 0 && !this.#isAnimating)) return;
     let [frame, timer] = [0, 0];
     await new Promise((resolve) => {

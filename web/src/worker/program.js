@@ -6,7 +6,7 @@ const PANORAMAS = [".hdr", ".exr"];
 const PICTURES = [".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2"];
 
 /** Of files that came together, the one to open. The others are there for it to refer to. */
-async function chooseMain(files) {
+export async function chooseMain(files) {
   for (const { name, blob } of files.filter((file) => extensionOf(file.name) === ".json")) {
     if ((await blob.slice(0, 4096).text()).includes('"decals"')) return name;
   }

@@ -24,15 +24,14 @@ async function start({ kind, startModule, Program }, { canvas, options, urls, si
   const loop = new Loop(engine, options);
   const program = new Program(engine, loop, post, urls);
   await loop.connect();
-  onmessage = async ({ data: { input, time, id, method, parameters } }) => {
-    if (input) return loop.input(input, time);
-    if (!method) return;
+  const answer = async ({ id, method, parameters }) => {
     try {
       post({ id, result: await program[method](...parameters) });
     } catch (error) {
       post({ id, error: describe(error) });
     }
   };
+  onmessage = ({ data: { input, time, calls } }) => (input ? loop.input(input, time) : calls?.forEach(answer));
   await loop.run();
 }
 

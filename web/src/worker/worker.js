@@ -1,6 +1,6 @@
 // The viewer's worker.
 import startModule from "#viewer";
-import { Program } from "./program.js";
 import { serve } from "./serve.js";
+import { ViewerProgram } from "./viewer_program.js";
 
-serve({ kind: "viewer", startModule, Program });
+serve({ kind: "viewer", startModule, Program: ViewerProgram });

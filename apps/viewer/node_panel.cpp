@@ -1,0 +1,210 @@
+#include "viewer/node_panel.h"
+
+#include "common/text.h"
+#include "shell/widgets.h"
+
+namespace bindery::app {
+namespace {
+
+constexpr float node_row_height = 23.0F;
+
+void draw_eye(ImVec2 middle, bool open, ImU32 color) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddBezierQuadratic(middle + ImVec2(-7, 0), middle + ImVec2(0, 8), middle + ImVec2(7, 0), color, 1.3F);
+    if (open) {
+        list.AddBezierQuadratic(middle + ImVec2(-7, 0), middle + ImVec2(0, -8), middle + ImVec2(7, 0), color, 1.3F);
+        list.AddCircleFilled(middle, 2.2F, color);
+    }
+}
+
+void draw_fold(ImVec2 middle, bool open) {
+    const ImVec2 way = open ? ImVec2(0, 3) : ImVec2(3, 0);
+    const ImVec2 side(-way.y * 1.3F, way.x * 1.3F);
+    ImGui::GetWindowDrawList()->AddTriangleFilled(middle + way, middle - way + side, middle - way - side,
+                                                  ImGui::GetColorU32(ImGuiCol_TextDisabled));
+}
+
+void draw_property(const Property& property) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float split = corner.x + (property.key.empty() ? 0.0F : width / 2);
+    ImGui::Dummy({width, node_row_height});
+    if (ImGui::IsItemHovered() && ImGui::BeginTooltip()) {
+        ImGui::Dummy({320, 0});
+        ui::wrapped_text(property.key, ImGui::GetColorU32(ImGuiCol_TextDisabled));
+        ui::wrapped_text(property.value);
+        ImGui::EndTooltip();
+    }
+    ui::put_text(corner, split - 8, property.key, ImGuiCol_TextDisabled);
+    ui::put_text({split, corner.y}, corner.x + width, property.value);
+}
+
+void draw_properties(Exhibit& exhibit, float height) {
+    const Parts& parts = exhibit.parts();
+    const size_t others = parts.selection().size() - 1;
+    ImGui::Separator();
+    ui::text(exhibit.outline().label(parts.current()).substr(0, others > 0 ? 100 : 256) +
+             (others > 0 ? " and " + counted(others, "other") : ""));
+    ImGui::BeginChild("properties", {0, height});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    ui::rows(parts.properties().size(), [&](size_t i) { draw_property(parts.properties()[i]); }, node_row_height);
+    ImGui::PopStyleVar();
+    if (parts.properties().empty()) {
+        ui::dim_text("No extras");
+    }
+    ImGui::EndChild();
+}
+
+}  // namespace
+
+void NodePanel::draw(Exhibit& exhibit) {
+    ui::title(exhibit.stage().name());
+    draw_search(exhibit);
+
+    const Parts& parts = exhibit.parts();
+    const bool describes = static_cast<bool>(parts.current());
+    const float listed = node_row_height * static_cast<float>(std::max<size_t>(parts.properties().size(), 1));
+    const float properties = std::min(listed, 0.3F * ImGui::GetContentRegionAvail().y);
+    const float heading = ImGui::GetTextLineHeightWithSpacing() + 2 * ImGui::GetStyle().ItemSpacing.y + 1;
+    ImGui::BeginChild("tree", {0, -3 * ImGui::GetFrameHeightWithSpacing() - (describes ? properties + heading : 0.0F)});
+    draw_tree(exhibit);
+    ImGui::EndChild();
+    if (describes && parts.current()) {
+        draw_properties(exhibit, properties);
+    }
+    draw_buttons(exhibit.parts());
+}
+
+void NodePanel::draw_search(Exhibit& exhibit) {
+    Outline& outline = exhibit.outline();
+    if (std::exchange(wants_search_, false)) {
+        ImGui::SetKeyboardFocusHere();
+    }
+    std::string words = outline.search_words();
+    const std::string placeholder = "Search " + counted(outline.node_count(), "node");
+    const bool entered = ui::text_field(
+        "##search", placeholder.c_str(), words,
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_EscapeClearsAll | ImGuiInputTextFlags_AutoSelectAll);
+    if (words != outline.search_words()) {
+        outline.search(words);
+        revealed_ = {};
+    }
+    if (entered && outline.row_count() > 0) {
+        exhibit.parts().click(outline.row(0).node);
+    }
+    if (!words.empty() && outline.row_count() > 1) {
+        const std::string label = "Select all " + with_commas(outline.row_count()) + "###matches";
+        if (ui::button(label.c_str(), "Those whose name or extras match", false, true, ui::share_of_line(1))) {
+            exhibit.parts().select(outline.matches());
+            revealed_ = exhibit.parts().current();
+        }
+    }
+}
+
+void NodePanel::draw_buttons(Parts& parts) {
+    const NodeId current = parts.current();
+    const bool any = static_cast<bool>(current);
+    const bool hidden = any && !parts.visible(current);
+    const bool ghosted = any && parts.ghosted(current);
+    const bool colored = any && parts.color(current);
+    const StyleScope scope = styles_below_ ? StyleScope::Subtree : StyleScope::Node;
+    const ImVec2 third = ui::share_of_line(3);
+    if (ui::button(hidden ? "Show" : "Hide", "The selection (H)", false, any, third)) {
+        parts.set_visible(parts.selection(), hidden);
+    }
+    ImGui::SameLine();
+    if (ui::button("Isolate", "Hide all but the selection (I)", false, any, third)) {
+        parts.isolate(parts.selection());
+    }
+    ImGui::SameLine();
+    if (ui::button("Show all", "Bring back what was hidden (U)", false, parts.hides_any(), third)) {
+        parts.show_all();
+    }
+
+    if (ui::button("Ghost", "Make the selection faint (G)", ghosted, any, third)) {
+        parts.set_ghosted(parts.selection(), !ghosted, scope);
+    }
+    ImGui::SameLine();
+    if (ui::button("X-ray", "Ghost all but the selection (X)", false, any, third)) {
+        parts.ghost_others(parts.selection());
+    }
+    ImGui::SameLine();
+    if (ui::button("Reset", "Take away all colours and ghosting (R)", false, true, third)) {
+        parts.clear_styles();
+    }
+
+    color_ = colored ? *parts.color(current) : color_;
+    if (ui::button("Colour", "Give the selection this colour, or take it away", colored, any, third)) {
+        parts.set_color(parts.selection(), colored ? std::nullopt : std::optional(color_), scope);
+    }
+    ImGui::SameLine();
+    if (ui::swatch("part colour", color_, third)) {
+        parts.set_color(parts.selection(), color_, scope);
+    }
+    ImGui::SameLine();
+    styles_below_ ^= ui::button("Subtree", "Colour and Ghost also take in the nodes below", styles_below_, true, third);
+}
+
+void NodePanel::draw_tree(Exhibit& exhibit) {
+    Outline& outline = exhibit.outline();
+    const NodeId selection = exhibit.parts().current();
+    if (std::exchange(revealed_, selection) != selection && selection) {
+        if (const std::optional<size_t> row = outline.reveal(selection)) {
+            ImGui::SetScrollY(static_cast<float>(*row) * node_row_height - ImGui::GetWindowHeight() / 2);
+        }
+    }
+    NodeId toggled;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    ui::rows(outline.row_count(), [&](size_t i) { draw_node(exhibit, outline.row(i), toggled); }, node_row_height);
+    ImGui::PopStyleVar();
+    if (toggled) {
+        outline.toggle(toggled);
+    }
+    if (outline.row_count() == 0) {
+        ui::dim_text(outline.node_count() == 0 ? "The scene is empty" : "No node matches");
+    }
+}
+
+void NodePanel::draw_node(Exhibit& exhibit, const Outline::Row& row, NodeId& toggled) {
+    Parts& parts = exhibit.parts();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float name_start = corner.x + 20 + std::min(12.0F * static_cast<float>(row.depth), width / 2);
+    const float name_end = corner.x + width - 24;
+    const bool visible = parts.visible(row.node);
+    const bool selected = parts.is_selected(row.node);
+
+    ImGui::PushID(static_cast<int>(row.node.index));
+    if (ImGui::Selectable("##node", selected, ImGuiSelectableFlags_AllowDoubleClick, {0, node_row_height})) {
+        const float x = ImGui::GetMousePos().x;
+        if (x >= name_end) {
+            parts.set_visible(std::array{row.node}, !visible);
+        } else if (x < name_start && row.folds) {
+            toggled = row.node;
+        } else {
+            parts.click(row.node, ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyShift);
+            revealed_ = parts.current();
+            if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+                exhibit.frame();
+            }
+        }
+    }
+    ImGui::PopID();
+
+    const float middle = corner.y + node_row_height / 2;
+    if (row.folds) {
+        draw_fold({name_start - 10, middle}, row.open);
+    }
+    const std::optional<Rgb> color = parts.color(row.node);
+    if (color) {
+        ImGui::GetWindowDrawList()->AddCircleFilled({name_end - 6, middle}, 4.5F,
+                                                    IM_COL32((*color)[0], (*color)[1], (*color)[2], 255));
+    }
+    ui::put_text({name_start, corner.y + 3}, name_end - (color ? 14.0F : 0.0F), exhibit.outline().label(row.node),
+                 visible && !parts.ghosted(row.node) ? ImGuiCol_Text : ImGuiCol_TextDisabled);
+    if (!visible || selected || ImGui::IsItemHovered()) {
+        draw_eye({name_end + 12, middle}, visible, ImGui::GetColorU32(visible ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+    }
+}
+
+}  // namespace bindery::app

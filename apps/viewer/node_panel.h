@@ -1,0 +1,25 @@
+#pragma once
+
+#include "viewer/exhibit.h"
+
+namespace bindery::app {
+
+/// The sidebar with the tree of nodes, its search, and the selection's properties and buttons.
+class NodePanel {
+public:
+    void draw(Exhibit& exhibit);
+    void focus_search() { wants_search_ = true; }
+
+private:
+    void draw_search(Exhibit& exhibit);
+    void draw_tree(Exhibit& exhibit);
+    void draw_node(Exhibit& exhibit, const Outline::Row& row, NodeId& toggled);
+    void draw_buttons(Parts& parts);
+
+    NodeId revealed_;  ///< The node that the tree last scrolled to.
+    bool wants_search_ = false;
+    bool styles_below_ = true;  ///< Colour and ghosting are for subtrees.
+    Rgb color_{66, 135, 245};
+};
+
+}  // namespace bindery::app

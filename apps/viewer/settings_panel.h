@@ -1,0 +1,16 @@
+#pragma once
+
+#include "shell/shell.h"
+#include "viewer/viewer.h"
+
+namespace bindery::app {
+
+enum class SettingsTab { View, Section, Light, Model };
+
+/// The sidebar with the camera, the drawing style, the section, the light and the models.
+void draw_settings(Viewer& viewer, Host& host, SettingsTab& tab);
+
+/// For the entry of a file's that has no name.
+std::string name_or_number(const std::string& name, const char* kind, size_t index);
+
+}  // namespace bindery::app

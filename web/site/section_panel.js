@@ -1,0 +1,47 @@
+// The sliders and buttons of the section's box and planes.
+import { all, byId, fromHex, make, show, toHex, watch } from "./dom.js";
+
+/** @param {import("./bindery.js").Viewer} viewer */
+export function addSectionPanel(viewer) {
+  let rows = [];
+
+  function makeRow({ label, inBox }, index) {
+    const slider = make("input", { type: "range", min: 0, max: 1, step: "any", ariaLabel: label });
+    slider.oninput = () => viewer.editSection({ slide: index, share: Number(slider.value) });
+    const text = make("output");
+    const button = (name, edit) => make("button", { onclick: () => viewer.editSection(edit) }, name);
+    const buttons = inBox ? [] : [button("Flip", { flip: index }), button("Delete", { remove: index })];
+    const element = make("div", { className: "cut" }, make("span", {}, label), text, ...buttons, slider);
+    return { label, inBox, slider, text, element };
+  }
+
+  // A slider that is being dragged must not be replaced.
+  watch(
+    viewer,
+    (state) => state.section.sliders.map(({ label, inBox }) => ({ label, inBox })),
+    (sliders) => {
+      rows = sliders.map(makeRow);
+      const sides = rows.filter(({ inBox }) => inBox).sort((a, b) => a.label.localeCompare(b.label));
+      byId("box-sliders").replaceChildren(...sides.map(({ element }) => element));
+      byId("plane-sliders").replaceChildren(...rows.filter(({ inBox }) => !inBox).map(({ element }) => element));
+    },
+  );
+  watch(
+    viewer,
+    (state) => state.section,
+    ({ sliders, box, caps, capColor }) => {
+      for (const [index, { share, text }] of sliders.entries()) {
+        show(rows[index].slider, share);
+        rows[index].text.value = text;
+      }
+      byId("remove-box").disabled = !box;
+      byId("caps").checked = caps;
+      show(byId("cap-color"), toHex(capColor));
+    },
+  );
+  byId("fit-box").onclick = () => viewer.editSection({ fitBox: true });
+  byId("remove-box").onclick = () => viewer.setSection({ box: null });
+  for (const button of all("[data-cut]")) button.onclick = () => viewer.editSection({ add: button.dataset.cut });
+  byId("caps").oninput = () => viewer.setSection({ caps: byId("caps").checked });
+  byId("cap-color").oninput = () => viewer.setSection({ capColor: fromHex(byId("cap-color").value) });
+}

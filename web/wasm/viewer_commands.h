@@ -1,0 +1,31 @@
+#pragma once
+
+// What a page's controls do to the viewer, in the groups that have a file each.
+
+#include "message.h"
+#include "viewer/viewer.h"
+
+namespace bindery::web {
+
+struct ViewerCommand {
+    std::string_view name;
+    void (*run)(app::Viewer&, const Arguments&, Answer&);
+};
+
+/// Finding, selecting, hiding and styling nodes.
+std::span<const ViewerCommand> part_commands();
+void describe_parts(app::Viewer& viewer, Answer& out);
+/// Those that the key "nodes" gives by their indices and by patterns.
+std::vector<NodeId> nodes_of(const Arguments& in, app::Exhibit& exhibit);
+/// The transform, with the translation, rotation and scale that are given.
+Transform changed(Transform transform, const Arguments& in);
+
+/// The look, the section and path tracing.
+std::span<const ViewerCommand> look_commands();
+void describe_look(app::Viewer& viewer, Answer& out);
+
+inline std::optional<uint32_t> index_of(auto id) {
+    return id ? std::optional(id.index) : std::nullopt;
+}
+
+}  // namespace bindery::web

@@ -1,0 +1,220 @@
+// The commands that find, select, hide and style the viewer's nodes.
+
+#include <ranges>
+
+#include "viewer_commands.h"
+
+namespace bindery::web {
+namespace {
+
+constexpr auto scopes =
+    std::to_array<app::Choice<StyleScope>>({{"subtree", StyleScope::Subtree}, {"node", StyleScope::Node}});
+
+/// A page knows a node by its index alone.
+NodeId node_of(const Arguments& in, const char* key, app::Exhibit& exhibit) {
+    const NodeId listed = exhibit.outline().node_with(in.index(key));
+    const NodeId node = listed ? listed : NodeId{in.index(key)};  // The file's other scenes may hold joints.
+    if (!exhibit.stage().scene.contains(node)) {
+        in.refuse(key, "the index of a node");
+    }
+    return node;
+}
+
+StyleScope scope_of(const Arguments& in) {
+    return in.has("scope") ? in.choice("scope", scopes) : StyleScope::Subtree;
+}
+
+void list_nodes(std::span<const NodeId> nodes, Answer& out) {
+    out.set("nodes", nodes | std::views::transform(&NodeId::index));
+}
+
+void describe_node(app::Viewer& viewer, const Arguments& in, Answer& out) {
+    const Scene& scene = viewer.exhibit().stage().scene;
+    const app::Parts& parts = viewer.exhibit().parts();
+    const NodeId node = in.has("name") ? scene.find(in.text("name")) : node_of(in, "node", viewer.exhibit());
+    const auto [translation, rotation, scale] = scene.transform(node);
+    const std::string extras = scene.extras(node);
+    out.set("index", node.index);
+    out.set("name", scene.name(node));
+    out.set("parent", index_of(scene.parent(node)));
+    out.set("model", index_of(scene.model_of(node)));
+    out.set("visible", parts.visible(node));
+    out.set("translation", translation);
+    out.set("rotation", Vec4(rotation.x, rotation.y, rotation.z, rotation.w));
+    out.set("scale", scale);
+    out.set("color", parts.color(node));
+    out.set("ghosted", parts.ghosted(node));
+    out.set("extras", extras);
+    out.set_each("properties", app::properties_of(extras), [&](const app::Property& property) {
+        out.set("key", property.key);
+        out.set("value", property.value);
+    });
+}
+
+void set_node(app::Viewer& viewer, const Arguments& in, Answer&) {
+    app::Exhibit& exhibit = viewer.exhibit();
+    const NodeId node = node_of(in, "node", exhibit);
+    if (in.has("translation") || in.has("rotation") || in.has("scale")) {
+        exhibit.set_transform(node, changed(exhibit.stage().scene.transform(node), in));
+    }
+    if (in.has("visible")) {
+        exhibit.parts().set_visible(std::array{node}, in.flag("visible"));
+    }
+}
+
+/// Changes the outline as asked, and lists some of its rows.
+void list_rows(app::Viewer& viewer, const Arguments& in, Answer& out) {
+    const app::Parts& parts = viewer.exhibit().parts();
+    app::Outline& outline = viewer.exhibit().outline();
+    if (in.has("search") && in.text("search") != outline.search_words()) {
+        outline.search(in.text("search"));
+    }
+    if (in.has("toggle")) {
+        outline.toggle(node_of(in, "toggle", viewer.exhibit()));
+    }
+    out.set("revealed", in.has("reveal") ? outline.reveal(outline.node_with(in.index("reveal"))) : std::nullopt);
+    out.set("count", outline.row_count());
+    const size_t first = std::min<size_t>(in.index("first"), outline.row_count());
+    const size_t end = first + std::min<size_t>(in.index("count"), outline.row_count() - first);
+    out.set_each("rows", std::views::iota(first, end), [&](size_t index) {
+        const app::Outline::Row row = outline.row(index);
+        out.set("node", row.node.index);
+        out.set("label", outline.label(row.node));
+        out.set("depth", row.depth);
+        out.set("folds", row.folds);
+        out.set("open", row.open);
+        out.set("visible", parts.visible(row.node));
+        out.set("selected", parts.is_selected(row.node));
+        out.set("ghosted", parts.ghosted(row.node));
+        out.set("color", parts.color(row.node));
+    });
+}
+
+void find_nodes(app::Viewer& viewer, const Arguments& in, Answer& out) {
+    list_nodes(viewer.exhibit().stage().scene.find_all(in.text("pattern")), out);
+}
+
+void search_nodes(app::Viewer& viewer, const Arguments& in, Answer& out) {
+    list_nodes(viewer.exhibit().stage().scene.search(in.text("text")), out);
+}
+
+void list_selection(app::Viewer& viewer, const Arguments&, Answer& out) {
+    list_nodes(viewer.exhibit().parts().selection(), out);
+}
+
+void select_nodes(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().parts().select(in.has("nodes") ? nodes_of(in, viewer.exhibit()) : std::vector<NodeId>());
+}
+
+void select_matches(app::Viewer& viewer, const Arguments&, Answer&) {
+    viewer.exhibit().parts().select(viewer.exhibit().outline().matches());
+}
+
+void toggle_selected(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().parts().click(node_of(in, "node", viewer.exhibit()), true);
+}
+
+void set_visible(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().parts().set_visible(nodes_of(in, viewer.exhibit()), in.flag("visible"));
+}
+
+void isolate_nodes(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().parts().isolate(nodes_of(in, viewer.exhibit()));
+}
+
+void set_style(app::Viewer& viewer, const Arguments& in, Answer&) {
+    app::Parts& parts = viewer.exhibit().parts();
+    const std::vector<NodeId> nodes = nodes_of(in, viewer.exhibit());
+    const StyleScope scope = scope_of(in);
+    const std::optional<app::Rgb> color = in.has("color") ? std::optional(in.color("color")) : std::nullopt;
+    if (in.has("ghosted")) {
+        parts.set_ghosted(nodes, in.flag("ghosted"), scope);
+    }
+    if (in.mentions("color")) {
+        parts.set_color(nodes, color, scope);
+    }
+}
+
+void set_colors(app::Viewer& viewer, const Arguments& in, Answer&) {
+    const std::vector<NodeId> nodes = nodes_of(in, viewer.exhibit());
+    const StyleScope scope = scope_of(in);
+    std::vector<app::Rgb> colors;
+    in.for_each("colors", [&](const Arguments& item) { colors.push_back(item.color("colors")); });
+    if (colors.size() != nodes.size()) {
+        throw Error(ErrorCode::InvalidArgument, "found " + std::to_string(colors.size()) +
+                                                    " colours; expected one for each node, which is " +
+                                                    std::to_string(nodes.size()));
+    }
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        viewer.exhibit().parts().set_color({&nodes[i], 1}, colors[i], scope);
+    }
+}
+
+void ghost_others(app::Viewer& viewer, const Arguments& in, Answer&) {
+    viewer.exhibit().parts().ghost_others(nodes_of(in, viewer.exhibit()));
+}
+
+constexpr auto all_part_commands = std::to_array<ViewerCommand>({
+    {"node", describe_node},
+    {"setNode", set_node},
+    {"outline", list_rows},
+    {"find", find_nodes},
+    {"search", search_nodes},
+    {"selected", list_selection},
+    {"select", select_nodes},
+    {"selectMatches", select_matches},
+    {"toggleSelected", toggle_selected},
+    {"setVisible", set_visible},
+    {"isolate", isolate_nodes},
+    {"showAll", [](app::Viewer& it, const Arguments&, Answer&) { it.exhibit().parts().show_all(); }},
+    {"setStyle", set_style},
+    {"setColors", set_colors},
+    {"ghostOthers", ghost_others},
+    {"clearStyles", [](app::Viewer& it, const Arguments&, Answer&) { it.exhibit().parts().clear_styles(); }},
+});
+
+}  // namespace
+
+std::span<const ViewerCommand> part_commands() {
+    return all_part_commands;
+}
+
+void describe_parts(app::Viewer& viewer, Answer& out) {
+    const app::Parts& parts = viewer.exhibit().parts();
+    out.set("selection", index_of(parts.current()));
+    out.set("selectionCount", parts.selection().size());
+    out.set("hidesAny", parts.hides_any());
+    out.set("partsRevision", parts.revision());
+}
+
+std::vector<NodeId> nodes_of(const Arguments& in, app::Exhibit& exhibit) {
+    if (in.has("ofSelection")) {
+        return exhibit.parts().selection();
+    }
+    std::vector<NodeId> nodes;
+    in.for_each("nodes", [&](const Arguments& item) {
+        if (!item.is_text("nodes")) {
+            nodes.push_back(node_of(item, "nodes", exhibit));
+            return;
+        }
+        const std::vector<NodeId> found = exhibit.stage().scene.find_all(item.text("nodes"));
+        if (found.empty()) {
+            throw Error(ErrorCode::NotFound,
+                        '"' + item.text("nodes") + "\" matches no node; expected a whole name, in which * is any text");
+        }
+        nodes.insert(nodes.end(), found.begin(), found.end());
+    });
+    return nodes;
+}
+
+Transform changed(Transform transform, const Arguments& in) {
+    transform.translation = in.has("translation") ? in.vector<3>("translation") : transform.translation;
+    transform.scale = in.has("scale") ? Vec3(in.vector<3>("scale")) : transform.scale;
+    if (in.has("rotation")) {
+        const Vec4 rotation(in.vector<4>("rotation"));
+        transform.rotation = Quat(rotation.w, rotation.x, rotation.y, rotation.z);
+    }
+    return transform;
+}
+
+}  // namespace bindery::web
