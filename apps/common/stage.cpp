@@ -1,6 +1,7 @@
 #include "common/stage.h"
 
 #include <bindery/error.h>
+#include <bindery/file.h>
 
 #include "scenes/gallery.h"
 #include "scenes/showcase.h"
@@ -69,7 +70,7 @@ Stage open_painted(const std::string& model, const StageSource& source) {
     try {
         const std::filesystem::path root =
             source.decal_root.empty() ? resolved(source.decals).parent_path() : resolved(source.decal_root);
-        if (source.confines_model && !is_builtin(model) && *resolved(model).lexically_proximate(root).begin() == "..") {
+        if (source.confines_model && !is_builtin(model) && !is_within(resolved(model), root)) {
             throw Error(ErrorCode::ForbiddenUri, "the model lies outside " + root.string() +
                                                      "; give it as MODEL, or name another folder with --asset-root");
         }

@@ -1,5 +1,7 @@
 #include "asset/gltf/resources.h"
 
+#include <bindery/file.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -117,10 +119,6 @@ fs::path real_folder(const fs::path& folder) {
         fail(ErrorCode::Io, "cannot use {} as the asset root: {}", quote(folder.string()), error.message());
     }
     return real;
-}
-
-bool is_within(const fs::path& path, const fs::path& root) {
-    return std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first == root.end();
 }
 
 Bytes Resources::read(std::string_view uri, const Place& place) {

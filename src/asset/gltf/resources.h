@@ -12,8 +12,6 @@ namespace bindery::asset {
 
 /// An absolute path without links, or an empty one for an empty one. Throws ErrorCode::Io.
 std::filesystem::path real_folder(const std::filesystem::path& folder);
-/// Both are absolute and free of links.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& root);
 
 /// Reads what a file's URIs name, and keeps them within the asset root. Thread-safe.
 class Resources {

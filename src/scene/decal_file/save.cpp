@@ -1,3 +1,5 @@
+#include <bindery/file.h>
+
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -81,7 +83,7 @@ private:
         const fs::path source = fs::weakly_canonical(fs::absolute(image));
         std::string name = source.lexically_relative(folder_).generic_string();
         // Reading takes a backslash for a slash.
-        if (!asset::is_within(source, folder_) || name.find('\\') != std::string::npos) {
+        if (!is_within(source, folder_) || name.find('\\') != std::string::npos) {
             name = copy(source);
         }
         map_file(folder_ / name);  // says why, if it cannot be read
