@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addElement, BACKGROUND, pictureOf, show, SIDE } from "./element.mjs";
-import { loseDevice, psnr, renderNatively, until, withPage, writeBlocks } from "./harness.mjs";
+import { loseDevice, psnr, renderNatively, withPage, writeBlocks } from "./harness.mjs";
 
 const LEAST_DB = 40;
 const BUDGET = "0.031"; // megabytes: room for one model's image, but not for two
@@ -50,17 +50,21 @@ test("the module's calls for CAD", (context) =>
       assert.match(await page.evaluate("viewer.state.notices.at(-1).text"), /2 images lost up to 1 top mip level/);
     });
 
-    await context.test("styles, edges and a section match the native program, on a new device", async () => {
-      const edit = `await Promise.all([
-        viewer.setStyle("Pump*", {color: [0, 96, 255]}), viewer.select("Pump 1"), viewer.setVisible("Pump 3", false),
-        viewer.setStyle("Slab", {ghosted: true}), viewer.setLook({edges: true}),
+    await context.test(
+      "styles, edges and a section, by calls and attributes, match the native program, on a new device",
+      async () => {
+        const edit = `const element = document.querySelector("bindery-viewer");
+        const marks = {highlight: "Pump 1", hide: "Pump 3", ghost: "Slab", edges: ""};
+        for (const [name, value] of Object.entries(marks)) element.setAttribute(name, value);
+        await Promise.all([viewer.setStyle("Pump*", {color: [0, 96, 255]}),
         viewer.setSection({planes: [{point: [0, 0, 0.2], normal: [0, 0, 1]}], box: {min: [-9, -9, -9], max: [9, 0.3, 9]}}),
         viewer.editSection({slide: 6, share: 0.5}), viewer.lookFrom("isometric")])`;
-      // Lost before the shaders for all this are compiled, which SwiftShader would otherwise do twice.
-      await loseDevice(page, () => call(edit), "createShaderModule");
-      const cuts = ["--section", "z=0", "--section", "y=0.3"];
-      await expectPicture(file, annex, ...VIEW, "--edges", ...MARKS, ...cuts, "--texture-budget", BUDGET);
-    });
+        // Lost before the shaders for all this are compiled, which SwiftShader would otherwise do twice.
+        await loseDevice(page, () => call(edit), "createShaderModule");
+        const cuts = ["--section", "z=0", "--section", "y=0.3"];
+        await expectPicture(file, annex, ...VIEW, "--edges", ...MARKS, ...cuts, "--texture-budget", BUDGET);
+      },
+    );
 
     await context.test("nodes are found by pattern and by extras, and wrong arguments change nothing", async () => {
       assert.deepEqual(await call("return viewer.find('Pump*')"), [1, 2, 3]);
@@ -84,9 +88,8 @@ test("the module's calls for CAD", (context) =>
       assert.deepEqual(properties, [{ key: "type.kind", value: "<b>Centrifugal</b>" }]);
     });
 
-    await context.test("attributes choose parts, and the first model can go", async () => {
-      await page.locator("bindery-viewer").evaluate((element) => element.setAttribute("highlight", "Roof|Pump 2"));
-      await until(page, (state) => state.selectionCount === 2);
+    await context.test("the first model can go, and takes its part of the selection", async () => {
+      await call("await viewer.select(['Roof', 2])");
       assert.deepEqual(await call("return viewer.selected()"), [4, 2]);
       await call("await viewer.remove(viewer.state.models[0].id)");
       const { models, model, frame, selection } = await page.evaluate("viewer.state");

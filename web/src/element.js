@@ -36,6 +36,7 @@ export class BinderyViewerElement extends Base {
   #bar = document.createElement("progress");
   #message = document.createElement("p");
   #changed = new Set();
+  #hasGhosts = false;
   #panorama = Promise.resolve();
 
   constructor() {
@@ -106,6 +107,7 @@ export class BinderyViewerElement extends Base {
       await this.#panorama.catch(() => {}); // a later file would take its place
       const [assetRoot, camera] = ["asset-root", "camera"].map((name) => this.getAttribute(name) ?? undefined);
       await viewer.open(this.src, { assetRoot, camera });
+      this.#hasGhosts = false;
     }
     const applies = (name) => (opens ? this.hasAttribute(name) : changed.has(name));
     const calls = opens ? [] : this.#applyDrawing(viewer, changed);
@@ -163,7 +165,8 @@ export class BinderyViewerElement extends Base {
     }
     if (applies("highlight")) calls.push(viewer.select(patterns("highlight")));
     if (applies("ghost") || (applies("highlight") && this.hasAttribute("ghost"))) {
-      calls.push(viewer.clearStyles());
+      if (this.#hasGhosts) calls.push(viewer.setStyle("*", { ghosted: false }));
+      this.#hasGhosts = patterns("ghost").length > 0;
       calls.push(viewer.setStyle(patterns("ghost"), { ghosted: true }));
       calls.push(viewer.setStyle(patterns("highlight"), { ghosted: false }));
     }

@@ -29,7 +29,7 @@ export class Viewer extends View {
    * Shows another model beside those that are there. If that fails, nothing changes.
    * @param {import("./types.js").Source} source
    * @param {import("./types.js").AddOptions} options
-   * @returns {Promise<import("./types.js").PlacedModel>}
+   * @returns {Promise<import("./types.js").PlacedModel & { root: number }>}
    */
   async add(source, { assetRoot, ...transform } = {}) {
     return this.call("add", describeSource(source, assetRoot), transform);
