@@ -2,20 +2,16 @@
 
 #include <bindery/layer.h>
 
-#include <glm/gtc/color_space.hpp>
-
 #include "base/parallel.h"
 #include "base/text.h"
 #include "render/flat_indices.h"
+#include "render/frame_uniform.h"
 #include "render/raster/compute_rasteriser.h"
 #include "render/raster/pulled_rasteriser.h"
 #include "render/raster/sorted_rasteriser.h"
 
 namespace bindery::render {
 namespace {
-
-static_assert(static_cast<uint32_t>(ToneMap::Agx) == wgsl::tone_map_agx);
-static_assert(static_cast<uint32_t>(Background::Color) == wgsl::background_color);
 
 // A 4K picture is one tile. Larger ones take no more memory than that.
 constexpr uint64_t most_tile_pixels = 9'000'000;
@@ -32,40 +28,6 @@ std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
         return std::make_unique<PulledRasteriser>(kit);
     }
     return std::make_unique<SortedRasteriser>(kit);
-}
-
-Vec3 linear_color(const std::array<uint8_t, 3>& srgb) {
-    return glm::convertSRGBToLinear(DVec3(srgb[0], srgb[1], srgb[2]) / 255.0);
-}
-
-wgsl::Frame frame_of(const Viewpoint& camera, const Look& look) {
-    return {.right = Vec3(camera.axes[0]),
-            .exposure = look.exposure,
-            .up = Vec3(camera.axes[1]),
-            .tone_map = static_cast<uint32_t>(look.tone_map),
-            .back = Vec3(camera.axes[2]),
-            .background = static_cast<uint32_t>(look.background),
-            .background_color = linear_color(look.background_color),
-            .lens_slope = Vec2(camera.slope),
-            .lens_offset = Vec2(camera.offset),
-            .cap_color = linear_color(look.section.cap_color),
-            .edge_color = linear_color(look.edges.color),
-            .highlight_color = linear_color(look.highlight.color)};
-}
-
-/// Refuses what would index the table for each pixel, where the device gets that wrong. `surveys` is whether the
-/// compute rasteriser draws for shadows, marks, a pick or AOVs, and `shades` whether compute evaluates whole materials.
-void check_indices(const Context& context, const SceneProfile& profile, bool surveys, bool shades) {
-    for (const auto& [wanted, what] :
-         {std::pair(profile.has_decals, "decals"),
-          {profile.has_particles, "particles"},
-          {surveys && profile.alpha.roles != 0,
-           "shadows, edges, outlines, ambient occlusion, picks or AOVs of surfaces whose alpha is in a texture"},
-          {shades, "the normal and albedo AOVs"}}) {
-        if (wanted) {
-            require_per_pixel_indices(context.device, context.options, what);
-        }
-    }
 }
 
 }  // namespace

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <glm/gtc/color_space.hpp>
+
+#include "render/viewpoint.h"
+
+namespace bindery::render {
+
+static_assert(static_cast<uint32_t>(ToneMap::Agx) == wgsl::tone_map_agx);
+static_assert(static_cast<uint32_t>(Background::Color) == wgsl::background_color);
+
+inline Vec3 linear_color(const std::array<uint8_t, 3>& srgb) {
+    return glm::convertSRGBToLinear(DVec3(srgb[0], srgb[1], srgb[2]) / 255.0);
+}
+
+/// What the camera and the look say of a frame. Passes fill in the rest.
+inline wgsl::Frame frame_of(const Viewpoint& camera, const Look& look) {
+    return {.right = Vec3(camera.axes[0]),
+            .exposure = look.exposure,
+            .up = Vec3(camera.axes[1]),
+            .tone_map = static_cast<uint32_t>(look.tone_map),
+            .back = Vec3(camera.axes[2]),
+            .background = static_cast<uint32_t>(look.background),
+            .background_color = linear_color(look.background_color),
+            .lens_slope = Vec2(camera.slope),
+            .lens_offset = Vec2(camera.offset),
+            .cap_color = linear_color(look.section.cap_color),
+            .edge_color = linear_color(look.edges.color),
+            .highlight_color = linear_color(look.highlight.color)};
+}
+
+}  // namespace bindery::render
