@@ -14,7 +14,7 @@ fn developSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
     var background = backgroundRadiance(pixel);
     if (frame.isOverlay != 0u) {
         opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));
-        background = textureLoad(backdrop, pixel - view.tileOrigin, 0);
+        background = vec4f(0.0);
     }
     let color = developSample(opaque[0], background, layers.color[0], layers.transmittance.x);
     var samples = mat4x4f(color, color, color, color);
@@ -22,6 +22,11 @@ fn developSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
         samples[1] = developSample(opaque[1], background, layers.color[1], layers.transmittance.y);
         samples[2] = developSample(opaque[2], background, layers.color[2], layers.transmittance.z);
         samples[3] = developSample(opaque[3], background, layers.color[3], layers.transmittance.w);
+    }
+    if (frame.isOverlay != 0u) {
+        // The traced picture is developed already.
+        let traced = textureLoad(backdrop, pixel - view.tileOrigin, 0);
+        samples += mat4x4f(traced * (1.0 - samples[0].a), traced * (1.0 - samples[1].a), traced * (1.0 - samples[2].a), traced * (1.0 - samples[3].a));
     }
     return samples;
 }

@@ -45,7 +45,7 @@ fn develop(@builtin(global_invocation_id) thread: vec3u) {
         let samples = f32(samplesInCell(first, cell));
         let found = cellSum(first + cell, shadow) / max(samples, 1.0);
         let color = found + background * (1.0 - found.a);
-        sum += select(developSample(vec4f(0.0), color, vec3f(0.0), 1.0), color, job.isUnderlay != 0u) * samples;
+        sum += developSample(vec4f(0.0), color, vec3f(0.0), 1.0) * samples;
     }
     if (job.isUnderlay != 0u) {
         textureStore(radianceOut, thread.xy, min(sum / f32(job.endSample), vec4f(BRIGHTEST)));

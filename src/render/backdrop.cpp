@@ -6,7 +6,7 @@ namespace bindery::render {
 namespace {
 
 // Bounds its memory. A larger picture sees a slightly softer scene through its glass.
-constexpr uint32_t max_side = 4096;
+constexpr uint32_t max_backdrop_side = 4096;
 
 uint32_t levels_of(Size size) {
     return std::bit_width(std::max(size.width, size.height));
@@ -33,7 +33,7 @@ void Backdrop::prepare() {
 }
 
 Size Backdrop::fit(Size picture) {
-    const uint32_t reduction = divide_up(std::max(picture.width, picture.height), max_side);
+    const uint32_t reduction = divide_up(std::max(picture.width, picture.height), max_backdrop_side);
     const Size size{divide_up(picture.width, reduction), divide_up(picture.height, reduction)};
     if (size != size_) {
         const gpu::Texture texture = create(size);

@@ -190,7 +190,16 @@ TEST(Tracer, SmoothsAVeryBrightEdge) {
     Look look = traced(8);
     look.background = Background::Color;
     look.tone_map = ToneMap::Neutral;
-    EXPECT_NEAR(radiance(renderer_for().render(scene, pixel_camera({4, 4}), {4, 4}, look), 1, 1).r, 0.5, 0.01);
+    const auto edge = [&] {
+        return radiance(renderer_for().render(scene, pixel_camera({4, 4}), {4, 4}, look), 1, 1).r;
+    };
+    EXPECT_NEAR(edge(), 0.5, 0.01);
+    // The same under a rasterised point.
+    scene = Scene();
+    add(scene, rectangle({0, 0}, {1.5F, 4}), unlit(Vec4(1)));
+    add(scene, {.topology = Topology::Points, .positions = {{3.5F, 3.5F, 0}}}, unlit(Vec4(1)));
+    look.exposure = 1000;
+    EXPECT_NEAR(edge(), 0.5, 0.01);
 }
 
 TEST(Tracer, ASeedFixesThePictureHoweverItIsReached) {

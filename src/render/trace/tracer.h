@@ -32,7 +32,7 @@ public:
     /// Once nothing is pending: the tile that the last slice finished, if any. Develop it before going on.
     std::optional<Tile> take_finished_tile();
     void develop(Recorder& recorder, const TileView& view) { kernels_.develop(recorder, view, job_); }
-    /// The same into a texture of radiance, which it returns, for the rasteriser to draw over.
+    /// The same into a texture of linear colours, which it returns, for the rasteriser to draw over.
     WGPUTextureView develop_underlay(Recorder& recorder, TileView view);
     /// Records the next slice, if there is one.
     void go_on(Recorder& recorder, GpuScene& scene);
