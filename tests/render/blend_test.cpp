@@ -80,7 +80,9 @@ TEST_P(Blend, SamplesAreToneMappedAndThenAveragedInLinearLight) {
     add(scene, rectangle({0, 0}, {0.5F, 1}), unlit({1, 1, 0, 1}));
     Look look = plain_look();
     look.exposure = 100;
-    EXPECT_EQ(pixel(renderer().render(scene, pixel_camera(size), size, look), 0, 0), glm::ivec4(255, 255, 0, 128));
+    // A half lies between two bytes, and devices round it either way.
+    const Vec4 half = pixel(renderer().render(scene, pixel_camera(size), size, look), 0, 0);
+    EXPECT_EQ(glm::distance(half, Vec4(255, 255, 0, 127.5F)), 0.5F);
     look.background = Background::Color;
     look.background_color = {0, 0, 255};
     EXPECT_EQ(pixel(renderer().render(scene, pixel_camera(size), size, look), 0, 0), glm::ivec4(188, 188, 188, 255));

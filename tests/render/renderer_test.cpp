@@ -60,9 +60,14 @@ TEST_P(Retained, EditsGiveThePictureOfAFreshUpload) {
             edit_at_random(scene, random);
         }
         renderer().render(Scene(), overview, small, plain_look());  // makes it forget the scene
-        ASSERT_EQ(follower.render(scene, overview, small, plain_look()).pixels,
-                  renderer().render(scene, overview, small, plain_look()).pixels)
-            << step;
+        const Image followed = follower.render(scene, overview, small, plain_look());
+        const Image fresh = renderer().render(scene, overview, small, plain_look());
+        int difference = 0;
+        for (size_t i = 0; i < fresh.pixels.size(); ++i) {
+            difference = std::max(difference, std::abs(followed.pixels[i] - fresh.pixels[i]));
+        }
+        // An image may lie elsewhere in the atlas, where a GPU's filter rounds in another way.
+        ASSERT_LE(difference, follower.options().table == TableBackend::Arrays ? 1 : 0) << step;
     }
 }
 
