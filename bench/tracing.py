@@ -17,7 +17,7 @@ FRAMES = 3
 
 def measure_rays(bindery: Bindery, name: str, model: Path, samples: int, options: Arguments = ()) -> Result:
     command: Arguments = [bindery.program, "bench", model, "--size", bindery.size, "--frames", str(FRAMES)]
-    result = {"scene": name, "engine": "bindery", "samples": samples}
+    result: Result = {"scene": name, "engine": "bindery", "samples": samples}
     result |= run([*command, "--trace", str(samples), *bindery.options, *options], bindery.seconds)
     say_outcome(name, result)
     return result | ({"megaRaysPerSecond": result["rays"] / result["wallMs"] / 1000} if "rays" in result else {})
