@@ -25,7 +25,7 @@ public:
             shot.bounds.add(shot.subject());
         }
         if (shot.look.trace.ground) {
-            shot.look.trace.ground_level = lowest_level(glm::normalize(shot.look.trace.up));
+            shot.look.trace.ground_level = lowest_level(shot.look.trace.up);
         }
     }
 
@@ -49,13 +49,14 @@ private:
 
     /// Of all poses, so that a floor stays put.
     std::optional<double> lowest_level(const DVec3& up) {
-        Bounds all;
+        std::optional<double> lowest;
         for (uint32_t frame = 0; frame < (shot_.duration > 0 ? frames_ : 1); ++frame) {
             pose(frame);
-            all.add(shot_.scene.bounds());
+            if (const std::optional<double> level = shot_.scene.lowest_level(up)) {
+                lowest = std::min(*level, lowest.value_or(*level));
+            }
         }
-        return all.empty() ? std::nullopt
-                           : std::optional(glm::dot(all.center(), up) - glm::dot(all.size(), glm::abs(up)) / 2);
+        return lowest;
     }
 
     Shot& shot_;

@@ -147,6 +147,8 @@ public:
     std::optional<Hit> raycast(const Ray& ray) const;
     /// The nearest point of any visible triangle that is within `reach` of `point`.
     std::optional<Hit> nearest(const DVec3& point, double reach) const;
+    /// The least height along `up` of any visible triangle, to a thousandth of the scene's size. `bounds` is looser.
+    std::optional<double> lowest_level(const DVec3& up) const;
 
     /// Gives decals and particles an image of the caller's own under this name. Those that show it follow a new one.
     void define_image(const std::string& name, Image image);

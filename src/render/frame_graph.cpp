@@ -125,7 +125,7 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     }
     rasteriser_->update(*scene_, *state);
     if (traces()) {
-        tracer_->set_up(*scene_, *state, scene.bounds(), camera, look);
+        tracer_->set_up(*scene_, scene, *state, camera, look);
     }
 }
 

@@ -64,4 +64,14 @@ std::optional<Hit> Scene::nearest(const DVec3& point, double reach) const {
     return with_node(*this, *impl_->stock, impl_->space.nearest(point, reach));
 }
 
+// Seen from far enough below, the nearest point is the lowest.
+std::optional<double> Scene::lowest_level(const DVec3& up) const {
+    scene::check_ray({.direction = up});
+    const Bounds all = bounds();
+    const DVec3 unit = glm::normalize(up);
+    const double distance = 500 * glm::length(all.size());
+    const std::optional<Hit> hit = all.empty() ? std::nullopt : nearest(all.center() - unit * distance, 2 * distance);
+    return hit ? std::optional(glm::dot(hit->position, unit)) : std::nullopt;
+}
+
 }  // namespace bindery

@@ -193,7 +193,8 @@ TEST(LightTransport, ASlabShiftsEachColourBySnellsLaw) {
 TEST(LightTransport, TheGroundShowsOnlyTheShadow) {
     for (const DVec3& up : {DVec3(0, 1, 0), DVec3(0, 0, 1)}) {
         Scene scene = scene_of_every_layer();
-        add(scene, sphere(32), matte(0), {.translation = up});
+        // Turned, so that its box reaches well below it.
+        add(scene, sphere(32), matte(0), {.translation = up, .rotation = Quat(Vec3(0.6F, 0.5F, 0.7F))});
         Look look = traced(256, uniform_sky(1));
         look.trace.ground = true;
         look.trace.up = up;

@@ -6,18 +6,20 @@ namespace bindery::render {
 namespace {
 
 // It lies a little under its level, so that it does not cut into a flat underside.
-Vec4 ground_under(const Bounds& bounds, const Viewpoint& camera, const Trace& trace) {
-    if (!trace.ground || bounds.empty()) {
+Vec4 ground_under(const Scene& scene, const Viewpoint& camera, const Trace& trace) {
+    const std::optional<double> level = trace.ground_level ? trace.ground_level : scene.lowest_level(trace.up);
+    const Bounds bounds = scene.bounds();
+    if (!level || bounds.empty()) {
         return Vec4(0.0F);
     }
     const DVec3 up = glm::normalize(trace.up);
-    const double level = trace.ground_level.value_or(extent_along(bounds, DVec3(0.0), up).x);
-    return {Vec3(up), glm::dot(camera.origin, up) - level + 1e-4 * glm::length(bounds.size())};
+    return {Vec3(up), glm::dot(camera.origin, up) - *level + 1e-4 * glm::length(bounds.size())};
 }
 
-wgsl::TraceJob job_of(const Bounds& bounds, const Viewpoint& camera, const Look& look) {
+wgsl::TraceJob job_of(const Scene& scene, const Viewpoint& camera, const Look& look) {
+    const Bounds bounds = scene.bounds();
     const double radius = bounds.empty() ? 1.0 : std::clamp(0.5 * glm::length(bounds.size()), 1e-15, 1e15);
-    return {.ground = ground_under(bounds, camera, look.trace),
+    return {.ground = look.trace.ground ? ground_under(scene, camera, look.trace) : Vec4(0.0F),
             .lens_slope = Vec2(camera.slope),
             .lens_offset = Vec2(camera.offset),
             .clip = Vec2(camera.near, std::min(camera.far, 1e30)),
@@ -58,20 +60,22 @@ void Tracer::prepare(GpuScene& scene) {
     }
 }
 
-void Tracer::set_up(const GpuScene& scene, const scene::DrawState& state, const Bounds& bounds, const Viewpoint& camera,
-                    const Look& look) {
-    Subject subject{
-        scene.version(), {state.lights.version(), state.decals.version(), state.paint_images.version()}, camera, look};
+void Tracer::set_up(const GpuScene& uploaded, const Scene& scene, const scene::DrawState& state,
+                    const Viewpoint& camera, const Look& look) {
+    Subject subject{uploaded.version(),
+                    {state.lights.version(), state.decals.version(), state.paint_images.version()},
+                    camera,
+                    look};
     subject.look.trace.samples = 0;
     if (!subject_ || subject_->scene_version != subject.scene_version) {
-        kernels_.update(scene, state);
+        kernels_.update(uploaded, state);
     }
     if (subject_ != subject || samples_on_film_ > look.trace.samples) {
         samples_on_film_ = 0;
     }
     subject_ = std::move(subject);
-    bounds_ = bounds;
-    job_ = job_of(bounds, camera, look);
+    bounds_ = scene.bounds();
+    job_ = job_of(scene, camera, look);
     job_.cell_span = context_.options.samples > 1 ? 2 : 1;
 }
 

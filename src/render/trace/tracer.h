@@ -17,7 +17,7 @@ public:
 
     void prepare(GpuScene& scene);
     /// Takes on a frame of a scene that has been uploaded.
-    void set_up(const GpuScene& scene, const scene::DrawState& state, const Bounds& bounds, const Viewpoint& camera,
+    void set_up(const GpuScene& uploaded, const Scene& scene, const scene::DrawState& state, const Viewpoint& camera,
                 const Look& look);
     uint64_t max_tile_pixels() const { return film_.max_tile_pixels(job_); }
 
