@@ -62,12 +62,14 @@ TEST_P(Retained, EditsGiveThePictureOfAFreshUpload) {
         renderer().render(Scene(), overview, small, plain_look());  // makes it forget the scene
         const Image followed = follower.render(scene, overview, small, plain_look());
         const Image fresh = renderer().render(scene, overview, small, plain_look());
-        int difference = 0;
-        for (size_t i = 0; i < fresh.pixels.size(); ++i) {
-            difference = std::max(difference, std::abs(followed.pixels[i] - fresh.pixels[i]));
+        int different = 0;
+        for (uint32_t i = 0; i < small.width * small.height; ++i) {
+            const glm::uvec2 at(i % small.width, i / small.width);
+            different += pixel(followed, at.x, at.y) != pixel(fresh, at.x, at.y) ? 1 : 0;
         }
         // An image may lie elsewhere in the atlas, where a GPU's filter rounds in another way.
-        ASSERT_LE(difference, follower.options().table == TableBackend::Arrays ? 1 : 0) << step;
+        const bool rounds = follower.options().table == TableBackend::Arrays && !device_for().adapter().is_cpu;
+        ASSERT_LE(different, rounds ? 4 : 0) << step;
     }
 }
 
