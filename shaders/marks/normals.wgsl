@@ -1,5 +1,7 @@
 // The two words that hold a sample's normals.
 
+#include "scene/vectors.wgsl"
+
 struct Normals {
     // Both are on the side that is seen.
     face: vec3f,
@@ -11,11 +13,6 @@ struct Normals {
 
 const MOST_CURVATURE = 4.0;
 const STROKE_CODE = 255u;
-
-// Cigolle et al. 2014, "A Survey of Efficient Representations for Independent Unit Vectors".
-fn foldOctahedron(p: vec2f, isBelow: bool) -> vec2f {
-    return select(p, (1.0 - abs(p.yx)) * select(vec2f(-1.0), vec2f(1.0), p >= vec2f(0.0)), isBelow);
-}
 
 fn squareFromDirection(v: vec3f) -> vec2f {
     return foldOctahedron(v.xy / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-30), v.z < 0.0);

@@ -19,3 +19,17 @@ fn anyTangent(n: vec3f) -> vec3f {
     let a = -1.0 / (side + n.z);
     return vec3f(1.0 + side * n.x * n.x * a, side * n.x * n.y * a, -side * n.x);
 }
+
+fn axesAbout(normal: vec3f) -> mat3x3f {
+    let tangent = anyTangent(normal);
+    return mat3x3f(tangent, cross(normal, tangent), normal);
+}
+
+// Cigolle et al. 2014, "A Survey of Efficient Representations for Independent Unit Vectors".
+fn foldOctahedron(p: vec2f, isBelow: bool) -> vec2f {
+    return select(p, (1.0 - abs(p.yx)) * select(vec2f(-1.0), vec2f(1.0), p >= vec2f(0.0)), isBelow);
+}
+
+fn meanComponent(v: vec3f) -> f32 {
+    return dot(v, vec3f(1.0 / 3.0));
+}

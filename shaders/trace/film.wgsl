@@ -1,5 +1,6 @@
 // Sums each cell's samples in 64-bit fixed point. Integers add up alike in any order, so a picture is repeatable.
 
+#include "scene/vectors.wgsl"
 #include "trace/paths.wgsl"
 
 @group(2) @binding(4) var<storage, read_write> film: array<atomic<u32>>;
@@ -48,10 +49,10 @@ fn speckLimit(path: Path) -> f32 {
 }
 
 fn addLight(path: Path, light: vec3f) {
-    let level = dot(light, vec3f(1.0 / 3.0));
+    let level = meanComponent(light);
     let limited = light * min(speckLimit(path) / max(level, 1e-20), 1.0);
     if (isSet(path.flags, PATH_CATCHES_SHADOW)) {
-        addToFilm(path, FILM_GROUND_LIT, dot(limited, vec3f(1.0 / 3.0)));
+        addToFilm(path, FILM_GROUND_LIT, meanComponent(limited));
         return;
     }
     addToFilm(path, FILM_RED, limited.r);

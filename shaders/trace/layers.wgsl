@@ -25,10 +25,6 @@ struct Wall {
     ior: f32,
 }
 
-fn mean(color: vec3f) -> f32 {
-    return dot(color, vec3f(1.0 / 3.0));
-}
-
 // A shading normal may lean so far that its mirror direction is under the triangle. It is turned back just enough.
 fn visibleNormal(normal: vec3f, face: vec3f, toViewer: vec3f) -> vec3f {
     let mirror = reflect(-toViewer, normal);
@@ -68,7 +64,7 @@ fn addGlass(layering: ptr<function, Layering>, bsdf: Bsdf, wall: Wall, admitted:
         layering.lobes.glass = layering.straight;
         layering.lobes.glassAlpha = ggxAlpha(bsdf.roughness);
         layering.lobes.eta = select(ior, 1.0 / ior, wall.isInside);
-        layering.lobes.innerF0 = mean(bsdf.f0);
+        layering.lobes.innerF0 = meanComponent(bsdf.f0);
         return;
     }
     let roughness = transmissionRoughness(bsdf);
@@ -130,8 +126,8 @@ fn layersOf(material: Bsdf, surface: Surface, toViewer: vec3f, wall: Wall) -> La
         layering.lobes.coatNormal = bsdf.clearcoatNormal * layering.axes;
     }
 
-    let front = vec4f(mean(specular), mean(layering.lobes.diffuse), mean(layering.lobes.sheen) * response.sheenAlbedo, opaque * response.coat);
-    let through = vec2f(mean(layering.lobes.diffuseThrough), select(max(mean(layering.straight), layering.lobes.inner), 0.0, layering.isClear));
+    let front = vec4f(meanComponent(specular), meanComponent(layering.lobes.diffuse), meanComponent(layering.lobes.sheen) * response.sheenAlbedo, opaque * response.coat);
+    let through = vec2f(meanComponent(layering.lobes.diffuseThrough), select(max(meanComponent(layering.straight), layering.lobes.inner), 0.0, layering.isClear));
     layering.albedo = dot(front, vec4f(1.0)) + through.x + through.y;
     layering.lobes.frontShares = front / max(layering.albedo, 1e-20);
     layering.lobes.throughShares = through / max(layering.albedo, 1e-20);

@@ -1,5 +1,6 @@
 // The layout of the tables that shared/trace.wgsl describes. The module declares `tableRow`.
 
+#include "scene/vectors.wgsl"
 #include "shared/trace.wgsl"
 
 fn rowsAboveLevel(level: u32) -> u32 {
@@ -30,20 +31,16 @@ fn emitterRunAt(key: u32, isSlot: bool) -> EmitterRun {
 // The sky is a square, which folds onto an octahedron about y. Its cells are the tree's leaves, in Morton order.
 const SKY_SIDE = 1u << SKY_LEVELS;
 
-fn foldOctahedron(p: vec2f) -> vec2f {
-    return (1.0 - abs(p.yx)) * select(vec2f(-1.0), vec2f(1.0), p >= vec2f(0.0));
-}
-
 // `place` is in cells. The result is on the octahedron, and is not of unit length.
 fn skyPoint(place: vec2f) -> vec3f {
     let p = 2.0 * place / f32(SKY_SIDE) - 1.0;
     let height = 1.0 - abs(p.x) - abs(p.y);
-    let around = select(p, foldOctahedron(p), height < 0.0);
+    let around = foldOctahedron(p, height < 0.0);
     return vec3f(around.x, height, around.y);
 }
 
 fn skyPlace(point: vec3f) -> vec2f {
-    return (0.5 + 0.5 * select(point.xz, foldOctahedron(point.xz), point.y < 0.0)) * f32(SKY_SIDE);
+    return (0.5 + 0.5 * foldOctahedron(point.xz, point.y < 0.0)) * f32(SKY_SIDE);
 }
 
 // What a cell would subtend, were it all like this point.

@@ -50,11 +50,6 @@ fn mirrored(v: vec3f) -> vec3f {
     return vec3f(v.xy, -v.z);
 }
 
-fn axesAbout(normal: vec3f) -> mat3x3f {
-    let tangent = anyTangent(normal);
-    return mat3x3f(tangent, cross(normal, tangent), normal);
-}
-
 fn stretchedLength(alpha: vec2f, v: vec3f) -> f32 {
     return length(vec3f(v.xy * alpha, v.z));
 }

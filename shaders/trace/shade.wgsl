@@ -121,7 +121,7 @@ fn addBareGround(walk: Walk) {
     if ((walk.path.flags & (PATH_SHADOW | SHADOW_TO_EMITTER)) == PATH_SHADOW) {
         light += walk.shadow.light;
     }
-    addToFilm(walk.path, FILM_GROUND_BARE, mean(light));
+    addToFilm(walk.path, FILM_GROUND_BARE, meanComponent(light));
 }
 
 fn scatterAt(walk: ptr<function, Walk>, point: Point, mark: Mark) {
@@ -156,7 +156,7 @@ fn continuePath(walk: ptr<function, Walk>, point: Point, mark: Mark) {
         let density = path.lightShares.y * emitterDensityOfHit(mark.id, point.corners, point.position - path.position);
         addLight(path, path.throughput * point.emission * misWeight(path.density, density));
     }
-    let clear = select(0.0, mean(point.layering.straight), point.layering.isClear);
+    let clear = select(0.0, meanComponent(point.layering.straight), point.layering.isClear);
     if (stops && clear > 0.0) {
         let chance = clear / (clear + point.layering.albedo);
         stops = random.y >= chance;

@@ -16,10 +16,6 @@ fn setWeight(levelRow: u32, index: u32, weight: f32) {
     tables[4u * levelRow + index] = bitcast<u32>(select(0.0, min(weight, 1e30), weight > 0.0));
 }
 
-fn brightness(color: vec3f) -> f32 {
-    return dot(color, vec3f(1.0 / 3.0));
-}
-
 // Surfaces find the sky's even part well enough by themselves, so most of it is left to them (Karlik et al. 2019,
 // "MIS Compensation").
 @compute @workgroup_size(8, 8)
@@ -28,10 +24,10 @@ fn weighSky(@builtin(global_invocation_id) cell: vec3u) {
     var sum = 0.0;
     for (var i = 0u; i < taps * taps; i++) {
         let place = vec2f(cell.xy) + (vec2f(vec2u(i % taps, i / taps)) + 0.5) / f32(taps);
-        sum += brightness(environmentRadiance(skyPoint(place), 0.0));
+        sum += meanComponent(environmentRadiance(skyPoint(place), 0.0));
     }
     let level = sum / f32(taps * taps);
-    let even = 0.5 * brightness(environmentDiffuse(vec3f(0.0, 1.0, 0.0)) + environmentDiffuse(vec3f(0.0, -1.0, 0.0)));
+    let even = 0.5 * meanComponent(environmentDiffuse(vec3f(0.0, 1.0, 0.0)) + environmentDiffuse(vec3f(0.0, -1.0, 0.0)));
     let weight = max(level - even, 0.1 * level) * skyCellAngle(skyPoint(vec2f(cell.xy) + 0.5));
     setWeight(rowsAboveLevel(SKY_LEVELS - 1u), mortonIndex(cell.xy), weight);
 }
@@ -46,7 +42,7 @@ fn meanEmission(triangle: Triangle) -> f32 {
         let surface = coloredSurface(corners, Barycentrics(place, vec3f(-0.5, 0.5, 0.0), vec3f(-0.5, 0.0, 0.5), 0.0));
         sum += 0.25 * texel(material, surface, ROLE_EMISSIVE).rgb;
     }
-    return brightness(material.core.emissive * sum);
+    return meanComponent(material.core.emissive * sum);
 }
 
 // It runs once for each page.
