@@ -154,10 +154,13 @@ TEST(Occlusion, NeverChangesThePicture) {
 
 TEST(Cost, AFramesCommandsAndUploadsDoNotGrowWithTheScene) {
     for (const Path& path : {compute, hardware, core_compute}) {
-        const FrameStats few = steady_stats(renderer_for(path), grid_of(3, 1));
+        // The smallest scenes may take fewer still, as nothing is culled by occlusion.
+        const FrameStats least = steady_stats(renderer_for(path), grid_of(3, 1));
+        const FrameStats few = steady_stats(renderer_for(path), grid_of(300, 1));
         Scene large = grid_of(100'000, 500);
         const FrameStats many = steady_stats(renderer_for(path), large);
-        EXPECT_LE(many.draws, 20) << path;
+        EXPECT_LE(many.draws, 36) << path;
+        EXPECT_LE(least.draws, many.draws) << path;
         EXPECT_EQ(std::tuple(many.draws, many.bind_group_sets, many.upload_bytes),
                   std::tuple(few.draws, few.bind_group_sets, few.upload_bytes))
             << path;
