@@ -26,7 +26,7 @@ class Check:
 
 
 CHECKS = {
-    "raster": Check(["--raster compute", "--raster hardware"], 42),
+    "raster": Check(["--raster compute", "--raster hardware", "--raster mixed"], 42),
     "binding": Check([f"--binding {binding}" for binding in BINDINGS], 42),
     "table": Check(["--table native", "--table arrays", "--limits core"], 38),
 }

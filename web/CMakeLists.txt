@@ -48,8 +48,10 @@ sources(gpu ${src}/gpu *.cpp standard/*.cpp table/*.cpp upload/*.cpp web/*.cpp
     WITHOUT mapping_budget.cpp native_adapters.cpp surface.cpp vulkan_setup.cpp)
 bindery_library(gpu ${gpu} ${CMAKE_CURRENT_BINARY_DIR}/layout_check.cpp)
 target_link_libraries(bindery_gpu PUBLIC bindery::base)
+# Binding arrays are wgpu-native's alone.
 bindery_embed_shaders(bindery_gpu
-    FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/)
+    FUNCTION bindery::gpu::table_shader_files DIRECTORY ${PROJECT_SOURCE_DIR}/shaders/table PREFIX table/
+    EXCLUDE "^(binding_arrays|native|heterogeneous|storage)")
 
 # All else is compiled to be small. Each texel passes through the first of these; each token of a file, and each node of
 # an animation or a ray, through the second.

@@ -33,10 +33,14 @@ async function bundle(outdir, sources) {
   }
 }
 
-/** Drops the functions' names, after sorting by them: like code then lies together, where gzip finds it. */
+/**
+ * Optimises once more with the whole program in view. It then drops the functions' names, after sorting by them: like code
+ * lies together, where gzip finds it.
+ */
 function pack(name, file) {
   const features = WASM_FEATURES.split(" ").map((feature) => `--enable-${feature}`);
-  const options = [path.join(wasm, `bin/${name}.wasm`), "--reorder-functions-by-name", ...features, "-o", file];
+  const passes = ["--low-memory-unused", "--gufa", "-Oz", "--reorder-functions-by-name"];
+  const options = [path.join(wasm, `bin/${name}.wasm`), ...passes, ...features, "-o", file];
   execFileSync(path.join(process.env.EM_BINARYEN_ROOT, "bin/wasm-opt"), options, { stdio: "inherit" });
 }
 

@@ -79,6 +79,7 @@ Record ModelRenderer::render(const Job& job, const fs::path& staging) {
     }
     const app::Stopwatch watch;
     Record record{.input = job.input, .source = job.source, .folder = job.folder, .program = plan_.program};
+    record.raster = Setting::find("raster").word(renderer_.options().raster);
     // Taken before the work, so that a file which changes meanwhile is drawn again next time.
     Fingerprint fingerprint = plan_.settings_fingerprint;
     fingerprint.add_file(job.input);

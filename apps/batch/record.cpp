@@ -131,6 +131,7 @@ std::string Record::line() const {
         json.set("outputs", outputs);
         app::write_warnings(json, warnings);
         json.set("exposure", app::shortest_decimal(exposure));
+        json.set("raster", raster);
         json.set("timings", [&] { write_timings(json, timings); });
         json.set("files", files);
         json.set("fingerprint", fingerprint);

@@ -30,7 +30,8 @@ struct Record {
     std::string source_checksum;
     std::string outputs_checksum;
     std::string program;
-    float exposure = 1.0F;  ///< This and `timings` are written, but not read.
+    float exposure = 1.0F;  ///< This and the next two are written, but not read.
+    std::string raster;
     Timings timings;
     std::string code;   ///< Empty if all went well.
     std::string error;  ///< Likewise.

@@ -211,6 +211,7 @@ void check_together(const Options& options) {
             "expected a MODEL or --decals; see `bindery bench --help`");
     require(request.renderer.raster != Raster::Compute || has_gpu_binding,
             "--raster compute goes only with --binding gpu");
+    require(request.renderer.raster != Raster::Mixed || has_gpu_binding, "--raster mixed goes only with --binding gpu");
     require(request.look.trace.samples == 0 || has_gpu_binding, "--trace goes only with --binding gpu");
     require(!request.sequence.is_wanted() || request.sequence.turntable || request.pose.animation,
             "--frames and --fps need --turntable or --animation; nothing would move");

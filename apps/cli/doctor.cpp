@@ -1,6 +1,9 @@
+#include <bindery/raster_timing.h>
+
 #include <cstdlib>
 
 #include "commands.h"
+#include "common/text.h"
 #include "console/output.h"
 
 namespace bindery::app {
@@ -50,6 +53,20 @@ void print_adapters() {
     }
 }
 
+void print_timings(const Device& device) {
+    const std::optional<RasterTimings> remembered = remembered_raster_timings(device);
+    const RasterTimings timings = remembered ? *remembered : time_rasterisers(device);
+    const auto part = [](const char* name, double ms) { return name + decimal(ms, 2) + " ms"; };
+    print(row("timings", part("compute ", timings.compute_ms) + part(", mixed ", timings.mixed_ms) +
+                             part(", hardware ", timings.hardware_ms)));
+    if (!timings.snaps_alike) {
+        print(row("  snapping", "the hardware's is coarser than 1/256 pixel, so only compute is free of cracks"));
+    }
+    const char* unkept = device.adapter().is_cpu ? "is compute on a CPU driver, whose timings vary with the load"
+                                                 : "is compute, as the cache folder cannot be written";
+    print(row("  auto", remembered ? "goes by these, which are kept in the cache folder" : unkept));
+}
+
 /// Draws a green triangle over the middle of a small picture, and looks.
 void try_drawing(Renderer& renderer) {
     constexpr uint32_t side = 16;
@@ -82,6 +99,7 @@ void run_doctor(const Options& options) {
     print(row("  raster", Setting::find("raster").word(renderer.options().raster)));
     try_drawing(renderer);
     print(row("test picture", "correct"));
+    print_timings(device);
 }
 
 }  // namespace bindery::app

@@ -13,6 +13,8 @@ public:
     /// One for another thread, with the same pipelines.
     JobRenderer sibling() const;
 
+    const RendererOptions& options() const { return renderer_.options(); }
+
     /// As RenderJob::meter and RenderJob::render.
     void meter(RenderJob& job, uint32_t views, const std::function<Camera(uint32_t view)>& seek);
     RenderResult render(const RenderJob& job, const Camera& camera);

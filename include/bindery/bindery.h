@@ -8,6 +8,7 @@
 #include <bindery/file.h>
 #include <bindery/layer.h>
 #include <bindery/parts.h>
+#include <bindery/raster_timing.h>
 #include <bindery/render_job.h>
 #include <bindery/renderer.h>
 #include <bindery/scene.h>

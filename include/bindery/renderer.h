@@ -20,13 +20,15 @@ using gpu::TableBackend;
 /// How draws reach their data. All give the same picture; see docs/binding.md.
 enum class Binding { Gpu, Instanced, Dynamic, Pooled, Rebuild };
 
-enum class Raster { Auto, Compute, Hardware };
+/// What finds the triangle at each sample. `Mixed` gives small ones to compute and large ones to the hardware.
+enum class Raster { Auto, Compute, Hardware, Mixed };
 
 struct RendererOptions {
     uint32_t samples = 4;  ///< 4 or 1.
     Binding binding = Binding::Gpu;
     TableBackend table = TableBackend::Auto;
-    Raster raster = Raster::Auto;  ///< `Compute` goes only with Binding::Gpu.
+    /// `Auto` is the fastest on this device; see raster_timing.h. `Compute` and `Mixed` go only with Binding::Gpu.
+    Raster raster = Raster::Auto;
     /// The most bytes of texels, mipmaps included, for a scene's images. Over it, the largest lose their top mip
     /// levels. With or without one, so they do when the device refuses memory. FrameStats::reduced_images tells.
     std::optional<uint64_t> texture_budget;

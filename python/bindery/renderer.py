@@ -92,7 +92,7 @@ class Renderer:
         samples: Literal[1, 4] = 4,
         binding: Literal["gpu", "instanced", "dynamic", "pooled", "rebuild"] = "gpu",
         table: Literal["auto", "native", "arrays"] = "auto",
-        raster: Literal["auto", "compute", "hardware"] = "auto",
+        raster: Literal["auto", "compute", "hardware", "mixed"] = "auto",
         texture_budget: int | None = None,
     ) -> None:
         self.device = device or Device()

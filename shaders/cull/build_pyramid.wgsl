@@ -9,16 +9,21 @@
 const NEAREST = 0xffffffffu;
 
 fn farthestOfSixteen(texel: vec2u) -> u32 {
-    var depths = vec4u(NEAREST);
-    let first = vec2i(4u * texel);
-    let end = min(first + 4, view.tileSize);
+    var farthest = NEAREST;
+    let first = view.tileOrigin + vec2i(4u * texel);
+    let end = min(first + 4, view.tileOrigin + view.tileSize);
+    let isComputed = all(first < end) && isOccupied(first);
     // Nothing is farther than the background.
-    for (var y = first.y; y < end.y && all(depths != vec4u(0u)); y++) {
+    for (var y = first.y; y < end.y && farthest != 0u; y++) {
         for (var x = first.x; x < end.x; x++) {
-            depths = min(depths, select(depths, loadSamples(view.tileOrigin + vec2i(x, y)).high, samplesInUse()));
+            var depths = bitcast<vec4u>(targetDepths(vec2i(x, y)));
+            if (isComputed) {
+                depths = max(depths, loadComputedSamples(vec2i(x, y)).high);
+            }
+            farthest = min(farthest, farthestOf(depths));
         }
     }
-    return min(min(depths.x, depths.y), min(depths.z, depths.w));
+    return farthest;
 }
 
 var<workgroup> fine: array<array<u32, 16>, 16>;

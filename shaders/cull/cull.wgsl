@@ -1,4 +1,4 @@
-// Says which clusters a view may see. The module adds list.wgsl or list_in_order.wgsl.
+// Says which clusters a view may see. The module adds list.wgsl.
 
 #include "cull/bounds.wgsl"
 #include "cull/occlusion.wgsl"

@@ -13,7 +13,8 @@ fn cullClusters(@builtin(global_invocation_id) thread: vec3u, @builtin(local_inv
         atomicStore(&survivors, 0u);
     }
     workgroupBarrier();
-    let isListed = thread.x < batch.clusterCount && survives(thread.x);
+    let index = batch.first + thread.x;
+    let isListed = index < batch.clusterCount && survives(index);
     var place = 0u;
     if (isListed) {
         place = atomicAdd(&survivors, 1u);
@@ -24,6 +25,6 @@ fn cullClusters(@builtin(global_invocation_id) thread: vec3u, @builtin(local_inv
     }
     workgroupBarrier();
     if (isListed) {
-        listed.items[firstPlace + place] = visibleItem(thread.x);
+        listed.items[firstPlace + place] = visibleItem(index);
     }
 }

@@ -1,6 +1,6 @@
-// Tests boxes against `pyramid`, an array of floats that the module declares.
+// Tests boxes against the depth pyramid.
 
-#include "cull/pyramid.wgsl"
+#include "cull/behind_pyramid.wgsl"
 #include "raster/coplanar.wgsl"
 #include "scene/shape.wgsl"
 
@@ -24,16 +24,5 @@ fn isBehindPyramid(box: Box, instance: Instance, isLineOrPoint: bool) -> bool {
     let lineSlack = select(0.0, depthOfPixelWidths(DEEPEST_LINE, high.z), isLineOrPoint);
     let nearest = (high.z + lineSlack) * (1.00002 + WIDEST_TIE) + 0.02 * (high.z - low.z);
     let corner = 0.5 * vec2f(view.size) - vec2f(view.tileOrigin);
-    let pixels = vec4u(clamp(vec4f(low.xy - 0.75, high.xy + 0.75) + corner.xyxy, vec4f(0.0), vec4f(view.tileSize.xyxy - 1)));
-    let side = max(pixels.z - pixels.x, pixels.w - pixels.y);
-    let level = u32(side > 32u) + u32(side > 128u);
-    let texels = pixels >> vec4u(pyramidShift(level));
-    for (var y = texels.y; y <= texels.w; y++) {
-        for (var x = texels.x; x <= texels.z; x++) {
-            if (pyramid[pyramidAddress(level, vec2u(x, y))] <= nearest) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return isRectBehindPyramid(vec4f(low.xy - 0.75, high.xy + 0.75) + corner.xyxy, nearest);
 }

@@ -4,5 +4,5 @@ struct VisibleClusters {
     items: array<u32>,
 }
 
-// Set in an item, or in a patch's id, where a section plane may pass through it. No other is tested against the planes.
+// Set in an item where a section plane may pass through it. No other is tested against the planes.
 const CROSSED = 0x80000000u;

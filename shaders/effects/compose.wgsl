@@ -1,15 +1,14 @@
 // Gathers what the other passes found into one texel a pixel, which picture/effects.wgsl reads.
 
 #include "effects/lines.wgsl"
-#include "effects/filter_occlusion.wgsl"
 #include "effects/outline.wgsl"
+#include "effects/upsample_occlusion.wgsl"
 
 @group(2) @binding(0) var<storage, read> visibility: array<vec2u>;
-@group(2) @binding(1) var<storage, read> normals: array<vec2u>;
-@group(2) @binding(2) var<storage, read> edgeLengths: array<u32>;
-@group(2) @binding(3) var<storage, read> noisyAmbientVisibility: array<f32>;
-@group(2) @binding(4) var<storage, read> highlightShares: array<u32>;
-@group(2) @binding(5) var effectsOut: texture_storage_2d<rg32uint, write>;
+@group(2) @binding(1) var<storage, read> edgeLengths: array<u32>;
+@group(2) @binding(2) var<storage, read> receivers: array<Receiver>;
+@group(2) @binding(3) var<storage, read> highlightShares: array<u32>;
+@group(2) @binding(4) var effectsOut: texture_storage_2d<rg32uint, write>;
 
 // Caps that face away from the view are darker, so that the sides of a box can be told apart. 0 without a cap.
 fn capBrightness(id: u32) -> f32 {
@@ -37,7 +36,7 @@ fn composeEffects(
     var shares = vec4f(1.0, 0.0, 0.0, 0.0);
     var caps = vec4f();
     if ((view.effects & EFFECT_OCCLUSION) != 0u) {
-        shares.x = filteredAmbientVisibility(pixel);
+        shares.x = ambientVisibilityOf(pixel);
     }
     if ((view.effects & EFFECT_EDGES) != 0u) {
         shares.y = edgeCoverage(pixel);

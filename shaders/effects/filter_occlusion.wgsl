@@ -1,42 +1,47 @@
-// Filters `noisyAmbientVisibility` along the surface. The module declares it, and `normals`.
+// Filters ambient occlusion along each surface, so nothing bleeds across a silhouette. The window weighs each texel of
+// the 4 x 4 pattern alike.
 
-#include "effects/normals.wgsl"
-#include "effects/surfaces.wgsl"
-#include "raster/visibility.wgsl"
+#include "effects/occlusion_grid.wgsl"
 
-// The share of the environment that the pixel's surfaces see. Each sample takes only from neighbours on its own surface,
-// so nothing bleeds across a silhouette. The window weighs each pixel of the 4 x 4 pattern alike.
-fn filteredAmbientVisibility(pixel: vec2i) -> f32 {
-    let depths = opaqueDepths(pixel);
-    let covered = select(vec4f(0.0), vec4f(1.0), depths > vec4f(0.0));
-    if (all(covered == vec4f(0.0))) {
-        return 1.0;
+@group(2) @binding(0) var<storage, read_write> receivers: array<Receiver>;
+
+const SIDE = 8;
+const REACH = 2;
+const SHARED_SIDE = SIDE + 2 * REACH;
+
+// The positions, with the light that each loses, and the normals of the texels that the workgroup reads.
+var<workgroup> points: array<vec4f, SHARED_SIDE * SHARED_SIDE>;
+var<workgroup> normals: array<vec3f, SHARED_SIDE * SHARED_SIDE>;
+
+@compute @workgroup_size(SIDE, SIDE)
+fn filterOcclusion(
+    @builtin(workgroup_id) block: vec3u,
+    @builtin(local_invocation_id) thread: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let corner = firstTexel() + SIDE * vec2i(block.xy);
+    for (var i = i32(lane); i < SHARED_SIDE * SHARED_SIDE; i += SIDE * SIDE) {
+        let index = texelIndex(clamp(corner - REACH + vec2i(i % SHARED_SIDE, i / SHARED_SIDE), firstTexel(), lastTexel()));
+        points[i] = vec4f(receivers[index].position, 1.0 - receivers[index].noisy);
+        normals[i] = receivers[index].normal;
     }
-    let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
-    var faces: mat4x3f;
-    var heights: vec4f;
-    var tolerances: vec4f;
-    for (var i = 0u; i < 4u; i++) {
-        let position = positionAt(samplePlace(pixel, i), select(nearest, depths[i], depths[i] > 0.0));
-        faces[i] = unpackFace(normals[sampleIndex(pixel, i)]);
-        heights[i] = dot(faces[i], position);
-        tolerances[i] = 3.0 * pixelWidthAt(position) + roundingAt(position);
+    workgroupBarrier();
+    let texel = corner + vec2i(thread.xy);
+    let middle = (i32(thread.y) + REACH) * SHARED_SIDE + i32(thread.x) + REACH;
+    let position = points[middle].xyz;
+    let normal = normals[middle];
+    if (any(texel > lastTexel()) || all(normal == vec3f())) {
+        return;
     }
-    var sums = vec4f();
-    var weights = vec4f();
-    for (var y = -2; y <= 2; y++) {
-        for (var x = -2; x <= 2; x++) {
-            let other = clampToTile(pixel + vec2i(x, y));
-            let depth = sampleDepth(other, 0u);
-            if (depth > 0.0) {
-                let onPlane = saturate(1.5 - abs(positionAt(samplePlace(other, 0u), depth) * faces - heights) / tolerances);
-                let alike = saturate(2.0 * (unpackFace(normals[sampleIndex(other, 0u)]) * faces) - 0.5);
-                // A sample with no such neighbour takes the plain mean.
-                let weight = (onPlane * alike + 1e-4) * (select(1.0, 0.5, abs(x) == 2) * select(1.0, 0.5, abs(y) == 2));
-                sums += weight * (1.0 - noisyAmbientVisibility[pixelIndex(other)]);
-                weights += weight;
-            }
+    let perGap = 1.0 / planeTolerance(position);
+    var sum = vec2f();
+    for (var y = -REACH; y <= REACH; y++) {
+        for (var x = -REACH; x <= REACH; x++) {
+            let point = points[middle + y * SHARED_SIDE + x];
+            let onPlane = saturate(1.5 - abs(dot(point.xyz - position, normal)) * perGap);
+            let alike = saturate(2.0 * dot(normals[middle + y * SHARED_SIDE + x], normal) - 0.5);
+            sum += vec2f(point.w, 1.0) * (onPlane * alike * (select(1.0, 0.5, abs(x) == REACH) * select(1.0, 0.5, abs(y) == REACH)));
         }
     }
-    return 1.0 - dot(covered, sums / max(weights, vec4f(1e-10))) / dot(covered, covered);
+    receivers[texelIndex(texel)].filtered = 1.0 - sum.x / sum.y;
 }

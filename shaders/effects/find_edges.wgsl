@@ -25,7 +25,7 @@ struct Probe {
 }
 
 fn idAt(pixel: vec2i, sampleNumber: u32) -> u32 {
-    let found = visibility[sampleIndex(pixel, sampleNumber)];
+    let found = loadSample(pixel, sampleNumber);
     return select(found.x, BACKGROUND, found.y == 0u);
 }
 

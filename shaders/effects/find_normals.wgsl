@@ -1,5 +1,6 @@
 // Finds the normals at each sample of the visibility buffer. It runs once for each page.
 
+#include "effects/faces.wgsl"
 #include "effects/normals.wgsl"
 #include "effects/surfaces.wgsl"
 #include "raster/visibility.wgsl"
@@ -23,15 +24,13 @@ fn curvatureOf(corners: mat3x3f, unit: mat3x3f) -> f32 {
 fn describeTriangle(triangle: Triangle, pixel: vec2i, samples: u32) {
     let world = triangle.world;
     let weights = barycentrics(triangle.screen, pixel);
-    let toViewer = towardsViewer(world[0]);
-    let plane = safeNormalize(cross(safeNormalize(world[1] - world[0]), safeNormalize(world[2] - world[0])));
     let isLineOrPoint = shapeArity(triangle.cluster.shape) < 3u;
-    let face = select(select(-plane, plane, dot(plane, toViewer) >= 0.0), toViewer, isLineOrPoint || dot(plane, plane) < 0.5);
+    let face = visibleFace(triangle);
 
     let local = cornerValues(triangle, ATTRIBUTE_NORMAL, vec4f(0.0));
     let turned = normalMatrix(linearPart(triangle.instance)) * mat3x3f(local[0].xyz, local[1].xyz, local[2].xyz);
     let unit = mat3x3f(safeNormalize(turned[0]), safeNormalize(turned[1]), safeNormalize(turned[2]));
-    let isFront = (dot(plane, toViewer) >= 0.0) != ((triangle.instance.flags & INSTANCE_MIRRORED) != 0u);
+    let isFront = (dot(planeNormal(world), towardsViewer(world[0])) >= 0.0) != ((triangle.instance.flags & INSTANCE_MIRRORED) != 0u);
     let inside = saturate(weights.value);
     let pixelWidth = pixelWidthAt(world * (inside / (inside.x + inside.y + inside.z)));
     let packed = packFace(face, curvatureOf(world, unit) * pixelWidth, isLineOrPoint);

@@ -19,7 +19,7 @@ fn fragmentMain(in: Varyings, @builtin(front_facing) isFront: bool, @builtin(sam
     let covered = ((vec4u(coverage) & SAMPLE_BITS) != vec4u(0u)) & samplesInUse() & keptSamples(in);
     let shown = covered & isInFrontOf(opaqueDepths(pixel), depth.samples, depth.slope, surface.isLineOrPoint);
     // A quad must sample the table together: SwiftShader takes the index from its first pixel, and crashes if that was discarded.
-    if (anyInQuad(any(shown)) && !isHiddenBackFace(in, isFront)) {
+    if (anyInQuad(any(shown))) {
         let color = shadeSurface(loadMaterial(in.object.x), surface, pixel, true);
         if (any(shown)) {
             appendFragment(pixel, shown, depth.samples, in.object.z, packColor(color));

@@ -1,4 +1,4 @@
-// Reads the hardware rasteriser's colours from `opaqueColor`, a ColorTarget that the module declares.
+// Reads forward shading's colours from `opaqueColor`, a ColorTarget that the module declares.
 
 #include "scene/view.wgsl"
 

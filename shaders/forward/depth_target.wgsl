@@ -1,4 +1,4 @@
-// Reads the hardware rasteriser's depths from `opaqueDepth`, a DepthTarget that the module declares.
+// Reads forward shading's depths from `opaqueDepth`, a DepthTarget that the module declares.
 
 #include "scene/view.wgsl"
 

@@ -32,10 +32,6 @@ fn fragmentSurface(in: Varyings, isFront: bool) -> Surface {
         uvPair(in.uv01), uvPair(in.uv23), in.scale, isFront || isLineOrPoint, isLineOrPoint, select(0u, in.object.w, STYLED));
 }
 
-fn isHiddenBackFace(in: Varyings, isFront: bool) -> bool {
-    return !isFront && (in.object.y & TRAIT_DOUBLE_SIDED) == 0u;
-}
-
 fn fragmentPixel(in: Varyings) -> vec2i {
     return view.tileOrigin + vec2i(in.clip.xy);
 }

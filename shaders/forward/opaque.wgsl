@@ -6,7 +6,7 @@
 #include "raster/coplanar.wgsl"
 
 // The samples that neither the section nor the material cuts away.
-fn sampleMask(in: Varyings, surface: Surface, isFront: bool) -> u32 {
+fn sampleMask(in: Varyings, surface: Surface) -> u32 {
     var kept = keptSamples(in);
     if (DISCARDS) {
         let depth = fragmentDepth(in).center;
@@ -14,7 +14,6 @@ fn sampleMask(in: Varyings, surface: Surface, isFront: bool) -> u32 {
         if (hasFeature(material, FEATURE_MASKED)) {
             kept &= samplesCovered(baseColor(material, surface).a, fragmentPixel(in), depth);
         }
-        kept &= vec4(!isHiddenBackFace(in, isFront));
     }
     return dot(vec4u(kept & samplesInUse()), SAMPLE_BITS);
 }
@@ -29,7 +28,7 @@ fn depthMain() {
 
 @fragment
 fn cutDepthMain(in: Varyings, @builtin(front_facing) isFront: bool) -> @builtin(sample_mask) u32 {
-    return sampleMask(in, fragmentSurface(in, isFront), isFront);
+    return sampleMask(in, fragmentSurface(in, isFront));
 }
 
 @fragment
@@ -44,7 +43,7 @@ struct CutFragment {
 
 fn cutFragment(in: Varyings, isFront: bool, shown: u32) -> CutFragment {
     let surface = fragmentSurface(in, isFront);
-    let kept = sampleMask(in, surface, isFront) & shown;
+    let kept = sampleMask(in, surface) & shown;
     if (kept == 0u) {
         discard;
     }

@@ -1,4 +1,4 @@
-// Finishes the pixels that the hardware rasteriser drew.
+// Finishes the pixels that forward shading drew.
 
 #include "forward/color_target.wgsl"
 #include "picture/finish.wgsl"

@@ -8,7 +8,7 @@ fn keptSamples(in: Varyings) -> vec4<bool> {
     let here = vec4f(in.position, 1.0) * in.clip.w;
     let steps = mat2x4f(dpdxFine(here), dpdyFine(here));
     var kept = 15u;
-    if (SECTIONED && (in.object.y & TRAIT_CROSSED) != 0u) {
+    if (SECTIONED) {
         for (var i = 0u; i < SAMPLES; i++) {
             let there = here + steps * sampleOffset(i);
             kept ^= u32(isSectionedAway(there.xyz / there.w)) << i;

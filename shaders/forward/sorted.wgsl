@@ -11,8 +11,8 @@ fn vertexMain(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instan
     let object = drawnObject(drawIndex);
     // Core WebGPU does not number triangles, so their first vertices stand in for settling ties between blended ones.
     let id = object.firstId + min(index, object.idCount - 1u);
-    // The material's group starts at its first row. Nothing is culled, so a section plane may cross any object.
-    var out = placeVertex(vertex, object.instance, vec3u(0u, object.traits | TRAIT_CROSSED, id));
+    // The material's group starts at its first row.
+    var out = placeVertex(vertex, object.instance, vec3u(0u, object.traits, id));
     out.color.a = select(out.color.a, 1.0, OPAQUE_COLORS);
     return out;
 }

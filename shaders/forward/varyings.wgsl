@@ -1,4 +1,4 @@
-// What the vertex stage hands to the fragment stage, however the vertices were fetched.
+// What the vertex stage hands to the fragment stage.
 
 #include "material/surface.wgsl"
 #include "scene/vectors.wgsl"

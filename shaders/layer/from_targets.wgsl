@@ -1,4 +1,4 @@
-// A Layer of the hardware rasteriser's samples.
+// A Layer of the forward renderer's samples.
 
 #include "forward/color_target.wgsl"
 #include "forward/depth_target.wgsl"

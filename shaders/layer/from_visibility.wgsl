@@ -1,4 +1,4 @@
-// A Layer of the compute rasteriser's samples.
+// A Layer of the visibility buffer's samples, which are all shaded.
 
 #include "layer/keep.wgsl"
 #include "shade/shaded.wgsl"
@@ -6,7 +6,7 @@
 @group(2) @binding(6) var<storage, read_write> visibility: array<vec2u>;
 
 fn takeOpaqueColors(pixel: vec2i) -> mat4x4f {
-    let samples = loadSamples(pixel);
-    storeSamples(pixel, Samples(), samples.high != vec4u(0u));
+    let samples = loadComputedSamples(pixel);
+    clearPixel(pixel, samples);
     return sampleColors(samples);
 }

@@ -8,8 +8,7 @@ fn isInFrontOf(opaqueDepths: vec4f, depths: vec4f, depthSlope: vec2f, isLineOrPo
     if (isLineOrPoint) {
         return lineShows(depths, opaqueDepths);
     }
-    let slack = (abs(depthSlope.x) + abs(depthSlope.y)) * (2.0 / f32(SUBPIXELS));
-    return depths * (1.0 + COPLANAR_TOLERANCE) + slack >= opaqueDepths;
+    return depths * (1.0 + COPLANAR_TOLERANCE) + snappingSlack(depthSlope) >= opaqueDepths;
 }
 
 fn appendFragment(pixel: vec2i, covered: vec4<bool>, depths: vec4f, id: u32, payload: vec2u) {

@@ -31,7 +31,9 @@ fn resolveSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
     }
     let color = resolveBlended(opaque[0], background, layers.color[0], layers.unlit[0], layers.transmittance.x);
     var samples = mat4x4f(color, color, color, color);
-    if (SAMPLES > 1u) {
+    // Most pixels show one surface, or none.
+    let isEven = all((opaque[0] == opaque[1]) & (opaque[0] == opaque[2]) & (opaque[0] == opaque[3]) & (layers.transmittance == vec4f(1.0)));
+    if (SAMPLES > 1u && !isEven) {
         samples[1] = resolveBlended(opaque[1], background, layers.color[1], layers.unlit[1], layers.transmittance.y);
         samples[2] = resolveBlended(opaque[2], background, layers.color[2], layers.unlit[2], layers.transmittance.z);
         samples[3] = resolveBlended(opaque[3], background, layers.color[3], layers.unlit[3], layers.transmittance.w);

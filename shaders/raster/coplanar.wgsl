@@ -38,3 +38,8 @@ fn depthTolerance(corners: mat3x3f, instance: Instance, depth: f32) -> f32 {
 fn tiesWith(depths: vec4f, tolerance: f32, nearest: vec4f) -> vec4<bool> {
     return fma(depths, vec4f(tolerance), depths) >= nearest;
 }
+
+// How far snapping or rounding may have tilted one plane against another that it lies in.
+fn snappingSlack(depthSlope: vec2f) -> f32 {
+    return (abs(depthSlope.x) + abs(depthSlope.y)) * (2.0 / f32(SUBPIXELS));
+}

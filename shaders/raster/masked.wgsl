@@ -5,6 +5,9 @@
 #include "shade/interpolate.wgsl"
 #include "shared/occluders.wgsl"
 
+// Only the pipeline of shadow maps has this feature, so every other view sees glass as a surface.
+override CASTS_THROUGH_GLASS = (FEATURES & FEATURE_TRANSMISSION) != 0u;
+
 // A texture's UV and the vertex colour's alpha over a triangle, as planes that are linear in the picture.
 struct TexturePlanes {
     slots: u32,
@@ -15,7 +18,8 @@ struct TexturePlanes {
 }
 
 struct FragmentInputs {
-    id: u32,
+    // If not, the triangle is solid and the rest is unset.
+    isCut: bool,
     // A pixel that depends on neither the tile nor the patch.
     anchor: vec2i,
     material: Material,
@@ -39,6 +43,10 @@ fn texturePlanes(material: Material, role: u32, corners: Surface, alphas: vec3f,
 }
 
 fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
+    let traitsCut = TRAIT_MASKED | TRAIT_BLENDED | select(0u, TRAIT_TRANSMISSIVE, CASTS_THROUGH_GLASS);
+    if ((clusterTraits(triangle.cluster) & traitsCut) == 0u) {
+        return FragmentInputs();
+    }
     let material = loadMaterial(clusterMaterial(triangle.cluster));
     let cutoff = select(0.0, view.blendedCutoff, (clusterTraits(triangle.cluster) & TRAIT_BLENDED) != 0u);
     let anchor = select(view.size / 2, snap(triangle.screen[0]) >> vec2u(8u), canSnap(triangle.screen[0]));
@@ -47,8 +55,55 @@ fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
     let corners = coloredSurface(colors, Barycentrics(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), 0.0));
     let alphas = transpose(colors.color)[3];
     return FragmentInputs(
-        triangle.id, anchor, material, texturePlanes(material, ROLE_BASE_COLOR, corners, alphas, edges),
+        true, anchor, material, texturePlanes(material, ROLE_BASE_COLOR, corners, alphas, edges),
         texturePlanes(material, ROLE_TRANSMISSION, corners, alphas, edges), cutoff);
+}
+
+const PLANES_ROWS = 4u;
+
+fn storePlanes(row: u32, texture: TexturePlanes) {
+    records.rows[row] = vec4u(bitcast<vec3u>(texture.origin), texture.slots);
+    records.rows[row + 1u] = bitcast<vec4u>(texture.planes[0]);
+    records.rows[row + 2u] = bitcast<vec4u>(texture.planes[1]);
+    records.rows[row + 3u] = bitcast<vec4u>(texture.planes[2]);
+}
+
+fn loadPlanes(row: u32) -> TexturePlanes {
+    let first = records.rows[row];
+    let planes = mat3x4f(bitcast<vec4f>(records.rows[row + 1u]), bitcast<vec4f>(records.rows[row + 2u]), bitcast<vec4f>(records.rows[row + 3u]));
+    return TexturePlanes(first.w, bitcast<vec3f>(first.xyz), planes);
+}
+
+fn inputRows(inputs: FragmentInputs) -> u32 {
+    return select(0u, 2u + select(1u, 2u, CASTS_THROUGH_GLASS) * PLANES_ROWS, inputs.isCut);
+}
+
+// Of the material, only what the alpha test reads is kept. Anchors are within the guard band, so they fit 16 bits.
+fn storeInputs(row: u32, inputs: FragmentInputs) {
+    if (!inputs.isCut) {
+        return;
+    }
+    let core = inputs.material.core;
+    records.rows[row] = vec4u(packPixel(inputs.anchor + i32(GUARD_BAND)), core.features, core.roles, core.maskSize);
+    records.rows[row + 1u] = bitcast<vec4u>(vec4f(core.baseColor.a, core.alphaCutoff, core.shadowTransmission, inputs.cutoff));
+    storePlanes(row + 2u, inputs.alpha);
+    if (CASTS_THROUGH_GLASS) {
+        storePlanes(row + 2u + PLANES_ROWS, inputs.transmission);
+    }
+}
+
+fn loadInputs(row: u32) -> FragmentInputs {
+    let words = records.rows[row];
+    let factors = bitcast<vec4f>(records.rows[row + 1u]);
+    var core: MaterialCore;
+    core.features = words.y;
+    core.roles = words.z;
+    core.maskSize = words.w;
+    core.baseColor.a = factors.x;
+    core.alphaCutoff = factors.y;
+    core.shadowTransmission = factors.z;
+    let anchor = unpackPixel(words.x) - i32(GUARD_BAND);
+    return FragmentInputs(true, anchor, Material(0u, core), loadPlanes(row + 2u), loadPlanes(row + 2u + PLANES_ROWS), factors.w);
 }
 
 struct TexturePoint {
@@ -67,7 +122,6 @@ fn texturePointAt(texture: TexturePlanes, offset: vec2i) -> TexturePoint {
     return TexturePoint(Uv(value.xy, ddx, ddy), saturate(value.z));
 }
 
-// Only the pipeline of shadow maps has this feature, so every other view sees glass as a surface.
 fn letsLightThrough(inputs: FragmentInputs, offset: vec2i) -> bool {
     if (!hasFeature(inputs.material, FEATURE_TRANSMISSION)) {
         return false;
@@ -95,12 +149,10 @@ fn coverageAt(inputs: FragmentInputs, offset: vec2i) -> f32 {
     return f32(passesAlphaTest(factor * texelAlpha, inputs.cutoff));
 }
 
-// Alpha is read once a pixel, at its centre, as a fragment shader does it. `depths` are negative where not covered.
-fn solidSamples(inputs: FragmentInputs, pixel: vec2i, depths: vec4f, centerDepth: f32) -> vec4<bool> {
-    // Most of a thicket is hidden, and a depth is far cheaper to read than an alpha.
-    let mayShow = depths * (1.0 + 2.0 * WIDEST_TIE) >= visibleDepths(sampleIndices(pixel));
-    if (!any(mayShow) || letsLightThrough(inputs, pixel - inputs.anchor)) {
+// Alpha is read once a pixel, at its centre, as a fragment shader does it.
+fn solidSamples(inputs: FragmentInputs, pixel: vec2i, depths: vec4f) -> vec4<bool> {
+    if (letsLightThrough(inputs, pixel - inputs.anchor)) {
         return vec4(false);
     }
-    return mayShow & samplesCovered(coverageAt(inputs, pixel - inputs.anchor), pixel, centerDepth);
+    return samplesCovered(coverageAt(inputs, pixel - inputs.anchor), pixel, 0.5 * (depths.x + depths.w));
 }

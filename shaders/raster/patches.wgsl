@@ -1,4 +1,5 @@
-// Parts of large triangles that wait to be drawn.
+// The parts of recorded triangles, which share out their work evenly. A patch is a square of a bounding rectangle that
+// waits to be binned. A strip is a stretch of a thin triangle that waits for a thread to draw it.
 
 #include "scene/dispatch.wgsl"
 #include "shared/view.wgsl"
@@ -6,13 +7,18 @@
 struct Patches {
     count: atomic<u32>,
     peak: u32,
-    // How many the latest dispatch of `drawTriangles` left, as far as they fit.
-    ready: u32,
-    // How many clusters that dispatch drew.
-    clusterCount: u32,
-    // A triangle's id, and the patch's first pixel with y above 16 bits of x.
+    stripCount: atomic<u32>,
+    unused: u32,
+    // How many patches and strips the latest dispatch of `drawTriangles` left. It takes the place of one item.
+    ready: vec2u,
+    // Patches from the start: a record, and a first pixel. Strips from the end: a record, and a range of steps.
     items: array<vec2u>,
 }
 
-const PATCH_TEAM = 32u;
-const PATCHES_PER_WORKGROUP = 2u;
+@group(2) @binding(4) var<storage, read_write> patches: Patches;
+
+// In bins, and in pixels.
+const PATCH_BINS = 8u;
+const PATCH_SIDE = PATCH_BINS * BIN_SIDE;
+const PATCHES_PER_WORKGROUP = 16u;
+const STRIPS_PER_WORKGROUP = 64u;

@@ -1,78 +1,105 @@
-// Walks a triangle's pixels and hands each covered one to `emit`, which the module provides. It also provides
-// `FragmentInputs`, which is all that `emit` needs of a triangle, and `fragmentInputsOf`.
+// Finds which samples of a pixel a triangle covers.
 
 #include "raster/setup.wgsl"
 
-// Edge values stay within 32 bits for this many pixels from where they were started, along both axes at once.
-const LONGEST_WALK = 128;
+// Edge values stay within 32 bits in a square of this many pixels a side.
+const LONGEST_WALK = 16;
 
-// The edge's value at each sample of a pixel, in units of one pixel's step. Not negative means inside.
-fn edgeAt(edge: Edge, pixel: vec2i) -> vec4i {
+// Samples lie on a grid of eighths of a pixel.
+const SAMPLE_GRID_SHIFT = 5u;
+const SAMPLE_GRID = SUBPIXELS >> SAMPLE_GRID_SHIFT;
+
+// The edge's value at a pixel's centre, in units of one step of that grid. Not negative means inside.
+fn edgeAt(edge: Edge, pixel: vec2i) -> i32 {
     let offset = pixelCenter(pixel) - edge.anchor;
-    let whole = (offset + SUBPIXELS / 2) >> vec2u(8u);
-    let part = offset - whole * SUBPIXELS;
+    let whole = offset >> vec2u(SAMPLE_GRID_SHIFT);
     let isTopLeft = edge.normal.x > 0 || (edge.normal.x == 0 && edge.normal.y > 0);
-    let fine = edge.normal.x * (part.x + sampleOffsetsX()) + edge.normal.y * (part.y + sampleOffsetsY());
-    return clampedDot(edge.normal, whole) + ((fine - select(1, 0, isTopLeft)) >> vec4u(8u));
+    let fine = dot(edge.normal, offset - (whole << vec2u(SAMPLE_GRID_SHIFT))) - select(1, 0, isTopLeft);
+    return clampedDot(edge.normal, whole) + (fine >> SAMPLE_GRID_SHIFT);
 }
 
 // The three edges' values at one pixel, from which any other nearby is a multiply-add away.
 struct Walk {
-    origin: vec2i,
-    values: array<vec4i, 3>,
+    values: vec3i,
+    stepsX: vec3i,
+    stepsY: vec3i,
 }
 
-fn startWalk(setup: Setup, origin: vec2i) -> Walk {
-    return Walk(origin, array(edgeAt(setup.edges[0], origin), edgeAt(setup.edges[1], origin), edgeAt(setup.edges[2], origin)));
+fn startWalk(edges: array<Edge, 3>, origin: vec2i) -> Walk {
+    return Walk(
+        vec3i(edgeAt(edges[0], origin), edgeAt(edges[1], origin), edgeAt(edges[2], origin)),
+        vec3i(edges[0].normal.x, edges[1].normal.x, edges[2].normal.x),
+        vec3i(edges[0].normal.y, edges[1].normal.y, edges[2].normal.y));
 }
 
-// Those of the samples `inside` that none of `planes` cuts away.
-fn keptSamples(planes: u32, pixel: vec2i, inside: vec4<bool>, depths: vec4f) -> vec4<bool> {
-    let cutting = vec4u(
-        planesCutting(planes, positionAt(samplePlace(pixel, 0u), depths.x)),
-        planesCutting(planes, positionAt(samplePlace(pixel, 1u), depths.y)),
-        planesCutting(planes, positionAt(samplePlace(pixel, 2u), depths.z)),
-        planesCutting(planes, positionAt(samplePlace(pixel, 3u), depths.w)));
-    return inside & (cutting == vec4u(0u));
+// How much each edge's value at the first two samples exceeds that at the centre. The other two lie opposite these.
+fn sampleSteps(walk: Walk) -> array<vec3i, 2> {
+    let x = sampleOffsetsX() >> vec4u(SAMPLE_GRID_SHIFT);
+    let y = sampleOffsetsY() >> vec4u(SAMPLE_GRID_SHIFT);
+    return array(walk.stepsX * x.x + walk.stepsY * y.x, walk.stepsX * x.y + walk.stepsY * y.y);
 }
 
-fn visitPixel(inputs: FragmentInputs, setup: Setup, walk: Walk, pixel: vec2i) {
-    let back = walk.origin - pixel;
-    let inside = (walk.values[0] >= vec4i(dot(setup.edges[0].normal, back)))
-        & (walk.values[1] >= vec4i(dot(setup.edges[1].normal, back)))
-        & (walk.values[2] >= vec4i(dot(setup.edges[2].normal, back)))
-        & samplesInUse();
-    if (any(inside)) {
-        let depths = sampleDepths(setup, pixel);
-        var covered = inside;
-        if (setup.isClipped) {
-            covered &= ((depths > vec4f(0.0)) | vec4(WINDS)) & (depths <= vec4f(1.0));
-        }
-        if (SECTIONED && setup.sectionPlanes != 0u) {
-            covered = keptSamples(setup.sectionPlanes, pixel, covered, depths);
-        }
-        emit(inputs, pixel, covered, depths, setup);
+// The most by which any sample's does.
+fn sampleReach(walk: Walk) -> vec3i {
+    let steps = sampleSteps(walk);
+    return max(abs(steps[0]), abs(steps[1]));
+}
+
+// `offset` leads from the walk's origin to the pixel.
+fn samplesInside(walk: Walk, offset: vec2i) -> vec4<bool> {
+    let center = walk.values + walk.stepsX * (offset.x * SAMPLE_GRID) + walk.stepsY * (offset.y * SAMPLE_GRID);
+    let steps = sampleSteps(walk);
+    return vec4(all(center >= -steps[0]), all(center >= -steps[1]), all(center >= steps[1]), all(center >= steps[0])) & samplesInUse();
+}
+
+// The next pixel of a rectangle, row by row. One loop rather than two keeps threads with different rectangles together.
+fn nextPixel(rect: Rect, pixel: vec2i) -> vec2i {
+    return select(vec2i(pixel.x + 1, pixel.y), vec2i(rect.low.x, pixel.y + 1), pixel.x == rect.high.x);
+}
+
+// Most tiny triangles fall between the samples. Larger ones are not tested.
+fn missesEverySample(setup: Setup) -> bool {
+    const MOST_TESTED = 9;
+    let rect = setup.rect;
+    let size = rect.high - rect.low + 1;
+    if (size.x * size.y > MOST_TESTED) {
+        return false;
     }
-}
-
-// Narrows a range of x, in pixels, to what can be inside an edge between the top of one row and the bottom of another.
-fn narrowSpan(span: vec2f, edge: Edge, rows: vec2i) -> vec2f {
-    let normal = vec2f(edge.normal);
-    let y = select(rows.x * SUBPIXELS, (rows.y + 1) * SUBPIXELS, normal.y > 0.0);
-    let rise = f32(y - edge.anchor.y) * normal.y;
-    if (normal.x == 0.0) {
-        return select(span, vec2f(1.0, -1.0), rise < 0.0);
+    let walk = startWalk(setup.edges, rect.low);
+    var pixel = rect.low;
+    while (pixel.y <= rect.high.y && !any(samplesInside(walk, pixel - rect.low))) {
+        pixel = nextPixel(rect, pixel);
     }
-    let x = (f32(edge.anchor.x) - rise / normal.x) * (1.0 / f32(SUBPIXELS));
-    // Samples keep an eighth of a pixel from its sides, which is more than rounding can take away here.
-    return select(vec2f(span.x, min(span.y, x)), vec2f(max(span.x, x), span.y), normal.x > 0.0);
+    return pixel.y > rect.high.y;
 }
 
-// The first and last column, within `columns`, that the triangle may touch in the given rows.
-fn columnsTouched(setup: Setup, columns: vec2i, rows: vec2i) -> vec2i {
-    var span = vec2f(columns) + 0.5;
-    span = narrowSpan(span, setup.edges[0], rows);
-    span = narrowSpan(span, setup.edges[1], rows);
-    span = narrowSpan(span, setup.edges[2], rows);
-    return vec2i(floor(clamp(span, vec2f(-1.0), vec2f(4.0 * GUARD_BAND))));
+// Those of the samples `inside` that no clip plane or section plane cuts away.
+fn keptSamples(setup: Setup, pixel: vec2i, inside: vec4<bool>, depths: vec4f) -> vec4<bool> {
+    var kept = inside;
+    if (setup.isClipped) {
+        kept &= ((depths > vec4f(0.0)) | vec4(WINDS)) & (depths <= vec4f(1.0));
+    }
+    if (SECTIONED && setup.sectionPlanes != 0u) {
+        let planes = setup.sectionPlanes;
+        let cutting = vec4u(
+            planesCutting(planes, positionAt(samplePlace(pixel, 0u), depths.x)),
+            planesCutting(planes, positionAt(samplePlace(pixel, 1u), depths.y)),
+            planesCutting(planes, positionAt(samplePlace(pixel, 2u), depths.z)),
+            planesCutting(planes, positionAt(samplePlace(pixel, 3u), depths.w)));
+        kept &= cutting == vec4u(0u);
+    }
+    return kept;
+}
+
+// In a rectangle, with margins for ties and for the slack that blended surfaces, lines and points get.
+fn nearestDepth(setup: Setup, rect: Rect) -> f32 {
+    let depths = sampleDepths(setup, select(rect.low, rect.high, setup.depthSlope > vec2f(0.0)));
+    let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
+    let slack = select(snappingSlack(setup.depthSlope), depthOfPixelWidths(DEEPEST_LINE, nearest), setup.isLineOrPoint);
+    return clamp(nearest * (1.0 + 4.0 * WIDEST_TIE) + slack, 1e-30, 2.0);
+}
+
+fn farthestDepth(setup: Setup, rect: Rect) -> f32 {
+    let depths = sampleDepths(setup, select(rect.high, rect.low, setup.depthSlope > vec2f(0.0)));
+    return min(min(depths.x, depths.y), min(depths.z, depths.w));
 }

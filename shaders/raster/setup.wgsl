@@ -15,13 +15,14 @@ struct Edge {
     anchor: vec2i,
 }
 
-// Both corners are included.
+// In pixels. Both corners are included.
 struct Rect {
     low: vec2i,
     high: vec2i,
 }
 
 struct Setup {
+    id: u32,
     edges: array<Edge, 3>,
     // Depth at `depthOrigin`, in pixels from the picture's centre, and its slope.
     depth: f32,
@@ -31,8 +32,8 @@ struct Setup {
     isClipped: bool,
     // Empty if there is nothing to draw.
     rect: Rect,
-    // In pixels; a guess for a triangle that is not snapped.
-    area: f32,
+    // The longer side of its bounding rectangle, in subpixels, whatever the tile. UNSNAPPED for one that is not snapped.
+    length: i32,
     isFront: bool,
     // The section planes that cut away a part of it.
     sectionPlanes: u32,
@@ -41,8 +42,15 @@ struct Setup {
     isLineOrPoint: bool,
 }
 
+const UNSNAPPED = 1 << 30;
+
 fn isEmpty(rect: Rect) -> bool {
     return any(rect.high < rect.low);
+}
+
+// The part of `rect` in the square that starts at `corner`.
+fn partInSquare(rect: Rect, corner: vec2i, side: u32) -> Rect {
+    return Rect(max(rect.low, corner), min(rect.high, corner + i32(side - 1u)));
 }
 
 fn nothingToDraw() -> Setup {
@@ -98,7 +106,9 @@ fn setUpSnapped(triangle: Triangle) -> Setup {
     let ab = b - a;
     let ac = c - a;
     let area = wideDot(ab, vec2i(ac.y, -ac.x));
-    let rect = pixelsBetween(min(a, min(b, c)), max(a, max(b, c)));
+    let low = min(a, min(b, c));
+    let high = max(a, max(b, c));
+    let rect = pixelsBetween(low, high);
     if (isCulled(triangle, area) || isEmpty(rect)) {
         return nothingToDraw();
     }
@@ -116,9 +126,8 @@ fn setUpSnapped(triangle: Triangle) -> Setup {
     let divisor = max(abs(normal.z), (abs(normal.x) + abs(normal.y)) / max(steepest, 1e-20) + 1e-30);
     let slope = normal.xy / select(divisor, -divisor, normal.z > 0.0);
     let isClipped = origin.z <= 1.1 * depthSpan;
-    let pixels = 1.0 / f32(SUBPIXELS);
     return Setup(
-        edges, origin.z, origin.xy, slope, isClipped, rect, abs(area) * (0.5 * pixels * pixels),
+        triangle.id, edges, origin.z, origin.xy, slope, isClipped, rect, max(high.x - low.x, high.y - low.y),
         isFrontFacing(triangle, area), 0u, 0.0, false);
 }
 
@@ -135,12 +144,14 @@ fn homogeneousEdge(start: vec4f, end: vec4f, orientation: i32) -> Edge {
     let inOrder = precedes(start.xyw, end.xyw);
     let p = select(end.xyw, start.xyw, inOrder);
     let q = select(start.xyw, end.xyw, inOrder);
-    let raw = fma(p.yzx, q.zxy, -(p.zxy * q.yzx));
+    let raw = alone3(fma(p.yzx, q.zxy, -alone3(p.zxy * q.yzx)));
     let largest = max(abs(raw.x), abs(raw.y));
-    let normal = select(vec2f(1.0, 0.0), raw.xy * (1.0 / largest), largest > 0.0);
+    let scaled = alone3(raw * alone3(vec3f(1.0 / max(largest, 1e-30))));
+    let normal = select(vec2f(1.0, 0.0), scaled.xy, largest > 0.0);
     // A line that passes outside the picture may as well pass just outside.
-    let distance = clamp(raw.z / max(largest, 1e-30), -2.0 * GUARD_BAND, 2.0 * GUARD_BAND);
-    var anchor = toSubpixels(normal * (-distance / fma(normal.x, normal.x, normal.y * normal.y)));
+    let distance = clamp(scaled.z, -2.0 * GUARD_BAND, 2.0 * GUARD_BAND);
+    let squares = alone3(vec3f(normal * normal, 0.0));
+    var anchor = toSubpixels(alone3(vec3f(normal, 0.0) * alone3(-distance / alone3(vec3f(squares.x + squares.y)))).xy);
     if (canSnap(start) || canSnap(end)) {
         anchor = snap(select(end, start, canSnap(start)));
     }
@@ -194,10 +205,7 @@ fn setUpHomogeneous(triangle: Triangle) -> Setup {
         let onScreen = vec4f(up, -dot(up, triangle.world[0])) * view.worldFromScreen;
         plane = select(plane, onScreen.xyw / -onScreen.z, abs(onScreen.z) > 1e-30);
     }
-    let size = vec2f(rect.high - rect.low + 1);
-    return Setup(
-        edges, plane.z, vec2f(0.0), plane.xy, true, rect, 0.25 * size.x * size.y,
-        isFrontFacing(triangle, volume), 0u, 0.0, false);
+    return Setup(triangle.id, edges, plane.z, vec2f(0.0), plane.xy, true, rect, UNSNAPPED, isFrontFacing(triangle, volume), 0u, 0.0, false);
 }
 
 fn setUpWhole(triangle: Triangle) -> Setup {
@@ -208,11 +216,11 @@ fn setUpWhole(triangle: Triangle) -> Setup {
 }
 
 // Solids are counted from where the ray enters the section to their very ends, so only the entry planes cut them.
-fn setUp(triangle: Triangle, isCrossed: bool) -> Setup {
+fn setUp(triangle: Triangle, isCrossed: bool, mayTie: bool) -> Setup {
     var setup = setUpWhole(triangle);
     setup.isLineOrPoint = shapeArity(triangle.cluster.shape) < 3u;
     // Most triangles are front faces that never tie, and are spared this.
-    if (!WINDS && !isEmpty(setup.rect) && !setup.isLineOrPoint && (!setup.isFront || batch.step >= STEP_ID)) {
+    if (!WINDS && !isEmpty(setup.rect) && !setup.isLineOrPoint && (!setup.isFront || mayTie)) {
         setup.tolerance = depthTolerance(triangle.world, triangle.instance, max(setup.depth, 1e-6));
         let bias = select(1.0 - 2.0 * setup.tolerance, 1.0, setup.isFront);
         setup.depth *= bias;
@@ -231,5 +239,6 @@ fn sampleDepths(setup: Setup, pixel: vec2i) -> vec4f {
     let offset = (vec2f(pixel) + (0.5 - 0.5 * vec2f(view.size))) - setup.depthOrigin;
     let slope = setup.depthSlope;
     let fromCenter = (slope.x * vec4f(sampleOffsetsX()) + slope.y * vec4f(sampleOffsetsY())) * (1.0 / f32(SUBPIXELS));
-    return fma(offset.x, slope.x, fma(offset.y, slope.y, setup.depth)) + vec4f(fromCenter.xy, -fromCenter.yx);
+    let inRow = alone3(vec3f(fma(offset.y, slope.y, setup.depth))).x;
+    return alone3(vec3f(fma(offset.x, slope.x, inRow))).x + vec4f(fromCenter.xy, -fromCenter.yx);
 }

@@ -15,7 +15,7 @@ fn toSubpixels(position: vec2f) -> vec2i {
 }
 
 fn snap(corner: vec4f) -> vec2i {
-    return toSubpixels(corner.xy * (1.0 / corner.w));
+    return toSubpixels(alone3(corner.xyz * alone3(vec3f(1.0 / corner.w))).xy);
 }
 
 fn pixelCenter(pixel: vec2i) -> vec2i {

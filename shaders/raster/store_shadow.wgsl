@@ -1,6 +1,6 @@
 // Moves the depths of a light's view from the visibility buffer to the shadow atlas.
 
-#include "scene/view.wgsl"
+#include "raster/store_samples.wgsl"
 
 @group(2) @binding(0) var<storage, read_write> visibility: array<vec2u>;
 @group(2) @binding(1) var atlas: texture_storage_2d<r32float, write>;
@@ -11,7 +11,7 @@ fn storeShadow(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let pixel = view.tileOrigin + vec2i(thread.xy);
-    let index = sampleIndex(pixel, 0u);
-    textureStore(atlas, view.atlasOrigin + pixel, vec4f(bitcast<f32>(visibility[index].y)));
-    visibility[index] = vec2u();
+    let samples = loadComputedSamples(pixel);
+    textureStore(atlas, view.atlasOrigin + pixel, vec4f(bitcast<f32>(samples.high.x)));
+    clearPixel(pixel, samples);
 }

@@ -3,11 +3,11 @@
 
 #include "raster/probes.wgsl"
 
-@group(2) @binding(5) var<storage, read_write> visibility: array<atomic<u64>>;
+@group(2) @binding(5) var<storage, read_write> sharedVisibility: array<atomic<u64>>;
 @group(2) @binding(6) var<storage, read_write> probes: array<array<atomic<u64>, 2>>;
 
 fn visibleDepth(index: u32) -> f32 {
-    return bitcast<f32>(u32(atomicLoad(&visibility[index]) >> 32u));
+    return bitcast<f32>(u32(atomicLoad(&sharedVisibility[index]) >> 32u));
 }
 
 fn joinWords(high: u32, low: u32) -> u64 {
@@ -16,10 +16,14 @@ fn joinWords(high: u32, low: u32) -> u64 {
 
 fn writeSample(index: u32, depth: f32, id: u32) {
     if (LINES_OR_POINTS && batch.step == STEP_CLEAR_ID) {
-        atomicStore(&visibility[index], joinWords(bitcast<u32>(depth), 0u));
+        atomicStore(&sharedVisibility[index], joinWords(bitcast<u32>(depth), 0u));
     } else {
-        atomicMax(&visibility[index], joinWords(bitcast<u32>(depth), id));
+        atomicMax(&sharedVisibility[index], joinWords(bitcast<u32>(depth), id));
     }
+}
+
+fn writeOccupied(bin: u32) {
+    atomicStore(&sharedVisibility[arrayLength(&sharedVisibility) - 1u - bin], joinWords(0u, 1u));
 }
 
 fn writeProbe(pixel: vec2i, depth: f32, id: u32, isFront: bool) {

@@ -99,11 +99,8 @@ fn widenLineOrPoint(screen: mat3x4f, isPoint: bool, isSecondHalf: bool) -> mat3x
 fn loadTriangle(cluster: Cluster, id: u32) -> Triangle {
     let instance = instances[cluster.instance];
     let vertices = triangleVertices(cluster.shape, triangleOf(cluster, id));
-    let positions = shapeStream(cluster.shape, ATTRIBUTE_POSITION);
-    var world = mat3x3f(
-        worldFromLocal(instance, readElement(positions, vertices.x).xyz),
-        worldFromLocal(instance, readElement(positions, vertices.y).xyz),
-        worldFromLocal(instance, readElement(positions, vertices.z).xyz));
+    let local = readElements(shapeStream(cluster.shape, ATTRIBUTE_POSITION), vertices);
+    var world = mat3x3f(worldFromLocal(instance, local[0].xyz), worldFromLocal(instance, local[1].xyz), worldFromLocal(instance, local[2].xyz));
     var screen = mat3x4f(screenFromWorld(world[0]), screenFromWorld(world[1]), screenFromWorld(world[2]));
     let arity = shapeArity(cluster.shape);
     var along = vec3f();

@@ -16,14 +16,16 @@ override SHADOW_RAYS: bool = false;
 override BLENDS: bool = false;
 // Whether any of those may be unlit.
 override BLENDS_UNLIT: bool = true;
-// Whether the hardware rasteriser's fragment stage must cut away masked surfaces or back faces.
+// Whether forward shading's fragment stage must cut away masked surfaces.
 override DISCARDS: bool = false;
-// The factor by which the hardware rasteriser's vertex stage scales depths.
+// The factor by which its vertex stage scales depths.
 override DEPTH_SCALE: f32 = 1.0;
+// Whether the pipeline decides which samples a triangle covers.
+override RASTERISES: bool = false;
 // Whether the view has section planes, and whether the rasteriser counts solids for their caps in place of drawing.
 override SECTIONED: bool = false;
 override WINDS: bool = false;
-// Whether nodes may be recoloured or ghosted, and whether there may be ambient occlusion. Only the hardware rasteriser gains
-// by turning these off, so the other has nothing to compile when they are first used.
+// Whether nodes may be recoloured or ghosted, and whether there may be ambient occlusion. Only forward shading gains by
+// turning these off, so compute has nothing to compile when they are first used.
 override STYLED: bool = true;
 override OCCLUDED: bool = true;

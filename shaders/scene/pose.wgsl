@@ -1,6 +1,7 @@
 // Morphs and skins vertices into streams of their own (glTF 2.0, sections 3.7.2.2 and 3.7.3). Every later pass draws
 // those like any other geometry.
 
+#include "scene/rounding.wgsl"
 #include "scene/vectors.wgsl"
 #include "scene/page_jobs.wgsl"
 
@@ -10,20 +11,15 @@
 // An affine matrix, with a column here for each of its rows.
 alias AffineRows = mat3x4f;
 
-fn pageVec4(at: u32) -> vec4f {
-    return vec4f(pageVec3(at), bitcast<f32>(page[at + 3u]));
-}
-
 fn jointMatrix(pose: u32, joint: u32) -> AffineRows {
     let at = page[pose + POSE_JOINTS] + joint * JOINT_WORDS;
     let inverseBind = mat4x4f(pageVec4(at + 1u), pageVec4(at + 5u), pageVec4(at + 9u), vec4f(0.0, 0.0, 0.0, 1.0));
     let instance = instances[page[at]];
     let anchor = instances[page[pose + POSE_INSTANCE]];
-    let rest = instance.translationRest - anchor.translationRest;
-    return inverseBind * AffineRows(
-        vec4f(instance.rows[0].xyz, (instance.rows[0].w - anchor.rows[0].w) + rest.x),
-        vec4f(instance.rows[1].xyz, (instance.rows[1].w - anchor.rows[1].w) + rest.y),
-        vec4f(instance.rows[2].xyz, (instance.rows[2].w - anchor.rows[2].w) + rest.z));
+    // No buffer is long enough to set this bit, which a compiler cannot know.
+    let zero = at >> 31u;
+    let offset = twoFloatDifference(translationOf(instance), instance.translationRest, translationOf(anchor), anchor.translationRest, zero);
+    return inverseBind * AffineRows(vec4f(instance.rows[0].xyz, offset.x), vec4f(instance.rows[1].xyz, offset.y), vec4f(instance.rows[2].xyz, offset.z));
 }
 
 fn readJoints(stream: Stream, vertex: u32) -> vec4u {

@@ -1,34 +1,43 @@
 // Group 0's view, and the pixels and samples of its tile.
 
 #include "scene/options.wgsl"
+#include "scene/rounding.wgsl"
 #include "shared/scene.wgsl"
 #include "shared/view.wgsl"
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> batch: Batch;
 
-// A position is a float and what rounding left out. Large parts cancel first, so nothing is lost.
 fn fromViewOrigin(rounded: vec3f, rest: vec3f) -> vec3f {
-    return (rounded - view.origin) + (rest - view.originRest);
+    return twoFloatDifference(rounded, rest, view.origin, view.originRest, view.zero);
 }
 
 fn relativeTranslation(instance: Instance) -> vec3f {
-    return fromViewOrigin(vec3f(instance.rows[0].w, instance.rows[1].w, instance.rows[2].w), instance.translationRest);
+    return fromViewOrigin(translationOf(instance), instance.translationRest);
 }
 
 fn linearPart(instance: Instance) -> mat3x3f {
     return transpose(mat3x3f(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz));
 }
 
-// Written with fma so that every kernel rounds a vertex alike; otherwise triangles would not meet.
+// Triangles meet only if all that share a vertex round it alike. So where coverage is decided, each step of a transform
+// stands alone, with nothing around it that could make a compiler treat it differently.
+fn alone3(value: vec3f) -> vec3f {
+    return select(value, opaque3(value, view.zero), RASTERISES);
+}
+
+fn alone4(value: vec4f) -> vec4f {
+    return select(value, opaque4(value, view.zero), RASTERISES);
+}
+
 fn worldFromLocal(instance: Instance, p: vec3f) -> vec3f {
     let m = linearPart(instance);
-    return fma(m[0], p.xxx, fma(m[1], p.yyy, fma(m[2], p.zzz, relativeTranslation(instance))));
+    return alone3(fma(m[0], p.xxx, alone3(fma(m[1], p.yyy, alone3(fma(m[2], p.zzz, alone3(relativeTranslation(instance))))))));
 }
 
 fn screenFromWorld(p: vec3f) -> vec4f {
     let m = view.screenFromWorld;
-    return fma(m[0], p.xxxx, fma(m[1], p.yyyy, fma(m[2], p.zzzz, m[3])));
+    return alone4(fma(m[0], p.xxxx, alone4(fma(m[1], p.yyyy, alone4(fma(m[2], p.zzzz, m[3]))))));
 }
 
 // `place` is in pixels from the picture's centre.
@@ -76,6 +85,12 @@ fn pixelIndex(pixel: vec2i) -> u32 {
 fn sampleIndex(pixel: vec2i, sampleNumber: u32) -> u32 {
     let p = vec2u(pixel - view.tileOrigin);
     return (p.y * SAMPLES + sampleNumber) * u32(view.tileSize.x) + p.x;
+}
+
+// The tile is cut into bins of BIN_SIDE pixels a side.
+fn binIndex(pixel: vec2i) -> u32 {
+    let bin = vec2u(pixel - view.tileOrigin) / BIN_SIDE;
+    return bin.y * ((u32(view.tileSize.x) + BIN_SIDE - 1u) / BIN_SIDE) + bin.x;
 }
 
 // Colours are kept as half floats. They are exposed first, so this is more than any tone map can tell apart.

@@ -7,6 +7,8 @@
 @group(2) @binding(5) var<storage, read> visibility: array<vec2u>;
 @group(2) @binding(6) var<storage, read_write> windings: array<atomic<u32>>;
 
+const IS_OPAQUE = false;
+
 struct FragmentInputs {
     instance: u32,
     winding: u32,
@@ -15,6 +17,18 @@ struct FragmentInputs {
 fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
     let winding = (triangle.cluster.instance << WINDING_COUNT_BITS) + 1u;
     return FragmentInputs(triangle.cluster.instance, select(winding, 0u - winding, isFront));
+}
+
+fn inputRows(inputs: FragmentInputs) -> u32 {
+    return 1u;
+}
+
+fn storeInputs(row: u32, inputs: FragmentInputs) {
+    records.rows[row] = vec4u(inputs.instance, inputs.winding, 0u, 0u);
+}
+
+fn loadInputs(row: u32) -> FragmentInputs {
+    return FragmentInputs(records.rows[row].x, records.rows[row].y);
 }
 
 fn wind(inputs: FragmentInputs, index: u32) {
@@ -27,4 +41,27 @@ fn emit(inputs: FragmentInputs, pixel: vec2i, covered: vec4<bool>, depths: vec4f
     for (var rest = dot(vec4u(covered), SAMPLE_BITS); rest != 0u; rest &= rest - 1u) {
         wind(inputs, sampleIndex(pixel, firstTrailingBit(rest)));
     }
+}
+
+fn emitInBin(inputs: u32, pixel: vec2i, covered: vec4<bool>, depths: vec4f, setup: Setup, step: u32) {
+    emit(loadInputs(inputs), pixel, covered, depths, setup);
+}
+
+// Every triangle counts, whatever its depth, and a pixel has no state.
+
+fn hiddenBelow() -> u32 {
+    return 0u;
+}
+
+fn isContested() -> bool {
+    return false;
+}
+
+fn beginTriangle(rect: Rect) {
+}
+
+fn beginPixel(pixel: vec2i) {
+}
+
+fn endPixel(pixel: vec2i) {
 }

@@ -4,6 +4,7 @@
 #include "material/table_textures.wgsl"
 #include "paint/decals.wgsl"
 #include "picture/srgb.wgsl"
+#include "raster/store_samples.wgsl"
 #include "section/cap_id.wgsl"
 #include "shade/interpolate.wgsl"
 
@@ -48,6 +49,6 @@ fn writeGBuffer(@builtin(global_invocation_id) thread: vec3u) {
         points[index] = surfaceTexel(clusterOf(found.x), found.x, pixel);
     }
     if (batch.step == STEP_FINISH) {
-        visibility[index] = vec2u();
+        clearPixel(pixel, loadComputedSamples(pixel));
     }
 }

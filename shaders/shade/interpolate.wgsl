@@ -40,9 +40,7 @@ fn barycentrics(screen: mat3x4f, pixel: vec2i) -> Barycentrics {
 
 // A column for each corner.
 fn cornerValues(triangle: Triangle, index: u32, fallback: vec4f) -> mat3x4f {
-    let stream = shapeStream(triangle.cluster.shape, index);
-    let v = triangle.vertices;
-    let values = mat3x4f(readAttribute(stream, v.x, fallback), readAttribute(stream, v.y, fallback), readAttribute(stream, v.z, fallback));
+    let values = readAttributes(shapeStream(triangle.cluster.shape, index), triangle.vertices, fallback);
     if (shapeArity(triangle.cluster.shape) < 3u) {
         return alongLine(values[0], values[1], triangle.along);
     }

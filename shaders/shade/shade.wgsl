@@ -1,4 +1,4 @@
-// Shades what the compute rasteriser found: the visibility buffer's samples, and the blended fragments.
+// Shades what the rasterisers found: the visibility buffer's samples, and the blended fragments.
 
 #include "material/table_textures.wgsl"
 #include "picture/finish.wgsl"
@@ -16,14 +16,13 @@ fn shadeTriangle(cluster: Cluster, id: u32, pixel: vec2i, isBlended: bool) -> ve
     return shadeSurface(loadMaterial(clusterMaterial(cluster)), surfaceAt(loadTriangle(cluster, id), pixel), pixel, isBlended);
 }
 
-const BLOCK_SIDE = 8u;
-const BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE;
-const NO_JOB = 4u * BLOCK_PIXELS;
+const NO_JOB = 4u * BIN_PIXELS;
 
-// A job is a triangle's id and a pixel of the block. Shading replaces it with the colour, or with zeros if the triangle is
+// A job is a triangle's id and a pixel of the bin. Shading replaces it with the colour, or with zeros if the triangle is
 // in another batch. The last entry stays zero.
 var<workgroup> jobs: array<vec2u, NO_JOB + 1u>;
 var<workgroup> jobCount: atomic<u32>;
+var<workgroup> binIsOccupied: bool;
 
 // Lists each distinct triangle that awaits shading in a pixel, and returns each sample's job.
 fn listJobs(samples: Samples, lane: u32) -> vec4u {
@@ -40,38 +39,48 @@ fn listJobs(samples: Samples, lane: u32) -> vec4u {
     return sampleJobs;
 }
 
-fn runJob(job: vec2u, blockOrigin: vec2i) -> vec2u {
+fn runJob(job: vec2u, binOrigin: vec2i) -> vec2u {
     let cluster = clusterOf(job.x);
     if (!isInBatch(cluster)) {
         return vec2u();
     }
-    let pixel = blockOrigin + vec2i(vec2u(job.y % BLOCK_SIDE, job.y / BLOCK_SIDE));
+    let pixel = binOrigin + vec2i(vec2u(job.y % BIN_SIDE, job.y / BIN_SIDE));
     return packColor(shadeTriangle(cluster, job.x, pixel, false)) | vec2u(0u, SHADED);
 }
 
-// Shades each distinct triangle of a pixel once. A pixel has up to four, so the block's threads share them out evenly;
+fn computedSamples(pixel: vec2i, isComputed: bool) -> Samples {
+    if (isComputed) {
+        return loadComputedSamples(pixel);
+    }
+    return Samples();
+}
+
+// Shades each distinct triangle of a pixel once. A pixel has up to four, so the bin's threads share them out evenly;
 // otherwise all would wait for the busiest pixel. The last batch finishes the pixel and clears it for the next view.
-@compute @workgroup_size(BLOCK_SIDE, BLOCK_SIDE)
+@compute @workgroup_size(BIN_SIDE, BIN_SIDE)
 fn shadePixels(
-    @builtin(workgroup_id) block: vec3u,
-    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(local_invocation_id) thread: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    let corner = view.tileOrigin + vec2i(BIN_SIDE * (workgroup.xy + vec2u(0u, batch.first)));
     if (lane == 0u) {
         atomicStore(&jobCount, 0u);
         jobs[NO_JOB] = vec2u();
+        binIsOccupied = isOccupied(corner);
     }
-    let isInside = all(vec2i(thread.xy) < view.tileSize);
-    let pixel = view.tileOrigin + vec2i(thread.xy);
+    let pixel = corner + vec2i(thread.xy);
+    let isInside = all(pixel < view.tileOrigin + view.tileSize);
     var own = vec4u(NO_JOB);
     workgroupBarrier();
+    let isComputed = binIsOccupied;
     if (isInside) {
-        own = listJobs(loadSamples(pixel), lane);
+        own = listJobs(withTargets(pixel, computedSamples(pixel, isComputed)), lane);
     }
     workgroupBarrier();
     let count = atomicLoad(&jobCount);
-    for (var job = lane; job < count; job += BLOCK_PIXELS) {
-        jobs[job] = runJob(jobs[job], view.tileOrigin + vec2i(block.xy * BLOCK_SIDE));
+    for (var job = lane; job < count; job += BIN_PIXELS) {
+        jobs[job] = runJob(jobs[job], corner);
     }
     workgroupBarrier();
     if (!isInside) {
@@ -81,13 +90,16 @@ fn shadePixels(
     let high = vec4u(jobs[own.x].y, jobs[own.y].y, jobs[own.z].y, jobs[own.w].y);
     let isShaded = high != vec4u(0u);
     // Reading them again costs less than the registers that would keep them.
-    let before = loadSamples(pixel);
+    let before = computedSamples(pixel, isComputed);
     let samples = Samples(select(before.low, low, isShaded), select(before.high, high, isShaded));
     if (batch.step == STEP_KEEP) {
         storeSamples(pixel, samples, isShaded);
+        setOccupied(pixel, isComputed || count > 0u);
         return;
     }
-    storeSamples(pixel, Samples(), before.high != vec4u(0u));
+    if (isComputed) {
+        clearPixel(pixel, before);
+    }
     finishPixel(pixel, sampleColors(samples));
 }
 

@@ -1,7 +1,7 @@
 // The visibility buffer during and after shading. The module declares it as writable.
 
 #include "picture/fragments.wgsl"
-#include "raster/visibility.wgsl"
+#include "raster/store_samples.wgsl"
 
 // A shaded sample holds its colour, with the sign of the fourth component set. A depth never has that bit.
 const SHADED = 0x80000000u;
@@ -14,19 +14,4 @@ fn sampleColors(samples: Samples) -> mat4x4f {
     return mat4x4f(
         sampleColor(samples.low.x, samples.high.x), sampleColor(samples.low.y, samples.high.y),
         sampleColor(samples.low.z, samples.high.z), sampleColor(samples.low.w, samples.high.w));
-}
-
-fn storeSamples(pixel: vec2i, samples: Samples, changed: vec4<bool>) {
-    if (changed.x) {
-        visibility[sampleIndex(pixel, 0u)] = vec2u(samples.low.x, samples.high.x);
-    }
-    if (changed.y) {
-        visibility[sampleIndex(pixel, 1u)] = vec2u(samples.low.y, samples.high.y);
-    }
-    if (changed.z) {
-        visibility[sampleIndex(pixel, 2u)] = vec2u(samples.low.z, samples.high.z);
-    }
-    if (changed.w) {
-        visibility[sampleIndex(pixel, 3u)] = vec2u(samples.low.w, samples.high.w);
-    }
 }

@@ -35,8 +35,12 @@ struct View {
     edgeWidth: f32,
     outlineWidth: f32,
     occlusionReach: f32,
+    // From pixels to the texels of effects/occlusion_grid.wgsl.
+    occlusionShift: u32,
     // Moving a point towards the viewer by a pixel's width adds x * depth + y to its depth.
     depthPerPixel: vec2f,
+    // For scene/rounding.wgsl.
+    zero: u32,
 }
 
 // Surfaces are coplanar if they are no further apart than this share of their distance from the camera: about ten times
@@ -54,6 +58,8 @@ struct Batch {
     page: u32,
     anyTraits: u32,
     noTraits: u32,
+    // The first cluster to cull, or row of bins to shade.
+    first: u32,
     clusterCount: u32,
     step: u32,
     occlusion: u32,
@@ -61,12 +67,13 @@ struct Batch {
     styles: u32,
     // Differs for each search for contested clusters, and is never 0 there.
     serial: u32,
+    // For STEP_ALL_IN_BINS: whether lines or points may lie in faces.
+    mixesLines: u32,
 }
 
-// Traits beyond those of shared/scene.wgsl, which a cluster has by its node's style or its place in a view.
+// Traits beyond those of shared/scene.wgsl, which a cluster has by its node's style.
 const TRAIT_GHOSTED = 65536u;
 const TRAIT_UNHIGHLIGHTED = 131072u;
-const TRAIT_CROSSED = 262144u;
 
 // Opaque clusters are drawn in two phases: those that were seen last time, and then those of the rest that these do
 // not hide (Haar and Aaltonen 2015, "GPU-Driven Rendering Pipelines"). Blended ones are only tested.
@@ -79,15 +86,17 @@ const OCCLUSION_TESTED = 3u;
 const PYRAMID_SQUARE = 64u;
 const PYRAMID_SQUARE_TEXELS = 273u;
 
-// Rasterising with 32-bit atomics takes two steps. With 64-bit ones, a single step finds both depths and ids, and only
-// the clusters that overlap a coplanar surface are drawn again (raster/probes.wgsl).
+// Rasterising with 32-bit atomics takes two steps, for depths and for ids. With 64-bit ones, a single step finds both, and
+// only the clusters that overlap a coplanar surface are drawn again (raster/probes.wgsl). Where every triangle is binned,
+// one step does it all.
 const STEP_DEPTH = 0u;
 const STEP_DEPTH_AND_ID = 1u;
-const STEP_ID = 2u;
-const STEP_CONTESTED_ID = 3u;
+const STEP_ALL_IN_BINS = 2u;
+const STEP_ID = 3u;
+const STEP_CONTESTED_ID = 4u;
 // Lines and points then take samples from the faces that they lie in, in two more steps that change no depth.
-const STEP_CLEAR_ID = 4u;
-const STEP_LINE_ID = 5u;
+const STEP_CLEAR_ID = 5u;
+const STEP_LINE_ID = 6u;
 // The last round of shading finishes the pixel; earlier ones leave colours in the visibility buffer.
 const STEP_KEEP = 0u;
 const STEP_FINISH = 1u;
@@ -100,14 +109,21 @@ const PROBE_SPACING = 8u;
 const PROBE_WORDS = 4u;
 const PROBES_PER_WORKGROUP = 256u;
 
-// Clusters that one workgroup culls, and the words that it leaves: a bit for each, and a count.
+// Clusters that one workgroup culls.
 const CULL_BLOCK = 256u;
-const CULL_BLOCK_WORDS = 9u;
+
+// A bin is a square of pixels that one workgroup rasterises or shades. Its list of triangles takes this many words.
+const BIN_SIDE = 8u;
+const BIN_PIXELS = 64u;
+const BIN_WORDS = 131u;
+
 // The lists that can outgrow their buffers start with these words: the count, and the most that it has ever been.
 const LIST_COUNT = 0u;
 const LIST_PEAK = 1u;
 const LIST_HEADER_WORDS = 4u;
 const PATCH_WORDS = 2u;
+const LINK_WORDS = 2u;
+const HARDWARE_TRIANGLE_WORDS = 15u;
 const FRAGMENT_WORDS = 5u;
 
 // What shade/gbuffer.wgsl finds at a pixel.

@@ -1,9 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(other_shaders "^table/")
-# The browser's module has no layers.
+# The browser's module has no layers, and no 64-bit atomics.
 if(EMSCRIPTEN)
-    list(FILTER sources EXCLUDE REGEX /render/layer/)
-    set(other_shaders "^(table|layer)/")
+    list(FILTER sources EXCLUDE REGEX "/render/layer/|_posix\\.cpp$")
+    set(other_shaders "^(table/|layer/|raster/visibility_64|raster/find_contested)")
+else()
+    list(FILTER sources EXCLUDE REGEX "_web\\.cpp$")
 endif()
 bindery_library(render ${sources})
 target_link_libraries(bindery_render PUBLIC bindery::gpu bindery::scene bindery::settings)

@@ -1,4 +1,5 @@
 #include <bindery/layer.h>
+#include <bindery/raster_timing.h>
 #include <bindery/renderer.h>
 
 #include <algorithm>
@@ -20,19 +21,25 @@ RendererOptions choose(const Device& device, RendererOptions options) {
     if (options.samples != 1 && options.samples != 4) {
         fail(ErrorCode::InvalidArgument, "found {} samples a pixel; expected 1 or 4", options.samples);
     }
-    if (options.raster == Raster::Compute && options.binding != Binding::Gpu) {
+    const bool computes = options.raster == Raster::Compute || options.raster == Raster::Mixed;
+    if (computes && options.binding != Binding::Gpu) {
         fail(ErrorCode::InvalidArgument, "the compute rasteriser draws only the gpu binding mode");
     }
     const gpu::Capabilities& can = device.capabilities();
     if (options.table == TableBackend::Auto) {
         options.table = can.per_pixel_indices ? TableBackend::Native : TableBackend::Arrays;
     }
-    if (options.raster == Raster::Auto) {
-        const bool computes = options.binding == Binding::Gpu && !render::needs_flat_indices(device, options);
-        options.raster = computes ? Raster::Compute : Raster::Hardware;
-    }
-    if (options.raster == Raster::Compute) {
+    if (computes) {
         render::require_per_pixel_indices(device, options, "the compute rasteriser");
+    }
+    if (options.binding == Binding::Gpu && render::needs_flat_indices(device, options)) {
+        options.binding = Binding::Instanced;
+    }
+    if (options.binding != Binding::Gpu) {
+        options.raster = Raster::Hardware;
+    } else if (options.raster == Raster::Auto) {
+        const std::optional<RasterTimings> timings = remembered_raster_timings(device);
+        options.raster = timings ? timings->fastest() : Raster::Compute;
     }
     return options;
 }

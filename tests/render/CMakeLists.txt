@@ -14,6 +14,8 @@ target_link_libraries(bindery_every_decal PUBLIC bindery::render)
 bindery_test(raster
     SOURCES blend_test.cpp capacity_test.cpp coverage_test.cpp geometry_test.cpp renderer_test.cpp
     LIBRARIES bindery_test_stage)
+bindery_test(rasterisers SOURCES rasterisers_test.cpp LIBRARIES bindery_test_stage)
+target_include_directories(rasterisers_tests PRIVATE $<TARGET_PROPERTY:bindery_render,INCLUDE_DIRECTORIES>)
 bindery_test(shading
     SOURCES exposure_test.cpp light_test.cpp material_rules_test.cpp public_data_test.cpp shading_test.cpp
     LIBRARIES bindery_test_stage)

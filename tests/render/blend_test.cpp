@@ -8,7 +8,7 @@ namespace bindery::test {
 namespace {
 
 using Blend = OnEveryPath;
-BINDERY_ON_PATHS(Blend, compute, core_compute, hardware, instanced);
+BINDERY_ON_PATHS(Blend, compute, core_compute, core_mixed, instanced);
 
 struct Pane {
     Vec4 color;

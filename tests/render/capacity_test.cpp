@@ -54,7 +54,7 @@ TEST_P(Capacity, FullListsShrinkTheTilesAndDropNothing) {
 }
 
 TEST_P(Capacity, MoreLargeTrianglesThanTheListHoldsAllDraw) {
-    constexpr Size size{64, 64};
+    constexpr Size size{64, 62};
     MeshPart slivers;
     std::mt19937 random(4);
     for (int i = 0; i < 1000; ++i) {
@@ -70,7 +70,7 @@ TEST_P(Capacity, MoreLargeTrianglesThanTheListHoldsAllDraw) {
     Renderer small = cramped();
     expect_same(small.render(scene, pixel_camera(size), size, plain_look()),
                 renderer().render(scene, pixel_camera(size), size, plain_look()));
-    EXPECT_EQ(small.stats().redraws > 0, small.options().raster == Raster::Compute);
+    EXPECT_EQ(small.stats().redraws > 0, small.options().binding == Binding::Gpu);
 }
 
 TEST_P(Capacity, TooManyNodesAreRefusedAndTheRendererGoesOn) {

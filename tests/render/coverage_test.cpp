@@ -8,7 +8,7 @@ namespace bindery::test {
 namespace {
 
 using Coverage = OnEveryPath;
-BINDERY_ON_PATHS(Coverage, compute, core_compute, hardware, instanced);
+BINDERY_ON_PATHS(Coverage, compute, core_compute, hardware, mixed, core_mixed, instanced);
 
 using Point = glm::i64vec2;  // in 256ths of a pixel, with y down
 
@@ -34,7 +34,7 @@ TEST_P(Coverage, FollowsTheTopLeftRuleAtEverySize) {
     std::mt19937 random(1);
     for (const int64_t reach : {2, 6, 30, 200, 4000}) {
         // The hardware clips what leaves the picture, and snaps the new corners.
-        if (reach > 30 && renderer().options().raster == Raster::Hardware) {
+        if (reach > 30 && renderer().options().raster != Raster::Compute) {
             break;
         }
         std::vector<std::array<Point, 3>> triangles(reach > 30 ? 2 : 600 / reach);

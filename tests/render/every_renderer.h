@@ -17,7 +17,8 @@ protected:
     }
 };
 
-#define BINDERY_ON_EVERY_RENDERER(Suite) BINDERY_ON_PATHS(Suite, compute, core_compute, hardware, instanced, tracer)
+#define BINDERY_ON_EVERY_RENDERER(Suite) \
+    BINDERY_ON_PATHS(Suite, compute, core_compute, hardware, mixed, instanced, tracer)
 
 /// Of one channel's bytes, from 0 to 1.
 inline double channel_mean(const Image& image, size_t channel) {

@@ -18,7 +18,7 @@ Scene scene_that_needs_every_pass() {
     gltf.mesh(json(R"("attributes": {"POSITION": $}, "targets": [{"POSITION": $}])", corners, corners));
     gltf.add("nodes", R"({"mesh": 0})");
     Scene scene(gltf.load());
-    add(scene, sphere(2), {.alpha_mode = AlphaMode::Mask});
+    add(scene, sphere(2), {.alpha_mode = AlphaMode::Mask, .double_sided = true});
     add(scene, sphere(2), {.alpha_mode = AlphaMode::Blend, .transmission = 1});
     scene.set_style(add(scene, sphere(2), {}), {.highlighted = true});
     scene.add_node({.light = Light{}});
@@ -34,8 +34,9 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
     std::map<std::string, gpu::ComposedShader> modules;
     for (const RendererOptions& options : {RendererOptions{.raster = Raster::Compute},
                                            {.raster = Raster::Hardware},
-                                           {.samples = 1, .binding = Binding::Instanced},
-                                           {.binding = Binding::Pooled}}) {
+                                           {.samples = 1, .raster = Raster::Mixed},
+                                           {.samples = 1, .binding = Binding::Instanced, .raster = Raster::Hardware},
+                                           {.binding = Binding::Pooled, .raster = Raster::Hardware}}) {
         render::Context context(device, options);
         render::FrameGraph graph(context);
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});

@@ -137,7 +137,8 @@ TEST(Occlusion, NeverChangesThePicture) {
             {.translation = uniform_vector(random, -2, 2), .rotation = Quat(uniform_vector(random, -3, 3))});
     }
     add(scene, sphere(130), {});
-    for (const Path& path : {compute, core_compute}) {
+    add_hidden_crowd(scene);
+    for (const Path& path : {compute, core_compute, mixed}) {
         Renderer follower(device_for(path.limits), path.options);
         for (int step = 0; step < 8; ++step) {
             const Camera camera = Camera::look_at(uniform_vector(random, -4, 4), uniform_vector(random, -1, 1),
@@ -272,13 +273,12 @@ TEST(FlatIndices, AreAllThatADeviceWithoutPerPixelOnesIsGiven) {
                            [&] { Renderer(device, {.table = TableBackend::Native, .raster = Raster::Compute}); }));
 
     Renderer forced(device, {.table = TableBackend::Native});
-    EXPECT_EQ(forced.options().raster, Raster::Hardware);
-    const auto refuses = [&](std::string_view what, const Scene& scene, const Output& output = {}) {
-        return fails_with(ErrorCode::Unsupported, what, [&] { forced.draw(scene, overview, small, {}, output); });
+    EXPECT_EQ(forced.options().binding, Binding::Instanced);
+    const auto refuses = [&](std::string_view what, const Scene& scene) {
+        return fails_with(ErrorCode::Unsupported, what, [&] { forced.draw(scene, overview, small); });
     };
     Scene painted;
     add(painted, sphere(2), {});
-    EXPECT_TRUE(refuses("AOVs", painted, {.aovs = {.albedo = true}}));
     painted.add_decal({.image = "splat:1"});
     EXPECT_TRUE(refuses("decals", painted));
     Scene sparks;

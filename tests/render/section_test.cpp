@@ -9,7 +9,7 @@ namespace {
 using Sections = OnEveryPath;
 BINDERY_ON_PATHS(Sections, compute, hardware, instanced);
 using Caps = OnEveryPath;
-BINDERY_ON_PATHS(Caps, compute, core_compute, hardware, instanced);
+BINDERY_ON_PATHS(Caps, compute, core_compute, mixed, instanced);
 
 constexpr Size size{96, 72};
 

@@ -72,6 +72,13 @@ NodeId add(Scene& scene, MeshPart part, const Material& material, const Transfor
     return scene.add_node({.transform = transform, .mesh = scene.add_mesh({std::move(part)})});
 }
 
+void add_hidden_crowd(Scene& scene) {
+    const MeshId mesh = scene.add_mesh({rectangle({0, 0}, {1, 1})});
+    for (int i = 0; i < 17'000; ++i) {
+        scene.set_visible(scene.add_node({.mesh = mesh}), false);
+    }
+}
+
 Image checkerboard(uint32_t side, uint32_t cell) {
     Image image{side, side, {}};
     for (uint32_t i = 0; i < side * side; ++i) {

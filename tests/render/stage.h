@@ -24,6 +24,8 @@ struct Path {
 inline const Path compute{"compute", gpu::LimitSet::Best, {.raster = Raster::Compute}};
 inline const Path hardware{"hardware", gpu::LimitSet::Best, {.raster = Raster::Hardware}};
 inline const Path core_compute{"core_compute", gpu::LimitSet::Core, {.raster = Raster::Compute}};
+inline const Path mixed{"mixed", gpu::LimitSet::Best, {.raster = Raster::Mixed}};
+inline const Path core_mixed{"core_mixed", gpu::LimitSet::Core, {.raster = Raster::Mixed}};
 inline const Path instanced{"instanced", gpu::LimitSet::Best, {.binding = Binding::Instanced}};
 
 const Device& device_for(gpu::LimitSet limits = gpu::LimitSet::Best);
@@ -53,6 +55,9 @@ MeshPart quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d);
 MeshPart rectangle(const Vec2& low, const Vec2& high, float z = 0.0F);
 MeshPart sphere(uint32_t rings);
 NodeId add(Scene& scene, MeshPart part, const Material& material, const Transform& transform = {});
+/// So many hidden nodes that the rasterisers treat the scene as a huge one: they cull by occlusion, and compute bins
+/// only wide triangles.
+void add_hidden_crowd(Scene& scene);
 Image checkerboard(uint32_t side, uint32_t cell);
 
 /// Textured, masked, blended and mirrored parts under a directional light.

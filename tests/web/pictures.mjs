@@ -95,7 +95,7 @@ test("the table is real under its standard name too, and a model opens at one of
     const body = scripts.map((file) => fs.readFileSync(file, "utf8")).join("");
     await page.context().route("**/worker.js", (route) => route.fulfill({ body, contentType: "text/javascript" }));
     await addElement(page, { table: "native", environment: "none" });
-    const updates = await countTableUpdates(page);
+    await page.evaluate("viewer.ready");
     fs.copyFileSync(path.join(import.meta.dirname, "ramp.avif"), path.join(scratch, "ramp.avif"));
     const [file] = writeSquare("seen", {
       image: "ramp.avif",
@@ -109,7 +109,8 @@ test("the table is real under its standard name too, and a model opens at one of
     context.diagnostic(`${decibels.toFixed(1)} dB`);
     assert.ok(decibels >= LEAST_DB);
     assert.equal(await page.evaluate("viewer.state.frame.count"), 1);
-    assert.ok((await updates()) > 0 && (await page.workers()[0].evaluate("globalThis.hasStandardNames")));
+    assert.equal(await page.evaluate("viewer.state.renderer.table"), "native");
+    assert.ok(await page.workers()[0].evaluate("globalThis.hasStandardNames"));
 
     await context.test("and the browser's GPU process outlives the viewer", async () => {
       const before = await gpuCrashes(page);

@@ -25,7 +25,7 @@ export const CONTROLS = [
   {"name": "seed", "property": "seed", "group": "Path tracing", "kind": "integer", "unit": "N", "label": "Seed", "help": "For the noise, and for views on a sphere", "off": "", "words": [], "min": 0.0, "max": 99.0},
   {"name": "binding", "property": "binding", "group": "Device", "kind": "word", "unit": "", "label": "Binding", "help": "How draws reach their data", "off": "", "words": ["gpu", "instanced", "dynamic", "pooled", "rebuild"], "min": 0.0, "max": 0.0},
   {"name": "table", "property": "table", "group": "Device", "kind": "word", "unit": "", "label": "Table", "help": "What stands behind the resource table", "off": "", "words": ["auto", "native", "arrays"], "min": 0.0, "max": 0.0},
-  {"name": "raster", "property": "raster", "group": "Device", "kind": "word", "unit": "", "label": "Rasteriser", "help": "The rasteriser; compute goes only with the binding gpu", "off": "", "words": ["auto", "compute", "hardware"], "min": 0.0, "max": 0.0},
+  {"name": "raster", "property": "raster", "group": "Device", "kind": "word", "unit": "", "label": "Rasteriser", "help": "The rasteriser; compute and mixed go only with the binding gpu", "off": "", "words": ["auto", "compute", "hardware", "mixed"], "min": 0.0, "max": 0.0},
   {"name": "msaa", "property": "samples", "group": "Device", "kind": "word", "unit": "", "label": "Samples", "help": "Samples a pixel", "off": "", "words": ["4", "1"], "min": 0.0, "max": 0.0},
   {"name": "texture-budget", "property": "textureBudget", "group": "Device", "kind": "number", "unit": "MB", "label": "Textures", "help": "Drop top mip levels until the images fit this (what the device gives)", "off": "no budget", "words": [], "min": 64.0, "max": 8192.0},
   // End of the generated part.

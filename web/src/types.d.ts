@@ -50,8 +50,8 @@ export interface RendererOptions {
   binding?: "gpu" | "instanced" | "dynamic" | "pooled" | "rebuild";
   /** What stands behind the resource table. */
   table?: "auto" | "native" | "arrays";
-  /** The rasteriser; compute goes only with the binding gpu. */
-  raster?: "auto" | "compute" | "hardware";
+  /** The rasteriser; compute and mixed go only with the binding gpu. */
+  raster?: "auto" | "compute" | "hardware" | "mixed";
   /** Samples a pixel. */
   samples?: 4 | 1;
   /** Drop top mip levels until the images fit this (what the device gives). A number above 0, in MiB. */
@@ -93,7 +93,7 @@ export interface State {
   renderer: {
     adapter: string;
     table: "native" | "arrays";
-    raster: "compute" | "hardware";
+    raster: "compute" | "hardware" | "mixed";
     binding: NonNullable<RendererOptions["binding"]>;
     samples: 1 | 4;
     textureBudget: number;

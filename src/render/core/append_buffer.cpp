@@ -8,9 +8,16 @@
 
 namespace bindery::render {
 
-AppendBuffer::AppendBuffer(Context& context, std::string_view label, uint32_t item_words, std::string_view limit_error)
-    : context_(context), label_(label), limit_error_(limit_error), item_words_(item_words), peak_(context.device) {
-    allocate(1);
+AppendBuffer::AppendBuffer(Context& context, std::string_view label, uint32_t item_words, std::string_view limit_error,
+                           WGPUBufferUsage more_usage)
+    : context_(context),
+      label_(label),
+      limit_error_(limit_error),
+      item_words_(item_words),
+      usage_(WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | more_usage),
+      peak_(context.device) {
+    // A shader may give the first item another use.
+    allocate(2);
     context.lists.push_back(this);
 }
 
@@ -18,9 +25,8 @@ void AppendBuffer::allocate(uint64_t items) {
     const uint64_t fixed_words = wgsl::list_header_words + tail_words_;
     wanted_ = items;
     capacity_ = std::min({items, limit_, (largest_binding(context_.device) / 4 - fixed_words) / item_words_});
-    buffer_ = context_.device.create_buffer({.label = label_,
-                                             .size = (fixed_words + uint64_t{capacity_} * item_words_) * 4,
-                                             .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc});
+    buffer_ = context_.device.create_buffer(
+        {.label = label_, .size = (fixed_words + uint64_t{capacity_} * item_words_) * 4, .usage = usage_});
 }
 
 void AppendBuffer::reserve(uint64_t items, uint64_t tail_words) {

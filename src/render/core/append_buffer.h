@@ -23,7 +23,8 @@ public:
 class AppendBuffer final : public GrowableList {
 public:
     /// `limit_error` is for a list that smaller tiles do not shorten: it says why the largest buffer is too small.
-    AppendBuffer(Context& context, std::string_view label, uint32_t item_words, std::string_view limit_error = {});
+    AppendBuffer(Context& context, std::string_view label, uint32_t item_words, std::string_view limit_error = {},
+                 WGPUBufferUsage more_usage = WGPUBufferUsage_None);
     AppendBuffer(const AppendBuffer&) = delete;
     AppendBuffer& operator=(const AppendBuffer&) = delete;
     ~AppendBuffer() override { std::erase(context_.lists, this); }
@@ -51,6 +52,7 @@ private:
     std::string_view label_;
     std::string_view limit_error_;
     uint32_t item_words_;
+    WGPUBufferUsage usage_;
     uint32_t capacity_ = 0;
     uint64_t limit_ = UINT64_MAX;
     uint64_t wanted_ = 0;

@@ -12,11 +12,28 @@ namespace bindery::render {
 
 class GrowableList;
 
+/// Whether the hardware rasteriser draws depths and ids for compute to shade.
+inline bool has_hardware_targets(const RendererOptions& options) {
+    return options.binding == Binding::Gpu && options.raster != Raster::Compute;
+}
+
+/// With such targets, all that reads the visibility buffer reads them too.
+inline std::vector<gpu::ShaderFile> shaders_for(const RendererOptions& options, std::span<const gpu::ShaderFile> all) {
+    std::vector files(all.begin(), all.end());
+    if (has_hardware_targets(options)) {
+        files.push_back({"raster/targets.wgsl", options.samples > 1 ? R"(#include "raster/read_targets.wgsl"
+                                                                         #include "forward/multisampled.wgsl")"
+                                                                    : R"(#include "raster/read_targets.wgsl"
+                                                                         #include "forward/single_sampled.wgsl")"});
+    }
+    return files;
+}
+
 /// What all parts of one renderer share.
 struct Context {
     Context(const gpu::Device& shared_device, const RendererOptions& chosen,
             std::span<const gpu::ShaderFile> shaders = embedded_shaders())
-        : Context(shared_device, chosen, Programs(shared_device, shaders)) {}
+        : Context(shared_device, chosen, Programs(shared_device, shaders_for(chosen, shaders))) {}
     Context(const gpu::Device& shared_device, const RendererOptions& chosen, Programs made)
         : device(shared_device), options(chosen), programs(std::move(made)), uniforms(shared_device) {}
 
@@ -50,6 +67,7 @@ constexpr gpu::LayoutEntry stores(WGPUTextureFormat format,
 }  // namespace kernel
 
 inline constexpr WGPUTextureFormat hdr_format = WGPUTextureFormat_RGBA16Float;
+inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
 inline constexpr WGPUTextureUsage storage_texture_usage =
     WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding;
 
@@ -58,6 +76,18 @@ inline gpu::TextureView create_storage_view(const gpu::Device& device, std::stri
                                             WGPUTextureFormat format) {
     return device.create_view(device.create_texture(
         {.label = label, .width = size.x, .height = size.y, .format = format, .usage = storage_texture_usage}));
+}
+
+/// A new attachment with the renderer's samples, which shaders also read.
+inline gpu::TextureView create_target(const Context& context, std::string_view label, const glm::uvec2& size,
+                                      WGPUTextureFormat format) {
+    return context.device.create_view(
+        context.device.create_texture({.label = label,
+                                       .width = size.x,
+                                       .height = size.y,
+                                       .samples = context.options.samples,
+                                       .format = format,
+                                       .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding}));
 }
 
 /// For what the renderer's own shaders filter: linear, without wrapping.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Some devices' native table is right only where neighbouring pixels use the same slot. The hardware rasteriser's
-// materials do; whatever else reads the table is refused there.
+// Some devices' native table is right only where neighbouring pixels use the same slot. The materials of
+// the CPU-sorted modes do; whatever else reads the table is refused there.
 
 #include "base/text.h"
 #include "render/core/context.h"

@@ -33,6 +33,14 @@ WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
         entry::texture(gpu::stage::fragment,
                        {.sample_type = WGPUTextureSampleType_Depth, .multisampled = context.options.samples > 1})};
     entries.resize(count);
+    if (has_hardware_targets(context.options)) {
+        const bool multisampled = context.options.samples > 1;
+        for (const auto& [binding, type] :
+             {std::pair(16, WGPUTextureSampleType_Depth), {17, WGPUTextureSampleType_Uint}}) {
+            entries.push_back(
+                entry::texture(gpu::stage::compute, {.sample_type = type, .multisampled = multisampled}).at(binding));
+        }
+    }
     return context.device.layout("frame", entries);
 }
 
@@ -52,10 +60,22 @@ FrameGroup::FrameGroup(Context& context)
       shading_layout_(layout_of(context, shading_entries)),
       blending_layout_(layout_of(context, blending_entries)),
       linear_(context.device.sampler(clamped_linear)),
-      nearest_(context.device.sampler(clamped_nearest())) {}
+      nearest_(context.device.sampler(clamped_nearest())),
+      no_targets_(has_hardware_targets(context.options) ? HardwareTargets(context, {1, 1}) : HardwareTargets()) {}
+
+WGPUBindGroup FrameGroup::group(WGPUBindGroupLayout layout, std::span<const gpu::Binding> resources,
+                                const TileView& view) const {
+    if (!has_hardware_targets(context_.options)) {
+        return context_.device.group(layout, resources);
+    }
+    const HardwareTargets& targets = view.targets != nullptr ? *view.targets : no_targets_;
+    std::vector all(resources.begin(), resources.end());
+    all.insert(all.end(), {targets.depths, targets.ids});
+    return context_.device.group(layout, all);
+}
 
 void FrameGroup::bind_view(gpu::Pass& pass, const TileView& view, const gpu::UniformSlice& batch) const {
-    pass.set_group(0, context_.device.group(view_layout_, {view.view.range, batch.range}),
+    pass.set_group(0, group(view_layout_, std::array<gpu::Binding, view_entries>{view.view.range, batch.range}, view),
                    {view.view.offset, batch.offset});
 }
 
@@ -79,10 +99,10 @@ void FrameGroup::bind_shading(gpu::Pass& pass, const TileView& view, const gpu::
                                                                lighting.effects,
                                                                targets.fragments,
                                                                targets.opaque_depth};
-    WGPUBindGroup group = blending != nullptr
-                              ? context_.device.group(blending_layout_, resources)
-                              : context_.device.group(shading_layout_, std::span(resources).first(shading_entries));
-    pass.set_group(0, group, {view.view.offset, batch.offset, lighting.frame.offset});
+    WGPUBindGroup chosen = blending != nullptr
+                               ? group(blending_layout_, resources, view)
+                               : group(shading_layout_, std::span(resources).first(shading_entries), view);
+    pass.set_group(0, chosen, {view.view.offset, batch.offset, lighting.frame.offset});
 }
 
 void FrameGroup::for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,

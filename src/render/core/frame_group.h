@@ -19,6 +19,21 @@ struct Lighting {
     WGPUTextureView effects = nullptr;
 };
 
+/// What the hardware rasteriser of Binding::Gpu draws into.
+struct HardwareTargets {
+    static constexpr WGPUTextureFormat id_format = WGPUTextureFormat_RG16Uint;
+
+    HardwareTargets() = default;
+    HardwareTargets(const Context& context, const glm::ivec2& extent)
+        : size(extent),
+          depths(create_target(context, "depths", extent, depth_format)),
+          ids(create_target(context, "triangle ids", extent, id_format)) {}
+
+    glm::ivec2 size{0};
+    gpu::TextureView depths;
+    gpu::TextureView ids;
+};
+
 class LayerSink;
 
 /// One tile of one view, ready to be drawn.
@@ -28,7 +43,8 @@ struct TileView {
     uint32_t no_traits = 0;                    ///< Clusters with any of these are left out.
     uint32_t styles = wgsl::instance_ghosted;  ///< Those that give clusters traits here.
     bool culls_occluded = false;
-    Lighting lighting;  ///< Empty for a shadow map.
+    const HardwareTargets* targets = nullptr;  ///< Set once they hold some of this view.
+    Lighting lighting;                         ///< Empty for a shadow map.
     /// Where the finished pixels go; sRGB to the first, and radiance to the second.
     WGPUTextureView picture = nullptr;
     WGPUTextureView radiance_out = nullptr;
@@ -38,7 +54,7 @@ struct TileView {
     std::string_view stage(std::string_view name) const { return label.empty() ? name : label; }
 };
 
-/// What the hardware rasteriser's blending pass adds to the group.
+/// What forward shading's blending pass adds to the group.
 struct BlendTargets {
     WGPUBuffer fragments = nullptr;
     WGPUTextureView opaque_depth = nullptr;
@@ -63,12 +79,16 @@ public:
                         WGPUBindGroup group, const wgsl::Batch& batch = {}) const;
 
 private:
+    WGPUBindGroup group(WGPUBindGroupLayout layout, std::span<const gpu::Binding> resources,
+                        const TileView& view) const;
+
     Context& context_;
     WGPUBindGroupLayout view_layout_;
     WGPUBindGroupLayout shading_layout_;
     WGPUBindGroupLayout blending_layout_;
     WGPUSampler linear_;
     WGPUSampler nearest_;
+    HardwareTargets no_targets_;  ///< One empty pixel, in a renderer that has targets.
 };
 
 }  // namespace bindery::render

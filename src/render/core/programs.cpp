@@ -28,6 +28,7 @@ std::string key_of(const ShaderFiles& files, std::string_view entry, const std::
 
 std::string key_of(const ShaderFiles& files, const gpu::RenderPipelineDesc& desc) {
     std::string key = key_of(files, desc.fragment, desc.constants);
+    key += text(" {} {} {}", desc.vertex, desc.depth.write, int{desc.depth.compare});
     key += text(" {} {} {} {} {} {}", int{desc.topology}, int{desc.cull}, int{desc.front_face}, int{desc.color.format},
                 int{desc.depth.format}, static_cast<const void*>(desc.groups[2]));
     for (const gpu::VertexLayout& buffer : desc.buffers) {

@@ -39,11 +39,21 @@ public:
     /// Starts a new command buffer unless so many more fit.
     void reserve_commands(size_t count) {
         if (count > max_commands_ - commands_) {
-            uniforms_.flush();
-            encoder().flush();
-            commands_ = 0;
+            flush();
         }
         commands_ += count;
+    }
+
+    /// What a laptop's GPU does in a tenth of a second or so, of either kind. Some systems reset a GPU that takes two
+    /// seconds over one command buffer.
+    static constexpr uint32_t clusters_in_part = 1U << 20;
+    static constexpr uint64_t pixels_in_part = 9'000'000;
+    /// Starts a new command buffer unless it has room for this share of such a part.
+    void reserve_work(double parts) {
+        if (work_ > 0 && work_ + parts > 1) {
+            flush();
+        }
+        work_ += parts;
     }
 
     gpu::Submission submit() {
@@ -58,9 +68,17 @@ private:
         gpu::ComputePass pass;
     };
 
+    void flush() {
+        uniforms_.flush();
+        encoder().flush();
+        commands_ = 0;
+        work_ = 0;
+    }
+
     gpu::UniformArena& uniforms_;
     size_t max_commands_;
     size_t commands_ = 0;
+    double work_ = 0;
     gpu::Encoder encoder_;
     bool splits_stages_;
     std::unique_ptr<OpenPass> open_;

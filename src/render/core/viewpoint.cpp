@@ -80,7 +80,9 @@ void check_own_planes(const Lens& lens) {
 }
 
 std::vector<Tile> cut_into_tiles(Size size, uint64_t max_pixels, uint32_t max_side) {
-    const uint32_t width = divide_up(size.width, divide_up(size.width, std::min<uint64_t>(max_side, max_pixels)));
+    // A thinner tile would leave most of its bins' pixels unused.
+    max_side = std::clamp<uint64_t>(max_pixels / wgsl::bin_side, 1, max_side);
+    const uint32_t width = divide_up(size.width, divide_up(size.width, max_side));
     const uint32_t height =
         divide_up(size.height, divide_up(size.height, std::min<uint64_t>(max_side, max_pixels / width)));
     std::vector<Tile> tiles;

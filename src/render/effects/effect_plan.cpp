@@ -28,7 +28,11 @@ EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size,
     add(edges_.enabled, wgsl::effect_edges, EdgePass::reach(edges_.width));
     add((profile.styles & wgsl::instance_highlighted) != 0, wgsl::effect_highlight,
         HighlightPass::reach(outline_width_));
-    add(profile.has_ambient_occlusion, wgsl::effect_occlusion, HorizonPass::reach(occlusion_reach_));
+    add(profile.has_ambient_occlusion, wgsl::effect_occlusion, HorizonPass::reach(occlusion_reach_, occlusion_shift()));
+}
+
+uint32_t EffectPlan::occlusion_shift() const {
+    return HorizonPass::shift_for(size_);
 }
 
 std::vector<Tile> EffectPlan::cut(Size size, uint64_t max_pixels, uint32_t max_side) const {
@@ -51,6 +55,7 @@ void EffectPlan::describe(wgsl::View& view, const Tile& tile) const {
     view.crease_angle = edges_.crease_angle;
     view.outline_width = outline_width_;
     view.occlusion_reach = occlusion_reach_;
+    view.occlusion_shift = occlusion_shift();
 }
 
 }  // namespace bindery::render

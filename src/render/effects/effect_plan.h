@@ -24,6 +24,7 @@ public:
     Tile widen(const Tile& tile) const;
 
     void describe(wgsl::View& view, const Tile& tile) const;
+    uint32_t occlusion_shift() const;
 
 private:
     uint32_t kinds_ = 0;

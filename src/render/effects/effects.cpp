@@ -4,7 +4,6 @@ namespace bindery::render {
 namespace {
 
 constexpr WGPUTextureFormat effects_format = WGPUTextureFormat_RG32Uint;
-constexpr uint32_t effects_with_normals = wgsl::effect_edges | wgsl::effect_occlusion;
 
 }  // namespace
 
@@ -15,7 +14,7 @@ Effects::Effects(RasterKit& kit)
       horizons_(kit),
       highlight_(kit),
       layout_(kit.context.device.layout("compose effects", {kernel::reads, kernel::reads, kernel::reads, kernel::reads,
-                                                            kernel::reads, kernel::stores(effects_format)})) {
+                                                            kernel::stores(effects_format)})) {
     create_texture(glm::ivec2(1));
 }
 
@@ -33,21 +32,19 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
     if (plan.needs_surfaces()) {
         ShaderOptions options{.samples = effect_samples,
                               .lines_or_points = scene.profile().has(wgsl::trait_line_or_point)};
-        solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
+        opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
         if (scene.profile().has(wgsl::trait_masked)) {
             options.needs = scene.profile().alpha;
-            masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
+            opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
         }
     }
     caps_ = kit_.caps.request(scene, effect_samples);
-    if (plan.has(effects_with_normals)) {
-        normals_.prepare(scene);
-    }
     if (plan.has(wgsl::effect_edges)) {
+        normals_.prepare(scene);
         edges_.prepare();
     }
     if (plan.has(wgsl::effect_occlusion)) {
-        horizons_.prepare();
+        horizons_.prepare(scene);
     }
     if (plan.has(wgsl::effect_highlight)) {
         highlight_.prepare(scene);
@@ -69,27 +66,23 @@ void Effects::reserve(std::span<const Tile> tiles) {
 
 bool Effects::shares_surfaces(const Tile& tile) const {
     const RendererOptions& options = kit_.context.options;
-    return options.raster == Raster::Compute && options.samples == effect_samples &&
-           plan_.widen(tile).size == tile.size;
+    return options.binding == Binding::Gpu && options.samples == effect_samples && plan_.widen(tile).size == tile.size;
 }
 
 void Effects::encode(Recorder& recorder, GpuScene& scene, const TileView& view) {
     kit_.caps.draw(recorder, scene, view, caps_);
-    if (plan_.has(effects_with_normals)) {
-        normals_.encode(recorder, scene, view);
-    }
     if (plan_.has(wgsl::effect_edges)) {
+        normals_.encode(recorder, scene, view);
         edges_.encode(recorder, scene, view, normals_);
     }
     if (plan_.has(wgsl::effect_occlusion)) {
-        horizons_.encode(recorder, view, normals_);
+        horizons_.encode(recorder, scene, view, plan_.occlusion_shift());
     }
     if (plan_.has(wgsl::effect_highlight)) {
         highlight_.encode(recorder, scene, view);
     }
-    WGPUBindGroup group =
-        kit_.context.device.group(layout_, {kit_.visibility.buffer(), normals_.normals(), edges_.lengths(),
-                                            horizons_.ambient_visibility(), highlight_.shares(), texture_});
+    WGPUBindGroup group = kit_.context.device.group(
+        layout_, {kit_.visibility.buffer(), edges_.lengths(), horizons_.receivers(), highlight_.shares(), texture_});
     kit_.frame_group.for_each_pixel(recorder.compute("compose effects"), *compose_, view, group);
 }
 
@@ -100,12 +93,11 @@ void Effects::encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint&
     const TileView view{.tile = widened, .view = kit_.context.uniforms.push(uniform), .label = "surfaces for effects"};
     kit_.visibility.reserve(widened, effect_samples);
     if (plan_.needs_surfaces()) {
-        kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, wgsl::trait_masked,
-                                    VisibilityPass::Keep::DepthAndId);
+        kit_.visibility.draw_opaque(recorder, scene, view, opaque_);
     }
     encode(recorder, scene, view);
     recorder.encoder().clear_buffer(
-        {kit_.visibility.buffer(), 0, VisibilityPass::bytes_per_pixel(effect_samples) * widened.pixels()});
+        {kit_.visibility.buffer(), 0, VisibilityPass::sample_bytes(widened, effect_samples)});
 }
 
 }  // namespace bindery::render

@@ -37,8 +37,7 @@ private:
     EdgePass edges_;
     HorizonPass horizons_;
     HighlightPass highlight_;
-    VisibilityPass::Kernel solid_;
-    VisibilityPass::Kernel masked_;
+    VisibilityPass::Opaque opaque_;
     CapPass::Kernel caps_;
     WGPUBindGroupLayout layout_;
     const gpu::ComputePipeline* compose_ = nullptr;

@@ -12,11 +12,10 @@ HighlightPass::HighlightPass(RasterKit& kit)
 void HighlightPass::prepare(GpuScene& scene) {
     const SceneProfile& profile = scene.profile();
     ShaderOptions options{.samples = effect_samples, .lines_or_points = profile.has(wgsl::trait_line_or_point)};
-    solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options, VisibilityPass::Target::Depths);
+    opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
     if (profile.has(VisibilityPass::cut_by_alpha)) {
         options.needs = profile.alpha;
-        masked_ =
-            kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options, VisibilityPass::Target::Depths);
+        opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
     }
     find_ = kit_.context.programs.request(
         {"effects/find_highlight.wgsl"},
@@ -24,7 +23,7 @@ void HighlightPass::prepare(GpuScene& scene) {
 }
 
 void HighlightPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view) {
-    depths_.reserve(sizeof(float) * effect_samples * view.tile.pixels());
+    depths_.reserve(kit_.visibility.bytes());
     shares_.reserve(sizeof(uint32_t) * view.tile.pixels());
     // A ghost is outlined as if it were not one.
     const TileView highlighted{.tile = view.tile,
@@ -32,8 +31,7 @@ void HighlightPass::encode(Recorder& recorder, GpuScene& scene, const TileView& 
                                .no_traits = wgsl::trait_unhighlighted,
                                .styles = wgsl::instance_highlighted,
                                .label = "highlight"};
-    kit_.visibility.draw_opaque(recorder, scene, highlighted, solid_, masked_, VisibilityPass::cut_by_alpha,
-                                VisibilityPass::Keep::Depth, depths_.get());
+    kit_.visibility.draw_opaque(recorder, scene, highlighted, opaque_, depths_.get());
     WGPUBindGroup group =
         kit_.context.device.group(layout_, {scene.instances(), kit_.visibility.buffer(), depths_.get(), shares_.get()});
     kit_.frame_group.for_each_pixel(recorder.compute(highlighted.label), *find_, view, group);

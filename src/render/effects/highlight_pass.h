@@ -19,8 +19,7 @@ public:
 private:
     RasterKit& kit_;
     WGPUBindGroupLayout layout_;
-    VisibilityPass::Kernel solid_;
-    VisibilityPass::Kernel masked_;
+    VisibilityPass::Opaque opaque_{.masked_traits = VisibilityPass::cut_by_alpha, .keep = VisibilityPass::Keep::Depth};
     const gpu::ComputePipeline* find_ = nullptr;
     GrowingBuffer depths_;
     GrowingBuffer shares_;

@@ -1,26 +1,32 @@
 #pragma once
 
-#include "render/effects/normal_pass.h"
+#include "render/raster/rasteriser.h"
 
 namespace bindery::render {
 
-/// Estimates how much of the environment each pixel's surface sees, with noise that a filter then removes.
+/// Estimates how much of the environment the surfaces see, on the grid of shaders/effects/occlusion_grid.wgsl.
 class HorizonPass {
 public:
     explicit HorizonPass(RasterKit& kit);
 
-    void prepare();
-    void encode(Recorder& recorder, const TileView& view, const NormalPass& normals);
+    void prepare(GpuScene& scene);
+    void encode(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t shift);
 
+    /// From pixels to the grid. Occlusion changes slowly from one pixel of a large picture to the next.
+    static uint32_t shift_for(Size size) { return std::min(size.width, size.height) > 600 ? 1 : 0; }
     /// How many pixels away a surface can affect the filtered result of a search this wide.
-    static int reach(float search) { return static_cast<int>(std::ceil(search)) + 2; }
-    const gpu::Buffer& ambient_visibility() const { return ambient_visibility_.get(); }
+    static int reach(float search, uint32_t shift) { return static_cast<int>(std::ceil(search)) + (5 << shift); }
+    const gpu::Buffer& receivers() const { return receivers_.get(); }
 
 private:
     RasterKit& kit_;
-    WGPUBindGroupLayout layout_;
-    const gpu::ComputePipeline* find_ = nullptr;
-    GrowingBuffer ambient_visibility_;
+    WGPUBindGroupLayout receiver_layout_;
+    WGPUBindGroupLayout search_layout_;
+    const gpu::ComputePipeline* find_receivers_ = nullptr;
+    const gpu::ComputePipeline* find_horizons_ = nullptr;
+    const gpu::ComputePipeline* filter_ = nullptr;
+    GrowingBuffer receivers_;
+    GrowingBuffer depths_;
 };
 
 }  // namespace bindery::render

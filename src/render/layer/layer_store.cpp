@@ -25,7 +25,7 @@ WGPUBindGroupLayout keep_layout_of(const Context& context) {
                                           kernel::stores(hdr_format, WGPUTextureViewDimension_2DArray),
                                           kernel::stores(layer_depth_format, WGPUTextureViewDimension_2DArray),
                                           kernel::stores(layer_effects_format)};
-    if (context.options.raster == Raster::Compute) {
+    if (context.options.binding == Binding::Gpu) {
         entries.push_back(kernel::writes);
     } else {
         for (const auto type : {WGPUTextureSampleType_UnfilterableFloat, WGPUTextureSampleType_Depth}) {
@@ -60,7 +60,7 @@ void LayerStore::prepare(Context& context, const FrameGroup& frame_group, const 
 
     frame_group_ = &frame_group;
     layout_ = keep_layout_of(context);
-    const ShaderFiles files = context.options.raster == Raster::Compute
+    const ShaderFiles files = context.options.binding == Binding::Gpu
                                   ? ShaderFiles{"layer/from_visibility.wgsl"}
                                   : ShaderFiles{"layer/from_targets.wgsl", context.target_file()};
     const auto request = [&](std::string_view entry, bool blends) {

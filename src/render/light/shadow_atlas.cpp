@@ -24,13 +24,13 @@ void ShadowAtlas::prepare(GpuScene& scene) {
     }
     drawn_.clear();
     const ShaderOptions options{.samples = 1};
-    solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
+    opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
     const SceneProfile& profile = scene.profile();
     const bool draws_transmissive = profile.transmissive_casters != MaterialNeeds{};
-    masked_traits_ = VisibilityPass::cut_by_alpha | (draws_transmissive ? wgsl::trait_transmissive : 0);
-    if (profile.has(masked_traits_)) {
-        masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
-                                          {.samples = 1, .needs = profile.alpha | profile.transmissive_casters});
+    opaque_.masked_traits = VisibilityPass::cut_by_alpha | (draws_transmissive ? wgsl::trait_transmissive : 0);
+    if (profile.has(opaque_.masked_traits)) {
+        opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
+                                                 {.samples = 1, .needs = profile.alpha | profile.transmissive_casters});
     }
     caps_ = kit_.caps.request(scene, 1);
     store_ = kit_.context.programs.request({"raster/store_shadow.wgsl"},
@@ -49,8 +49,8 @@ void ShadowAtlas::draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map
                         .label = "shadows"};
     kit_.visibility.reserve(tile, 1);
     TileView casters = view;
-    casters.no_traits &= ~masked_traits_;
-    kit_.visibility.draw_opaque(recorder, scene, casters, solid_, masked_, masked_traits_, VisibilityPass::Keep::Depth);
+    casters.no_traits &= ~opaque_.masked_traits;
+    kit_.visibility.draw_opaque(recorder, scene, casters, opaque_);
     kit_.caps.draw(recorder, scene, view, caps_);
 
     gpu::ComputePass& pass = recorder.compute(view.label);

@@ -21,9 +21,7 @@ private:
     RasterKit& kit_;
     WGPUBindGroupLayout layout_;
     std::optional<SceneProfile> prepared_;
-    VisibilityPass::Kernel solid_;
-    VisibilityPass::Kernel masked_;
-    uint32_t masked_traits_ = 0;  ///< Of the clusters that `masked_` draws.
+    VisibilityPass::Opaque opaque_{.keep = VisibilityPass::Keep::Depth};
     CapPass::Kernel caps_;
     const gpu::ComputePipeline* store_ = nullptr;
     gpu::TextureView atlas_;

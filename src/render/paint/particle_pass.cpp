@@ -6,7 +6,7 @@ namespace bindery::render {
 namespace {
 
 gpu::LayoutEntry opaque_depth_entry(const RendererOptions& options) {
-    if (options.raster == Raster::Compute) {
+    if (options.binding == Binding::Gpu) {
         return kernel::reads;
     }
     return gpu::entry::texture(gpu::stage::compute,
@@ -30,7 +30,7 @@ void ParticlePass::prepare(FrameState& frame) {
     require_per_pixel_indices(context_.device, context_.options, "particles");
     const gpu::ResourceTable& table = frame.scene->materials().images().table();
     ShaderFiles files{"particles/over_visibility.wgsl", table.shader()};
-    if (context_.options.raster != Raster::Compute) {
+    if (context_.options.binding != Binding::Gpu) {
         files = {"particles/over_depth_target.wgsl", context_.target_file(), table.shader()};
     }
     draw_ = context_.programs.request(files,

@@ -3,8 +3,6 @@
 namespace bindery::render {
 namespace {
 
-constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
-
 // How far, in pixels, the depth planes of two coplanar triangles may be shifted against each other. A GPU finds a plane
 // from corners that it has snapped to 1/256 pixel; a CPU driver from the corners as they are.
 constexpr float snapping_pixels = 1.0F / 128;
@@ -33,7 +31,7 @@ uint32_t ForwardRasteriser::traits_not_in(Phase phase) {
 }
 
 ForwardRasteriser::Pipelines ForwardRasteriser::request(GpuScene& scene, uint32_t traits, std::string_view vertex_file,
-                                                        bool hides_back_faces, const gpu::RenderPipelineDesc& desc) {
+                                                        const gpu::RenderPipelineDesc& desc) {
     const SceneProfile& profile = scene.profile();
     const bool has_opaque = (traits & traits_in(Phase::Depth)) != 0;
     const auto is_needed = [&](Phase phase) {
@@ -62,8 +60,7 @@ ForwardRasteriser::Pipelines ForwardRasteriser::request(GpuScene& scene, uint32_
         }
         gpu::RenderPipelineDesc chosen = desc;
         chosen.cull = cull_mode(phase);
-        const bool discards =
-            (traits & wgsl::trait_masked) != 0 || (hides_back_faces && chosen.cull == WGPUCullMode_None);
+        const bool discards = (traits & wgsl::trait_masked) != 0;
         pipelines[static_cast<size_t>(phase)] = request(scene, phase, vertex_file, discards, std::move(chosen));
     }
     return pipelines;
@@ -125,18 +122,8 @@ void ForwardRasteriser::reserve(const Tile& tile) {
     if (glm::all(glm::lessThanEqual(tile.size, size_))) {
         return;
     }
-    const gpu::Device& device = kit_.context.device;
-    const auto target = [&](std::string_view label, WGPUTextureFormat format) {
-        return device.create_view(
-            device.create_texture({.label = label,
-                                   .width = static_cast<uint32_t>(tile.size.x),
-                                   .height = static_cast<uint32_t>(tile.size.y),
-                                   .samples = kit_.context.options.samples,
-                                   .format = format,
-                                   .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding}));
-    };
-    color_ = target("opaque colour", hdr_format);
-    depth_ = target("opaque depth", depth_format);
+    color_ = create_target(kit_.context, "opaque colour", tile.size, hdr_format);
+    depth_ = create_target(kit_.context, "opaque depth", tile.size, depth_format);
     size_ = tile.size;
 }
 

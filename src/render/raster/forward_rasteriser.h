@@ -4,8 +4,8 @@
 
 namespace bindery::render {
 
-/// The hardware rasteriser: opaque surfaces are shaded into a multisampled target, blended ones into the per-pixel
-/// lists, and a last pass finishes the pixels. Subclasses differ in how draws reach their data.
+/// Forward shading, for the CPU-sorted modes: opaque surfaces are shaded into a multisampled target, blended ones into
+/// the per-pixel lists, and a last pass finishes the pixels. The subclass makes the draws.
 class ForwardRasteriser : public Rasteriser {
 public:
     void prepare(GpuScene& scene) override;
@@ -39,9 +39,8 @@ protected:
                 const std::function<void(gpu::RenderPass&)>& record);
 
     /// Pipelines for the phases that draw surfaces with these traits between them. `desc` gives groups 1 and 2, the
-    /// vertex buffers, the topology and the front face. With `hides_back_faces`, one draw may mix single and double
-    /// sides.
-    Pipelines request(GpuScene& scene, uint32_t traits, std::string_view vertex_file, bool hides_back_faces,
+    /// vertex buffers, the topology and the front face.
+    Pipelines request(GpuScene& scene, uint32_t traits, std::string_view vertex_file,
                       const gpu::RenderPipelineDesc& desc);
 
     RasterKit& kit() const { return kit_; }

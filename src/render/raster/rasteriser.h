@@ -11,7 +11,7 @@ struct RasterKit {
     explicit RasterKit(Context& shared)
         : context(shared),
           frame_group(shared),
-          cull(shared, frame_group, CullPass::Order::Any),
+          cull(shared, frame_group),
           visibility(shared, frame_group, cull),
           caps(shared, frame_group, cull, visibility),
           particles(shared, frame_group),
@@ -20,7 +20,7 @@ struct RasterKit {
     /// The most pixels in a tile: what memory allows, and the same lowered to what the frame's lists allow.
     uint64_t max_buffer_pixels(uint32_t samples) const {
         constexpr uint64_t most = 9'000'000;  // A 4K picture is one tile, and larger ones take no more memory.
-        return std::min(largest_binding(context.device) / VisibilityPass::bytes_per_pixel(samples), most);
+        return std::min(VisibilityPass::max_pixels(context.device, samples), most);
     }
     uint64_t max_tile_pixels(const FrameState& frame, uint32_t samples) const {
         return std::min(max_buffer_pixels(samples), frame.list_pixel_limit);
@@ -49,8 +49,8 @@ public:
 
     /// Makes its targets large enough for this tile and any smaller one.
     virtual void reserve(const Tile& tile) = 0;
-    /// Fills the visibility buffer, if it draws that way. `draw` follows.
-    virtual void find_surfaces(Recorder& /*recorder*/, GpuScene& /*scene*/, const TileView& /*view*/) {}
+    /// Fills the visibility buffer, if it draws that way. `draw` follows, with the view that it returns.
+    virtual TileView find_surfaces(Recorder& /*recorder*/, GpuScene& /*scene*/, const TileView& view) { return view; }
     virtual void draw(Recorder& recorder, GpuScene& scene, const TileView& view) = 0;
 };
 

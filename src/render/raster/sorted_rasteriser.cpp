@@ -68,7 +68,7 @@ uint32_t SortedRasteriser::pipeline_for(GpuScene& scene, const PipelineKey& key)
         const std::string_view file =
             mode_ == Binding::Instanced ? "forward/object_array.wgsl" : "forward/object_uniform.wgsl";
         pipelines_.push_back(
-            request(scene, key.traits, file, false,
+            request(scene, key.traits, file,
                     {.groups = {nullptr, material_layout_, object_layout_},
                      .constants = {{"OPAQUE_COLORS", key.format[wgsl::attribute_color].components == 3},
                                    {"TAKES_TAPS", kit().context.device.adapter().is_cpu}},

@@ -8,7 +8,7 @@
 namespace bindery::render {
 
 /// The classic binding modes: the CPU sorts draws by pipeline, material and shape, and binds what each needs. Nothing
-/// is culled and no vertex is pulled, so this also checks the GPU-driven mode.
+/// is culled or set up in compute, so this also checks the GPU-driven mode.
 class SortedRasteriser final : public ForwardRasteriser {
 public:
     explicit SortedRasteriser(RasterKit& kit);

@@ -24,7 +24,7 @@ bool has_flat_faces(const asset::Geometry& geometry) {
 
 GpuScene::GpuScene(Context& context)
     : context_(context),
-      seeks_coplanar_faces_(context.options.raster == Raster::Hardware),
+      seeks_coplanar_faces_(context.options.raster != Raster::Compute),
       materials_(context),
       geometry_(context),
       clusters_(context),

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "render/core/flat_indices.h"
-
 namespace bindery::render {
 
 GBufferPass::GBufferPass(RasterKit& kit, float blended_cutoff)
@@ -16,9 +14,6 @@ GBufferPass::GBufferPass(RasterKit& kit, float blended_cutoff)
 
 void GBufferPass::prepare(FrameState& frame) {
     const AovSet& aovs = frame.output.aovs;
-    if (aovs.normal || aovs.albedo) {
-        require_per_pixel_indices(kit_.context.device, kit_.context.options, "the normal and albedo AOVs");
-    }
     if (aovs.any()) {
         request(*frame.scene, aovs.normal || aovs.albedo);
     }
@@ -46,10 +41,10 @@ void GBufferPass::request(GpuScene& scene, bool shades) {
         return;
     }
     ShaderOptions options{.samples = 1, .lines_or_points = profile.has(wgsl::trait_line_or_point)};
-    solid_ = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
+    opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
     if (profile.has(VisibilityPass::cut_by_alpha)) {
         options.needs = profile.alpha;
-        masked_ = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
+        opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
     }
     caps_ = kit_.caps.request(scene, 1);
     // One pipeline for most scenes: it reads only what colour and normals need.
@@ -86,8 +81,7 @@ void GBufferPass::draw_tile(Recorder& recorder, GpuScene& scene, const TileView&
     const uint64_t bytes = sizeof(wgsl::GBufferTexel) * view.tile.size.x * view.tile.size.y;
     points_.reserve(bytes);
     kit_.visibility.reserve(view.tile, 1);
-    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, VisibilityPass::cut_by_alpha,
-                                VisibilityPass::Keep::DepthAndId);
+    kit_.visibility.draw_opaque(recorder, scene, view, opaque_);
     kit_.caps.draw(recorder, scene, view, caps_, CapPass::Overlaps::Narrowed);
 
     gpu::ComputePass& pass = recorder.compute(view.label);

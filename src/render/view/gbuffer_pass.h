@@ -32,8 +32,7 @@ private:
     RasterKit& kit_;
     float blended_cutoff_;
     WGPUBindGroupLayout layout_;
-    VisibilityPass::Kernel solid_;
-    VisibilityPass::Kernel masked_;
+    VisibilityPass::Opaque opaque_{.masked_traits = VisibilityPass::cut_by_alpha};
     CapPass::Kernel caps_;
     std::optional<std::pair<SceneProfile, bool>> prepared_;
     const gpu::ComputePipeline* write_ = nullptr;

@@ -1,8 +1,7 @@
 #include "render/view/view_pass.h"
 
-#include "render/raster/compute_rasteriser.h"
-#include "render/raster/pulled_rasteriser.h"
 #include "render/raster/sorted_rasteriser.h"
+#include "render/raster/visibility_rasteriser.h"
 
 namespace bindery::render {
 namespace {
@@ -12,11 +11,8 @@ constexpr uint64_t first_fragments_per_pixel = 2;
 constexpr uint64_t most_ghost_fragments = 20'000'000;
 
 std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
-    if (kit.context.options.raster == Raster::Compute) {
-        return std::make_unique<ComputeRasteriser>(kit);
-    }
     if (kit.context.options.binding == Binding::Gpu) {
-        return std::make_unique<PulledRasteriser>(kit);
+        return std::make_unique<VisibilityRasteriser>(kit);
     }
     return std::make_unique<SortedRasteriser>(kit);
 }
@@ -97,11 +93,11 @@ void ViewPass::draw(Recorder& recorder, FrameState& frame, const Viewpoint& came
         if (has_effects && !shares_surfaces) {
             effects_.encode_alone(recorder, scene, camera, tile);
         }
-        rasteriser_->find_surfaces(recorder, scene, view);
+        const TileView found = rasteriser_->find_surfaces(recorder, scene, view);
         if (has_effects && shares_surfaces) {
-            effects_.encode(recorder, scene, view);
+            effects_.encode(recorder, scene, found);
         }
-        rasteriser_->draw(recorder, scene, view);
+        rasteriser_->draw(recorder, scene, found);
         if (is_final) {
             picture_.deliver(recorder, view);
         }

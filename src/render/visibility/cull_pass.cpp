@@ -2,30 +2,24 @@
 
 namespace bindery::render {
 
-CullPass::CullPass(Context& context, const FrameGroup& frame_group, Order order)
+CullPass::CullPass(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      order_(order),
       layout_(context.device.layout("cull", {kernel::reads, kernel::reads, kernel::reads, kernel::writes,
-                                             kernel::writes, kernel::writes, kernel::reads, kernel::writes})),
+                                             kernel::writes.at(5), kernel::reads.at(6), kernel::writes.at(7)})),
       pyramid_layout_(context.device.layout("depth pyramid", {kernel::reads, kernel::writes})),
       pyramid_(context.device, "depth pyramid"),
       was_hidden_(context.device, "marks of hidden clusters"),
       visible_(context.device, "visible clusters"),
-      blocks_(context.device, "marks of visible clusters"),
       command_(context.device, "indirect commands", WGPUBufferUsage_Indirect) {}
 
-const gpu::ComputePipeline* CullPass::request(std::string_view file, std::string_view entry) {
-    return context_.programs.request({file, order_ == Order::Any ? "cull/list.wgsl" : "cull/list_in_order.wgsl"},
-                                     {.entry = entry, .groups = {frame_group_.view_layout(), nullptr, layout_}});
+const gpu::ComputePipeline* CullPass::request(std::string_view file) {
+    return context_.programs.request(
+        {file, "cull/list.wgsl"}, {.entry = "cullClusters", .groups = {frame_group_.view_layout(), nullptr, layout_}});
 }
 
 void CullPass::prepare() {
     cull_ = request("cull/cull.wgsl");
-    if (order_ == Order::Scene) {
-        prefix_sum_ = request("cull/cull.wgsl", "prefixSum");
-        gather_ = request("cull/cull.wgsl", "gather");
-    }
 }
 
 void CullPass::prepare_pyramid() {
@@ -53,10 +47,14 @@ void CullPass::for_each_batch(Recorder& recorder, GpuScene& scene, const TileVie
     const bool draws_ghosts = (styles & wgsl::instance_ghosted) != 0 && (view.no_traits & wgsl::trait_ghosted) == 0;
     const std::vector<uint32_t>& page_traits = scene.clusters().page_traits();
     for (uint32_t page = 0; page < page_traits.size(); ++page) {
-        if (((page_traits[page] | (draws_ghosts ? wgsl::trait_blended : 0)) & traits) != 0) {
+        if (((page_traits[page] | (draws_ghosts ? wgsl::trait_blended : 0)) & traits) == 0) {
+            continue;
+        }
+        for (uint32_t first = 0; first < scene.clusters().count(); first += Recorder::clusters_in_part) {
             const wgsl::Batch batch{.page = page,
                                     .any_traits = traits,
                                     .no_traits = view.no_traits,
+                                    .first = first,
                                     .cluster_count = scene.clusters().count(),
                                     .occlusion = occlusion,
                                     .styles = styles};
@@ -71,23 +69,20 @@ void CullPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view,
     // Room for every cluster, so this list cannot fill.
     const uint32_t blocks = divide_up(batch.cluster_count, wgsl::cull_block);
     visible_.reserve((1 + uint64_t{batch.cluster_count}) * sizeof(uint32_t));
-    blocks_.reserve(order_ == Order::Scene ? uint64_t{blocks} * wgsl::cull_block_words * sizeof(uint32_t) : 0);
     was_hidden_.reserve(uint64_t{blocks} * wgsl::cull_block / 8);
 
+    const uint32_t culled = std::min(batch.cluster_count - batch.first, Recorder::clusters_in_part);
+    // Of the phases of occlusion culling, each cluster is drawn in one.
+    recorder.reserve_work((batch.occlusion == wgsl::occlusion_ignored ? 1.0 : 0.5) * culled /
+                          Recorder::clusters_in_part);
     gpu::ComputePass& pass = recorder.compute(view.stage("cull"));
     const Test chosen = test != nullptr ? *test : Test{cull_, pyramid_.get()};
     pass.set_pipeline(*chosen.kernel);
     frame_group_.bind_view(pass, view, frame_group_.push(batch));
-    pass.set_group(2, context_.device.group(
-                          layout_, {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
-                                    visible_.get(), blocks_.get(), command_.get(), chosen.data, was_hidden_.get()}));
-    pass.dispatch(blocks);
-    if (order_ == Order::Scene) {
-        pass.set_pipeline(*prefix_sum_);
-        pass.dispatch(1);
-        pass.set_pipeline(*gather_);
-        pass.dispatch(blocks);
-    }
+    pass.set_group(2,
+                   context_.device.group(layout_, {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
+                                                   visible_.get(), command_.get(), chosen.data, was_hidden_.get()}));
+    pass.dispatch(divide_up(culled, wgsl::cull_block));
 }
 
 }  // namespace bindery::render

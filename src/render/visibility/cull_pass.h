@@ -6,24 +6,21 @@
 
 namespace bindery::render {
 
-/// Lists the clusters of a batch that a tile can see, and writes the indirect command that draws them.
+/// Lists the clusters of a batch that a tile can see, and writes the indirect command that draws them. Whoever draws
+/// them empties the list.
 class CullPass {
 public:
-    /// The compute rasteriser takes any order, and empties the list once it is drawn. The hardware one needs the
-    /// scene's.
-    enum class Order { Any, Scene };
-
     /// Another test than the view's: the kernel of a module with its own `survives`, and what that reads at binding 6.
     struct Test {
         const gpu::ComputePipeline* kernel = nullptr;
         WGPUBuffer data = nullptr;
     };
 
-    CullPass(Context& context, const FrameGroup& frame_group, Order order);
+    CullPass(Context& context, const FrameGroup& frame_group);
 
     void prepare();
     /// `file` has the function `survives`.
-    const gpu::ComputePipeline* request(std::string_view file, std::string_view entry = "cullClusters");
+    const gpu::ComputePipeline* request(std::string_view file);
     /// Needed only for `build_pyramid`.
     void prepare_pyramid();
 
@@ -34,6 +31,7 @@ public:
                         const std::function<void(const wgsl::Batch&)>& draw, const Test* test = nullptr);
 
     const gpu::Buffer& visible() const { return visible_.get(); }
+    const gpu::Buffer& pyramid() const { return pyramid_.get(); }
     const gpu::Buffer& command() const { return command_.get(); }
 
 private:
@@ -41,17 +39,13 @@ private:
 
     Context& context_;
     const FrameGroup& frame_group_;
-    Order order_;
     WGPUBindGroupLayout layout_;
     const gpu::ComputePipeline* cull_ = nullptr;
-    const gpu::ComputePipeline* prefix_sum_ = nullptr;
-    const gpu::ComputePipeline* gather_ = nullptr;
     WGPUBindGroupLayout pyramid_layout_;
     const gpu::ComputePipeline* build_pyramid_ = nullptr;
     GrowingBuffer pyramid_;
     GrowingBuffer was_hidden_;
     GrowingBuffer visible_;
-    GrowingBuffer blocks_;
     GrowingBuffer command_;
 };
 

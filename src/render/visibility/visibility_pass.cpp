@@ -8,34 +8,12 @@ namespace {
 using kernel::reads;
 using kernel::writes;
 
-// Enough for most frames to need no second try.
-constexpr uint64_t first_patch_capacity = uint64_t{1} << 19;
 // A smaller tile, such as a pick's, has too few probes to go by.
 constexpr uint32_t fewest_probes = 64;
-
-using Coverage = VisibilityPass::Coverage;
-using Target = VisibilityPass::Target;
-
-/// The file that defines `writeVisibility`.
-std::string_view writer_of(const gpu::Capabilities& can, Target target) {
-    if (target == Target::Depths) {
-        return "raster/depth_only.wgsl";
-    }
-    return can.atomics64 ? "raster/visibility_64.wgsl" : "raster/visibility_32.wgsl";
-}
-
-ShaderFiles files_of(Coverage coverage, std::string_view writer, GpuScene& scene) {
-    switch (coverage) {
-        case Coverage::Solid:
-            return {"raster/solid.wgsl", writer};
-        case Coverage::Masked:
-            return {"raster/masked.wgsl", writer, scene.materials().images().table().shader()};
-        case Coverage::Blended:
-            return {"raster/blended.wgsl"};
-        default:
-            return {"section/wind.wgsl"};
-    }
-}
+// Up to here, binning every triangle costs less than the steps that occlusion culling and probes take.
+constexpr uint64_t most_clusters_in_bins = 16384;
+// With fewer, bins are crowded, and the fullest keeps the rest of the GPU waiting.
+constexpr uint64_t least_pixels_a_cluster = 32;
 
 /// As `probesPerRow` in shaders/raster/probes.wgsl lays them out.
 uint32_t probe_count(const Tile& tile) {
@@ -44,76 +22,212 @@ uint32_t probe_count(const Tile& tile) {
 
 }  // namespace
 
+/// The steps that draw one view's opaque surfaces.
+class VisibilityPass::OpaqueView {
+public:
+    OpaqueView(VisibilityPass& pass, Recorder& recorder, GpuScene& scene, TileView& view, const Opaque& opaque,
+               WGPUBuffer samples)
+        : pass_(pass), recorder_(recorder), scene_(scene), view_(view), opaque_(opaque), samples_(samples) {}
+
+    void draw() {
+        const bool keeps_ids = opaque_.keep == Keep::DepthAndId;
+        const bool is_tiny = probe_count(view_.tile) < fewest_probes;
+        if (keeps_ids && !is_tiny && suits_bins()) {
+            view_.culls_occluded = false;
+            draw_all_in_bins();
+            return;
+        }
+        const bool probes = keeps_ids && pass_.has_probes_ && !is_tiny;
+        draw_depths(probes ? wgsl::step_depth_and_id : wgsl::step_depth);
+        if (!keeps_ids) {
+            return;
+        }
+        draw_ids(probes);
+        if (scene_.profile().mixes_lines_and_faces()) {
+            draw_again(wgsl::step_clear_id, wgsl::trait_face);
+            draw_again(wgsl::step_line_id, wgsl::trait_face);
+        }
+    }
+
+private:
+    bool suits_bins() const {
+        // On a CPU driver, bins pay only where they spare the second step for ids.
+        if (opaque_.uses_hardware || (pass_.has_probes_ && pass_.context_.device.adapter().is_cpu)) {
+            return false;
+        }
+        const uint64_t most = std::min(most_clusters_in_bins, view_.tile.pixels() / least_pixels_a_cluster);
+        return scene_.page_count() == 1 && scene_.clusters().count() <= most;
+    }
+
+    void draw_batch(const wgsl::Batch& batch) {
+        // A masked kernel draws solid triangles too.
+        const bool is_masked = (batch.any_traits & opaque_.masked_traits) != 0;
+        const std::array<gpu::Binding, 2> targets{samples_, pass_.probes_.get()};
+        pass_.triangles_.draw(recorder_, scene_, view_, is_masked ? opaque_.masked : opaque_.solid, batch,
+                              std::span(targets).first(pass_.has_probes_ ? 2 : 1),
+                              opaque_.uses_hardware && !is_masked ? pass_.hardware_->list().get() : nullptr);
+    }
+
+    void cull_and_draw(uint32_t step, uint32_t traits, uint32_t no_traits, uint32_t occlusion) {
+        TileView culled = view_;
+        culled.no_traits |= no_traits;
+        pass_.cull_.for_each_batch(recorder_, scene_, culled, traits, occlusion, [&](wgsl::Batch batch) {
+            batch.step = step;
+            batch.mixes_lines = scene_.profile().mixes_lines_and_faces() ? 1 : 0;
+            if (step == wgsl::step_depth_and_id && occlusion != wgsl::occlusion_late && batch.first == 0) {
+                probed_.push_back(batch);
+            }
+            draw_batch(batch);
+        });
+    }
+
+    void draw_all_in_bins() {
+        const uint32_t masked = scene_.profile().has(opaque_.masked_traits) ? opaque_.masked_traits : 0;
+        cull_and_draw(wgsl::step_all_in_bins, wgsl::trait_solid | masked, 0, wgsl::occlusion_ignored);
+    }
+
+    // Solid surfaces go first, so that fewer alphas are read.
+    void draw_depths(uint32_t step) {
+        const auto draw_phase = [&](uint32_t occlusion) {
+            cull_and_draw(step, wgsl::trait_solid, opaque_.masked_traits, occlusion);
+            if (opaque_.uses_hardware) {
+                pass_.hardware_->draw_listed(recorder_, scene_, view_, pass_.cull_.pyramid());
+            }
+            cull_and_draw(step, opaque_.masked_traits, 0, occlusion);
+        };
+        if (opaque_.uses_hardware) {
+            pass_.hardware_->begin(scene_);
+        }
+        if (view_.culls_occluded) {
+            draw_phase(wgsl::occlusion_early);
+            pass_.cull_.build_pyramid(recorder_, view_, samples_);
+            draw_phase(wgsl::occlusion_late);
+        } else {
+            draw_phase(wgsl::occlusion_ignored);
+        }
+    }
+
+    // Which triangles tie with the nearest is known only once every depth is in.
+    void draw_ids(bool probes) {
+        const SceneProfile& profile = scene_.profile();
+        const bool computes_solids = !opaque_.uses_hardware || pass_.context_.options.raster == Raster::Mixed ||
+                                     profile.has_section || profile.has(wgsl::trait_line_or_point);
+        for (wgsl::Batch batch : probed_) {
+            if (computes_solids || batch.any_traits != wgsl::trait_solid) {
+                batch.step = wgsl::step_contested_id;
+                pass_.find_contested(recorder_, scene_, view_, batch);
+                draw_batch(batch);
+            }
+        }
+        if (!probes) {
+            draw_again(wgsl::step_id, 0, computes_solids);
+        }
+        if (opaque_.uses_hardware) {
+            pass_.hardware_->finish(recorder_, scene_, view_, samples_, pass_.cull_.pyramid());
+        }
+    }
+
+    void draw_again(uint32_t step, uint32_t no_traits, bool draws_solids = true) {
+        const uint32_t occlusion = view_.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
+        if (draws_solids) {
+            cull_and_draw(step, wgsl::trait_solid, no_traits | opaque_.masked_traits, occlusion);
+        }
+        cull_and_draw(step, opaque_.masked_traits, no_traits, occlusion);
+    }
+
+    VisibilityPass& pass_;
+    Recorder& recorder_;
+    GpuScene& scene_;
+    TileView& view_;
+    const Opaque& opaque_;
+    WGPUBuffer samples_;
+    std::vector<wgsl::Batch> probed_;
+};
+
 VisibilityPass::VisibilityPass(Context& context, const FrameGroup& frame_group, CullPass& cull)
     : context_(context),
       frame_group_(frame_group),
       cull_(cull),
+      triangles_(context, frame_group, cull),
       has_probes_(context.device.capabilities().atomics64),
-      opaque_layout_(has_probes_
-                         ? context.device.layout("rasterise", {reads, reads, reads, reads, writes, writes, writes})
-                         : context.device.layout("rasterise", {reads, reads, reads, reads, writes, writes})),
-      blended_layout_(context.device.layout("rasterise blended", {reads, reads, reads, reads, writes, reads, writes})),
-      count_layout_(context.device.layout("count patches", {writes, writes, writes, writes})),
       contested_layout_(context.device.layout("find contested", {reads, reads, reads, writes, writes, writes, writes})),
       visibility_(context.device, "visible surfaces"),
-      patch_command_(context.device, "indirect commands", WGPUBufferUsage_Indirect),
-      patches_(context, "patches of large triangles", wgsl::patch_words),
       probes_(context.device, "probes for coplanar surfaces"),
-      listed_in_(context.device, "marks of contested clusters") {}
+      listed_in_(context.device, "marks of contested clusters") {
+    if (has_hardware_targets(context.options)) {
+        hardware_.emplace(context, frame_group);
+    }
+}
 
-void VisibilityPass::anticipate(GpuScene& scene) {
+ShaderFiles VisibilityPass::files_of(Coverage coverage) const {
+    const std::string_view writer = has_probes_ ? "raster/visibility_64.wgsl" : "raster/visibility_32.wgsl";
+    switch (coverage) {
+        case Coverage::Solid:
+            return {"raster/solid.wgsl", "raster/all_in_compute.wgsl", writer};
+        case Coverage::SolidForHardware:
+            return {"raster/solid.wgsl", "raster/to_hardware.wgsl", writer};
+        case Coverage::Masked:
+            return {"raster/masked.wgsl", "raster/all_in_compute.wgsl", writer};
+        case Coverage::Blended:
+            return {"raster/blended.wgsl", "raster/all_in_compute.wgsl"};
+        default:
+            return {"section/wind.wgsl", "raster/all_in_compute.wgsl"};
+    }
+}
+
+void VisibilityPass::anticipate() {
     cull_.prepare();
-    count_patches_ =
-        context_.programs.request({"raster/count_patches.wgsl"}, {.entry = "countPatches", .groups = {count_layout_}});
+    triangles_.prepare();
     if (has_probes_) {
         find_contested_ = context_.programs.request(
             {"raster/find_contested.wgsl"},
             {.entry = "findContested", .groups = {frame_group_.view_layout(), nullptr, contested_layout_}});
     }
-    const std::string_view writer = writer_of(context_.device.capabilities(), Target::Visibility);
-    context_.programs.request(files_of(Coverage::Solid, writer, scene));
+    context_.programs.request(files_of(Coverage::Solid));
 }
 
-VisibilityPass::Kernel VisibilityPass::request(Coverage coverage, GpuScene& scene, const ShaderOptions& options,
-                                               Target target) {
+VisibilityPass::Kernel VisibilityPass::request(Coverage coverage, GpuScene& scene, const ShaderOptions& options) {
     if (options.needs.roles != 0) {
         require_per_pixel_indices(context_.device, context_.options,
                                   "shadows, edges, outlines, ambient occlusion, picks or AOVs of surfaces whose alpha "
                                   "or transmission is in a texture");
     }
-    anticipate(scene);
-    const bool is_opaque = coverage == Coverage::Solid || coverage == Coverage::Masked;
-    const std::string_view writer = writer_of(context_.device.capabilities(), target);
+    anticipate();
     ShaderOptions chosen = options;
     chosen.sectioned = scene.profile().has_section;
     chosen.winds = coverage == Coverage::Winding;
-    gpu::GroupLayouts groups{frame_group_.view_layout(), nullptr, is_opaque ? opaque_layout_ : blended_layout_};
-    if (coverage == Coverage::Masked) {
-        groups[1] = scene.materials().layout();
-        groups[3] = scene.materials().images().table().layout();
+    std::vector<gpu::Constant> constants = chosen.constants();
+    constants.emplace_back("RASTERISES", true);
+    ShaderFiles files = files_of(coverage);
+    TrianglePass::Layout layout{.targets = {writes.at(5), writes.at(6)},
+                                .lists_for_hardware = coverage == Coverage::SolidForHardware,
+                                .reads_materials = coverage == Coverage::Masked};
+    if (coverage == Coverage::Blended || coverage == Coverage::Winding) {
+        layout.targets.front() = reads.at(5);
+    } else if (!has_probes_) {
+        layout.targets.pop_back();
     }
-    const auto request_entry = [&](std::string_view entry) {
-        return context_.programs.request(files_of(coverage, writer, scene),
-                                         {.entry = entry, .groups = groups, .constants = chosen.constants()});
-    };
-    return {request_entry("drawTriangles"), request_entry("drawPatches")};
+    if (layout.reads_materials) {
+        files.push_back(scene.materials().images().table().shader());
+    }
+    if (layout.lists_for_hardware) {
+        hardware_->prepare(scene.profile());
+        std::ranges::copy(hardware_->constants(), std::back_inserter(constants));
+    }
+    return triangles_.request(files, layout, scene, std::move(constants));
+}
+
+// A tile has at most three bins for each 64 pixels, however thin `cut_into_tiles` has made it. So its bins take under
+// 25 bytes a pixel, and their flags under one.
+uint64_t VisibilityPass::max_pixels(const gpu::Device& device, uint32_t samples) {
+    return largest_binding(device) / std::max<uint64_t>(sample_bytes({.size = {1, 1}}, samples) + 1, 25);
 }
 
 void VisibilityPass::reserve(const Tile& tile, uint32_t samples) {
-    visibility_.reserve(bytes_per_pixel(samples) * tile.size.x * tile.size.y);
-    patches_.reserve(first_patch_capacity);
+    sample_bytes_ = std::max(sample_bytes_, sample_bytes(tile, samples));
+    flag_bytes_ = std::max(flag_bytes_, sample_bytes({.size = bins_in(tile)}, 1));
+    visibility_.reserve(bytes());
     probes_.reserve(has_probes_ ? uint64_t{probe_count(tile)} * wgsl::probe_words * sizeof(uint32_t) : 0);
-}
-
-void VisibilityPass::bind_opaque(gpu::ComputePass& pass, GpuScene& scene, const wgsl::Batch& batch, WGPUBuffer target) {
-    const std::array<gpu::Binding, 7> all{scene.clusters().buffer(),
-                                          scene.instances(),
-                                          scene.page(batch.page),
-                                          cull_.visible(),
-                                          patches_.buffer(),
-                                          target,
-                                          probes_.get()};
-    pass.set_group(2, context_.device.group(opaque_layout_, std::span(all).first(has_probes_ ? 7 : 6)));
 }
 
 void VisibilityPass::find_contested(Recorder& recorder, GpuScene& scene, const TileView& view, wgsl::Batch batch) {
@@ -134,100 +248,28 @@ void VisibilityPass::find_contested(Recorder& recorder, GpuScene& scene, const T
     pass.dispatch(divide_up(probe_count(view.tile), wgsl::probes_per_workgroup));
 }
 
-void VisibilityPass::dispatch(Recorder& recorder, const TileView& view, const Kernel& kernel, const wgsl::Batch& batch,
-                              const std::function<void(gpu::ComputePass&)>& bind) {
-    const gpu::UniformSlice uniform = frame_group_.push(batch);
-    const bool is_contested = batch.step == wgsl::step_contested_id;
-    const std::string_view small = is_contested ? "coplanar surfaces" : "small triangles";
-    const std::string_view large = is_contested ? "coplanar surfaces" : "large triangles";
-    const auto run = [&](std::string_view stage, const gpu::ComputePipeline& pipeline, WGPUBuffer command,
-                         uint64_t offset) {
-        gpu::ComputePass& pass = recorder.compute(view.stage(stage));
-        pass.set_pipeline(pipeline);
-        frame_group_.bind_view(pass, view, uniform);
-        bind(pass);
-        pass.dispatch_indirect(command, offset);
-    };
-    run(small, *kernel.triangles, cull_.command(), 0);
-    gpu::ComputePass& pass = recorder.compute(view.stage(large));
-    pass.set_pipeline(*count_patches_);
-    pass.set_group(0, context_.device.group(
-                          count_layout_, {patches_.buffer(), patch_command_.get(), cull_.visible(), cull_.command()}));
-    pass.dispatch(1);
-    run(large, *kernel.patches, patch_command_.get(), is_contested ? sizeof(glm::uvec4) : 0);
-}
-
-void VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& solid,
-                                 const Kernel& masked, uint32_t masked_traits, Keep keep, WGPUBuffer depths) {
-    WGPUBuffer target = depths != nullptr ? depths : visibility_.get();
-    const bool probes = keep == Keep::DepthAndId && has_probes_;
-    uint32_t step = probes ? wgsl::step_depth_and_id : wgsl::step_depth;
-    std::vector<wgsl::Batch> probed;
-    const auto draw = [&](wgsl::Batch batch) {
-        const bool is_masked = batch.any_traits == masked_traits;
-        batch.step = step;
-        if (step == wgsl::step_depth_and_id && batch.occlusion != wgsl::occlusion_late) {
-            probed.push_back(batch);
-        }
-        dispatch(recorder, view, is_masked ? masked : solid, batch, [&](gpu::ComputePass& pass) {
-            bind_opaque(pass, scene, batch, target);
-            if (is_masked) {
-                scene.materials().bind(pass);
-            }
-        });
-    };
-    const auto draw_phase = [&](uint32_t occlusion) {
-        const uint32_t skipped = step >= wgsl::step_clear_id ? wgsl::trait_face : 0;
-        TileView chosen = view;
-        chosen.no_traits = view.no_traits | skipped | masked_traits;
-        cull_.for_each_batch(recorder, scene, chosen, wgsl::trait_solid, occlusion, draw);
-        chosen.no_traits = view.no_traits | skipped;
-        cull_.for_each_batch(recorder, scene, chosen, masked_traits, occlusion, draw);
-    };
-    if (view.culls_occluded) {
-        draw_phase(wgsl::occlusion_early);
-        cull_.build_pyramid(recorder, view, visibility_.get());
-        draw_phase(wgsl::occlusion_late);
-    } else {
-        draw_phase(wgsl::occlusion_ignored);
-    }
-    if (keep != Keep::DepthAndId) {
-        return;
-    }
-    const uint32_t occlusion = view.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
-    // Which triangles tie with the nearest is known only once every depth is in.
-    step = wgsl::step_contested_id;
-    for (const wgsl::Batch& batch : probed) {
-        find_contested(recorder, scene, view, batch);
-        draw(batch);
-    }
-    if (!probes || probe_count(view.tile) < fewest_probes) {
-        step = wgsl::step_id;
-        draw_phase(occlusion);
-    }
-    if (scene.profile().mixes_lines_and_faces()) {
-        for (const uint32_t line_step : {wgsl::step_clear_id, wgsl::step_line_id}) {
-            step = line_step;
-            draw_phase(occlusion);
-        }
-    }
+TileView VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, TileView view, const Opaque& opaque,
+                                     WGPUBuffer stand_in) {
+    recorder.reserve_work(0.25 * static_cast<double>(view.tile.pixels()) / Recorder::pixels_in_part);
+    triangles_.reserve(scene, view.tile);
+    OpaqueView(*this, recorder, scene, view, opaque, stand_in != nullptr ? stand_in : buffer().get()).draw();
+    return view;
 }
 
 void VisibilityPass::draw_blended(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& blended,
                                   AppendBuffer& fragments) {
     const uint32_t occlusion = view.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
-    cull_.for_each_batch(recorder, scene, view, wgsl::trait_blended, occlusion, [&](const wgsl::Batch& batch) {
-        draw_into(recorder, scene, view, blended, batch, fragments.buffer());
+    TileView labelled = view;
+    labelled.label = view.stage("blended triangles");
+    cull_.for_each_batch(recorder, scene, labelled, wgsl::trait_blended, occlusion, [&](const wgsl::Batch& batch) {
+        draw_into(recorder, scene, labelled, blended, batch, fragments.buffer());
     });
 }
 
 void VisibilityPass::draw_into(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& kernel,
                                const wgsl::Batch& batch, WGPUBuffer target) {
-    dispatch(recorder, view, kernel, batch, [&](gpu::ComputePass& pass) {
-        pass.set_group(2, context_.device.group(blended_layout_,
-                                                {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
-                                                 cull_.visible(), patches_.buffer(), visibility_.get(), target}));
-    });
+    triangles_.reserve(scene, view.tile);
+    triangles_.draw(recorder, scene, view, kernel, batch, std::array<gpu::Binding, 2>{visibility_.get(), target});
 }
 
 }  // namespace bindery::render

@@ -4,15 +4,15 @@
 
 namespace bindery::render {
 
-/// Rasterises to a visibility buffer and shades that, all in compute.
-class ComputeRasteriser final : public Rasteriser {
+/// Binding::Gpu: finds the triangle at each sample, in compute or in hardware, and shades those in compute.
+class VisibilityRasteriser final : public Rasteriser {
 public:
-    explicit ComputeRasteriser(RasterKit& kit);
+    explicit VisibilityRasteriser(RasterKit& kit);
 
     void anticipate(GpuScene& scene) override;
     void prepare(GpuScene& scene) override;
     void reserve(const Tile& tile) override;
-    void find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) override;
+    TileView find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) override;
     void draw(Recorder& recorder, GpuScene& scene, const TileView& view) override;
 
 private:
@@ -23,8 +23,7 @@ private:
 
     RasterKit& kit_;
     WGPUBindGroupLayout layout_;
-    VisibilityPass::Kernel solid_;
-    VisibilityPass::Kernel masked_;
+    VisibilityPass::Opaque opaque_;
     VisibilityPass::Kernel blended_;
     const gpu::ComputePipeline* shade_plain_ = nullptr;
     const gpu::ComputePipeline* shade_layered_ = nullptr;

@@ -1,4 +1,4 @@
-#include "render/raster/compute_rasteriser.h"
+#include "render/raster/visibility_rasteriser.h"
 
 namespace bindery::render {
 namespace {
@@ -16,21 +16,26 @@ bool shades_plain(const SceneProfile& profile) {
     return profile.has_plain || !profile.has_layered;
 }
 
+// Rays take many times as long as the rest.
+double shading_cost(const SceneProfile& profile) {
+    return 0.75 + (profile.has_decals ? 3 : 0) + (profile.has_shadow_rays ? 30 : 0);
+}
+
 }  // namespace
 
-ComputeRasteriser::ComputeRasteriser(RasterKit& kit)
+VisibilityRasteriser::VisibilityRasteriser(RasterKit& kit)
     : kit_(kit),
       layout_(kit.context.device.layout("shade",
                                         {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes,
                                          kernel::stores(WGPUTextureFormat_RGBA8Unorm), kernel::stores(hdr_format)})) {}
 
-void ComputeRasteriser::anticipate(GpuScene& scene) {
-    kit_.visibility.anticipate(scene);
+void VisibilityRasteriser::anticipate(GpuScene& scene) {
+    kit_.visibility.anticipate();
     kit_.cull.prepare_pyramid();
     kit_.context.programs.request(shading_files(scene));
 }
 
-void ComputeRasteriser::prepare(GpuScene& scene) {
+void VisibilityRasteriser::prepare(GpuScene& scene) {
     const SceneProfile& profile = scene.profile();
     const auto options = [&](const MaterialNeeds& needs, bool finishes = false) {
         return ShaderOptions{kit_.context.options.samples, profile.has(wgsl::trait_line_or_point), needs,
@@ -56,23 +61,27 @@ void ComputeRasteriser::prepare(GpuScene& scene) {
         blended_ = kit_.visibility.request(Coverage::Blended, scene, options({}));
     }
     if (profile.has(wgsl::trait_masked)) {
-        masked_ = kit_.visibility.request(Coverage::Masked, scene, options(profile.alpha));
+        opaque_.masked = kit_.visibility.request(Coverage::Masked, scene, options(profile.alpha));
     }
+    opaque_.uses_hardware = has_hardware_targets(kit_.context.options) && profile.has(wgsl::trait_solid);
     if (profile.has(wgsl::trait_solid)) {
-        solid_ = kit_.visibility.request(Coverage::Solid, scene, options({}));
+        const Coverage coverage = opaque_.uses_hardware ? Coverage::SolidForHardware : Coverage::Solid;
+        opaque_.solid = kit_.visibility.request(coverage, scene, options({}));
     }
 }
 
-void ComputeRasteriser::reserve(const Tile& tile) {
+void VisibilityRasteriser::reserve(const Tile& tile) {
     kit_.visibility.reserve(tile, kit_.context.options.samples);
+    if (opaque_.uses_hardware) {
+        kit_.visibility.reserve_hardware(tile);
+    }
 }
 
-void ComputeRasteriser::find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) {
-    kit_.visibility.draw_opaque(recorder, scene, view, solid_, masked_, wgsl::trait_masked,
-                                VisibilityPass::Keep::DepthAndId);
+TileView VisibilityRasteriser::find_surfaces(Recorder& recorder, GpuScene& scene, const TileView& view) {
+    return kit_.visibility.draw_opaque(recorder, scene, view, opaque_);
 }
 
-void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView& view) {
+void VisibilityRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView& view) {
     kit_.visibility.draw_blended(recorder, scene, view, blended_, kit_.fragments);
     shade_fragments(recorder, scene, view);
     kit_.particles.draw(recorder, scene, view, kit_.fragments, kit_.visibility.buffer());
@@ -86,9 +95,9 @@ void ComputeRasteriser::draw(Recorder& recorder, GpuScene& scene, const TileView
     view.layer->keep_colors(recorder, view, samples);
 }
 
-gpu::ComputePass& ComputeRasteriser::begin_shading(Recorder& recorder, GpuScene& scene, const TileView& view,
-                                                   std::string_view stage, const gpu::ComputePipeline& pipeline,
-                                                   const wgsl::Batch& batch) {
+gpu::ComputePass& VisibilityRasteriser::begin_shading(Recorder& recorder, GpuScene& scene, const TileView& view,
+                                                      std::string_view stage, const gpu::ComputePipeline& pipeline,
+                                                      const wgsl::Batch& batch) {
     gpu::ComputePass& pass = recorder.compute(view.stage(stage));
     pass.set_pipeline(pipeline);
     kit_.frame_group.bind_shading(pass, view, kit_.frame_group.push(batch));
@@ -99,7 +108,7 @@ gpu::ComputePass& ComputeRasteriser::begin_shading(Recorder& recorder, GpuScene&
     return pass;
 }
 
-void ComputeRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, const TileView& view) {
+void VisibilityRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, const TileView& view) {
     // Enough threads to fill any GPU; each loops over its share of the list.
     const uint32_t workgroups = std::min(divide_up(kit_.fragments.capacity(), 64), 16384U);
     const std::vector<uint32_t>& page_traits = scene.clusters().page_traits();
@@ -112,15 +121,21 @@ void ComputeRasteriser::shade_fragments(Recorder& recorder, GpuScene& scene, con
 }
 
 // Layered materials have a pipeline of their own, so that their registers do not slow the plain ones.
-void ComputeRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, const TileView& view) {
+void VisibilityRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, const TileView& view) {
     const SceneProfile& profile = scene.profile();
     const uint32_t pages = scene.page_count();
+    const glm::uvec2 bins = bins_in(view.tile);
+    const double row_work = shading_cost(profile) * bins.x * wgsl::bin_pixels / Recorder::pixels_in_part;
+    const uint32_t rows_in_part = std::max(static_cast<uint32_t>(std::min(1 / row_work, 1e6)), 1U);
     const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
         for (batch.page = 0; batch.page < pages; ++batch.page) {
             const bool is_last = finishes && batch.page + 1 == pages;
             batch.step = is_last && view.layer == nullptr ? wgsl::step_finish : wgsl::step_keep;
-            begin_shading(recorder, scene, view, "shade", pipeline, batch)
-                .dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+            for (batch.first = 0; batch.first < bins.y; batch.first += rows_in_part) {
+                const uint32_t rows = std::min(bins.y - batch.first, rows_in_part);
+                recorder.reserve_work(row_work * rows);
+                begin_shading(recorder, scene, view, "shade", pipeline, batch).dispatch(bins.x, rows);
+            }
         }
     };
     if (profile.has_layered) {
