@@ -1,13 +1,14 @@
 #include "common/viewport.h"
 
+#include "common/background.h"
 #include "common/stage.h"
 #include "common/text.h"
 
 namespace bindery::app {
 namespace {
 
-/// How long a view stands still before it is traced, in seconds.
-constexpr double rest_before_tracing = 0.25;
+/// How long a view stands still before it is drawn in full, and then before it is traced, in seconds.
+constexpr double rest_seconds = 0.25;
 
 View with_samples(View view, uint32_t samples) {
     view.look.trace.samples = samples;
@@ -19,28 +20,46 @@ View with_samples(View view, uint32_t samples) {
 Viewport::Viewport(Device device, const RendererOptions& options, std::function<void()> idle)
     : device_(std::move(device)), renderer_(device_, options), idle_(std::move(idle)) {}
 
-bool Viewport::shows(const View& view) const {
-    return shown_ == with_samples(view, 0) && samples_ <= view.look.trace.samples;
+bool Viewport::shows(const View& view, Quality quality) const {
+    const bool will_do = !is_reduced_ || (quality == Quality::Smooth && since_rasterised_.seconds() < rest_seconds);
+    return will_do && shown_ == with_samples(view, 0) && samples_ <= view.look.trace.samples;
 }
 
-void Viewport::draw(const View& view) {
-    start(view);
+void Viewport::draw(const View& view, Quality quality) {
+    if (view.scene == started_.scene && !frames_.empty()) {
+        start(view, quality);
+    } else {
+        std::future<void> loading = in_background([&] { start(view, quality); });
+        while (!has_finished(loading)) {
+            idle_();
+        }
+        loading.get();
+    }
     while (!finished()) {
         idle_();
     }
 }
 
-void Viewport::start(const View& view, bool read_back) {
+// The time of a scene's first frame says nothing of the later ones.
+bool Viewport::is_moving(const View& view) const {
+    return follows_frame_ && view.scene == started_.scene && view.projection.size == started_.projection.size &&
+           !(with_samples(view, 0) == started_) && since_rasterised_.seconds() < rest_seconds;
+}
+
+void Viewport::start(const View& view, Quality quality, bool read_back) {
+    const Size full = view.projection.size;
+    const Size size = quality == Quality::Smooth && is_moving(view) ? resolution_.reduced(full) : full;
+    follows_frame_ = view.scene == started_.scene && !frames_.empty();
+    is_reduced_ = size != full;
     shown_.reset();
     samples_ = next_samples_ = 0;
     traced_ = {};
     started_ = with_samples(view, 0);
-    submit(started_, read_back);
+    submit(started_, size, read_back);
 }
 
-void Viewport::submit(const View& view, bool read_back) {
+void Viewport::submit(const View& view, Size size, bool read_back) {
     constexpr WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
-    const Size size = view.projection.size;
     if (size != size_) {
         picture_ = device_.create_view(
             device_.create_texture({.label = "viewport",
@@ -60,6 +79,8 @@ bool Viewport::finished() {
         return false;
     }
     record_frame();
+    const double milliseconds = frames_.back().wall_milliseconds;
+    is_reduced_ ? resolution_.note_reduced(milliseconds) : resolution_.note_full(milliseconds);
     since_rasterised_ = {};
     shown_ = started_;
     last_good_options_.reset();
@@ -96,23 +117,24 @@ void Viewport::report_warnings(Notices& notices) {
 }
 
 double Viewport::until_refinement(const View& view) const {
-    if (samples_ >= view.look.trace.samples || !shows(view)) {
+    const bool is_due_in_full = is_reduced_ && shown_.has_value();
+    if (!is_due_in_full && (samples_ >= view.look.trace.samples || !shows(view))) {
         return never;
     }
-    return std::max(rest_before_tracing - since_rasterised_.seconds(), 0.0);
+    return std::max(rest_seconds - since_rasterised_.seconds(), 0.0);
 }
 
 // The sample count doubles, so each picture is visibly better than the last. That also bounds the repeated work when
 // a picture is so large that the renderer cannot keep its accumulation buffer.
 bool Viewport::refine(const View& view) {
-    if (until_refinement(view) > 0) {
+    if (is_reduced_ || until_refinement(view) > 0) {
         return false;
     }
     // If the renderer throws, nothing counts as shown.
     std::optional<View> shown = std::exchange(shown_, {});
     if (const uint32_t target = view.look.trace.samples; next_samples_ == 0 || next_samples_ > target) {
         next_samples_ = std::clamp(2 * samples_, 1U, target);
-        submit(with_samples(view, next_samples_), true);
+        submit(with_samples(view, next_samples_), view.projection.size, true);
     }
     const bool is_finished = renderer_.poll();
     if (is_finished) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 
+#include "common/dynamic_resolution.h"
 #include "common/notices.h"
 #include "common/stopwatch.h"
 #include "common/view.h"
@@ -10,6 +11,8 @@
 namespace bindery::app {
 
 /// Keeps a finished picture of a View in a texture, and draws it again only when the view changes.
+///
+/// On a slow device, a view that keeps moving may be drawn smaller, and then in full once it rests.
 ///
 /// A view that asks for path tracing is rasterised first. Once it has stood still, `refine` traces it with twice as
 /// many samples each time, up to the number that it asks for.
@@ -21,14 +24,18 @@ public:
         double wall_milliseconds = 0.0;
     };
 
+    /// `Smooth` allows a smaller picture while the view moves.
+    enum class Quality { Full, Smooth };
+
     static constexpr size_t frames_kept = 120;
 
     /// `idle` is called again and again while `draw` or `pick` waits for the GPU.
     Viewport(Device device, const RendererOptions& options, std::function<void()> idle = {});
 
     const Device& device() const { return device_; }
-    /// Straight alpha, with sRGB values. Null until a view has been drawn.
+    /// Straight alpha, with sRGB values. Null until a view has been drawn. It is to be stretched over the view.
     WGPUTextureView picture() const { return picture_; }
+    Size picture_size() const { return size_; }
     /// The latest, oldest first.
     const std::deque<Frame>& frames() const { return frames_; }
     /// That of the latest frame.
@@ -36,11 +43,12 @@ public:
     uint64_t frame_count() const { return frame_count_; }
 
     /// Whether the picture is of this view, however far it has been refined.
-    bool shows(const View& view) const;
-    /// Returns when the rasterised picture is finished.
-    void draw(const View& view);
+    bool shows(const View& view, Quality quality = Quality::Full) const;
+    /// Returns when the rasterised picture is finished. A scene's first is uploaded on another thread, while `idle`
+    /// runs.
+    void draw(const View& view, Quality quality = Quality::Full);
     void invalidate() { shown_.reset(); }
-    /// Of the view that is shown.
+    /// Of the view that is shown in full.
     Pick pick(glm::uvec2 pixel);
     /// The picture as far as it has been refined.
     Image capture(const View& view);
@@ -50,13 +58,14 @@ public:
     const std::vector<Warning>& warnings() const { return warnings_; }
 
     /// Non-blocking forms of `draw` and `pick`. The scene must not be edited between a start and its result.
-    void start(const View& view, bool read_back = false);
+    void start(const View& view, Quality quality = Quality::Full, bool read_back = false);
     bool finished();
     Image take_image() { return renderer_.take_image(); }
     void start_pick(glm::uvec2 pixel) { renderer_.pick(pixel.x, pixel.y); }
     std::optional<Pick> take_pick() { return renderer_.take_pick(*shown_->scene); }
 
-    /// The seconds until `refine` has work: 0 while it traces, and `never` if it has none in sight.
+    /// The seconds until `refine` has work, or a small picture is due in full: 0 while it traces, and `never` if it has
+    /// none in sight.
     double until_refinement(const View& view) const;
     /// Takes the trace a slice further, and never waits. Returns whether there is a new picture. The scene may be
     /// edited, and another view drawn, between any two calls.
@@ -76,7 +85,8 @@ public:
     void time_passes(bool on);
 
 private:
-    void submit(const View& view, bool read_back);
+    bool is_moving(const View& view) const;
+    void submit(const View& view, Size size, bool read_back);
     void record_frame();
     void replace_renderer(const RendererOptions& options);
 
@@ -87,8 +97,11 @@ private:
     bool timed_ = false;
     gpu::TextureView picture_;
     Size size_;
-    std::optional<View> shown_;  ///< Without its samples.
+    bool is_reduced_ = false;
+    bool follows_frame_ = false;  ///< The latest frame is not the first of its scene.
+    std::optional<View> shown_;   ///< Without its samples.
     View started_;
+    DynamicResolution resolution_;
     Stopwatch since_start_;
     double cpu_milliseconds_ = 0.0;
     std::deque<Frame> frames_;

@@ -97,10 +97,11 @@ bool Painter::prepare(const ImDrawData& data) {
     return fonts_changed || drawing != drawing_;
 }
 
-void Painter::paint(WGPUTextureView target, WGPUTextureView scene, Vec2 origin) {
+void Painter::paint(WGPUTextureView target, WGPUTextureView scene, Vec2 origin, Size size) {
     // Without a picture, a texel that lies outside the window stands in.
-    const Vec4 frame(drawing_.points, scene != nullptr ? origin : Vec2(-8.0F));
-    upload(uniforms_, std::as_bytes(std::span(&frame, 1)), WGPUBufferUsage_Uniform);
+    const std::array frame{drawing_.points, scene != nullptr ? origin : Vec2(-8.0F),
+                           scene != nullptr ? Vec2(size.width, size.height) : Vec2(1.0F), Vec2(0.0F)};
+    upload(uniforms_, std::as_bytes(std::span(frame)), WGPUBufferUsage_Uniform);
     upload(vertices_, drawing_.vertices, WGPUBufferUsage_Vertex);
     upload(indices_, std::as_bytes(std::span(drawing_.indices)), WGPUBufferUsage_Index);
     gpu::Encoder encoder(device_, {.label = "window"});

@@ -27,7 +27,7 @@ public:
     /// Takes a frame's triangles, and returns whether they differ from those before.
     bool prepare(const ImDrawData& data);
     /// Draws them over the scene's picture, which may be null and starts at the pixel `origin`.
-    void paint(WGPUTextureView target, WGPUTextureView scene, Vec2 origin);
+    void paint(WGPUTextureView target, WGPUTextureView scene, Vec2 origin, Size size);
 
 private:
     struct Draw {

@@ -71,7 +71,7 @@ private:
             viewport_.invalidate();
         }
         if (!minimised_) {
-            draw_scene();
+            draw_scene(Viewport::Quality::Smooth);
             refine();
             layout();
         }
@@ -87,7 +87,7 @@ private:
         if (minimised_) {
             return std::max(until_change, 0.1);
         }
-        if (!viewport_.shows(controller_.view()) || (continuous_ && shows_stats)) {
+        if (!viewport_.shows(controller_.view(), Viewport::Quality::Smooth) || (continuous_ && shows_stats)) {
             return 0.0;
         }
         until_change = std::min(until_change, viewport_.until_refinement(controller_.view()));
@@ -169,11 +169,11 @@ private:
     }
 
     /// Returns false if the frame failed, and the previous model or options were restored.
-    bool draw_scene() {
+    bool draw_scene(Viewport::Quality quality = Viewport::Quality::Full) {
         bool went_back = false;
-        while (!viewport_.shows(controller_.view())) {
+        while (!viewport_.shows(controller_.view(), quality)) {
             try {
-                viewport_.draw(controller_.view());
+                viewport_.draw(controller_.view(), quality);
                 viewport_.report_warnings(controller_.notices());
                 controller_.drawn();
                 stale_ = true;
@@ -223,7 +223,7 @@ private:
         if (target.get() == nullptr) {
             return false;
         }
-        painter_.paint(target, viewport_.picture(), origin_);
+        painter_.paint(target, viewport_.picture(), origin_, controller_.view().projection.size);
         surface_.present();
         stale_ = false;
         return true;

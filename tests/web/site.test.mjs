@@ -1,5 +1,6 @@
 // One process runs them all, so that they share a browser.
 import "./pictures.mjs";
+import "./rasterisers.mjs";
 import "./cad.mjs";
 import "./viewer_page.mjs";
 import "./settings.mjs";

@@ -1,6 +1,7 @@
 // The modules' entry point, and the commands that the viewer and Graffiti share.
 
 #include <bindery/decal.h>
+#include <bindery/raster_timing.h>
 
 #include <new>
 
@@ -20,8 +21,12 @@ using app::Key;
 
 constexpr double bytes_in_megabyte = 1024 * 1024;
 
-constexpr auto goals = std::to_array<Choice<Screen::Goal>>(
-    {{"picks", Screen::Goal::Picks}, {"picture", Screen::Goal::Picture}, {"capture", Screen::Goal::Capture}});
+constexpr auto goals = std::to_array<Choice<Screen::Goal>>({{"picks", Screen::Goal::Picks},
+                                                            {"picture", Screen::Goal::Picture},
+                                                            {"motion", Screen::Goal::Motion},
+                                                            {"capture", Screen::Goal::Capture}});
+constexpr auto rasterisers = std::to_array<Choice<Raster>>(
+    {{"compute", Raster::Compute}, {"mixed", Raster::Mixed}, {"hardware", Raster::Hardware}});
 constexpr auto input_types = std::to_array<Choice<Input::Type>>({{"move", Input::Type::Move},
                                                                  {"press", Input::Type::Press},
                                                                  {"release", Input::Type::Release},
@@ -99,6 +104,7 @@ public:
             {"requestDevice", [this](const Arguments& in, JsonWriter&) { request_device(in); }},
             {"takeDevice", [this](const Arguments& in, JsonWriter& out) { out.set("done", take_device(in)); }},
             {"setRenderer", [this](const Arguments& in, JsonWriter&) { set_renderer(in); }},
+            {"timeRasterisers", [this](const Arguments&, JsonWriter& out) { time_rasterisers(out); }},
             {"resize", [this](const Arguments& in, JsonWriter&) { resize(in); }},
             {"advance", [this](const Arguments& in, JsonWriter&) { controller_.advance(in.number("now")); }},
             {"input", [this](const Arguments& in, JsonWriter&) { controller_.handle(input_of(in)); }},
@@ -117,6 +123,7 @@ public:
 
 private:
     void request_device(const Arguments& in) {
+        timer_.reset();
         screen_.reset();
         const gpu::LimitSet limits = in.settings({SettingGroup::Device}).applied_to({}).device.limits;
         Device::request({.limits = limits}, [this](std::optional<Device> device, const std::optional<Error>& error) {
@@ -132,9 +139,29 @@ private:
         }
         if (const std::optional<Device> device = std::exchange(new_device_, {})) {
             asked_ = asked_ ? *asked_ : changed({}, in);
-            screen_.emplace(*device, *asked_, controller_);
+            fastest_ = in.has("fastest") ? in.choice("fastest", rasterisers) : Raster::Auto;
+            screen_.emplace(*device, with_fastest(*asked_, *device), controller_);
         }
         return screen_.has_value();
+    }
+
+    RendererOptions with_fastest(RendererOptions options, const Device& device) const {
+        const bool has_choice = options.binding == Binding::Gpu &&
+                                (options.table != TableBackend::Native || device.capabilities().per_pixel_indices);
+        options.raster = options.raster == Raster::Auto && has_choice ? fastest_ : options.raster;
+        return options;
+    }
+
+    void time_rasterisers(JsonWriter& out) {
+        if (!timer_) {
+            timer_.emplace(screen().viewport().device());
+        }
+        const std::optional<RasterTimings> timings = timer_->poll();
+        out.set("done", timings.has_value());
+        if (timings) {
+            out.set("raster", Setting::find("raster").word(timings->fastest()));
+            timer_.reset();
+        }
     }
 
     Screen& screen() {
@@ -148,7 +175,7 @@ private:
 
     void set_renderer(const Arguments& in) {
         const RendererOptions options = changed(asked_.value_or(RendererOptions()), in);
-        screen().viewport().set_options(options);
+        screen().viewport().set_options(with_fastest(options, screen().viewport().device()));
         asked_ = options;
     }
 
@@ -228,6 +255,8 @@ private:
     std::optional<Device> new_device_;
     std::optional<Error> refusal_;
     std::optional<Screen> screen_;
+    Raster fastest_ = Raster::Auto;  ///< As an earlier visit found it.
+    std::optional<RasterTimer> timer_;
 };
 
 std::string answer_with(const Error& error) {

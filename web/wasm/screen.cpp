@@ -36,6 +36,7 @@ bool Screen::work(Goal goal) {
 }
 
 bool Screen::step(Goal goal) {
+    using Quality = app::Viewport::Quality;
     if (phase_ == Phase::Drawing) {
         if (!viewport_.finished()) {
             return false;
@@ -52,7 +53,7 @@ bool Screen::step(Goal goal) {
             captured_ = *traced;
             return true;
         }
-        viewport_.start(controller_.view(), true);
+        viewport_.start(controller_.view(), Quality::Full, true);
         phase_ = Phase::Drawing;
         return false;
     }
@@ -68,15 +69,16 @@ bool Screen::step(Goal goal) {
     if (wanted_pick_) {
         viewport_.interrupt();
     }
-    if (!viewport_.shows(view) && (wanted_pick_ || goal == Goal::Picture)) {
-        viewport_.start(view);
+    const Quality quality = goal == Goal::Motion && !wanted_pick_ ? Quality::Smooth : Quality::Full;
+    if (!viewport_.shows(view, quality) && (wanted_pick_ || goal != Goal::Picks)) {
+        viewport_.start(view, quality);
         phase_ = Phase::Drawing;
     } else if (wanted_pick_) {
         viewport_.start_pick(*std::exchange(wanted_pick_, {}));
         phase_ = Phase::Picking;
-    } else if (goal == Goal::Picture) {
+    } else if (goal != Goal::Picks) {
         while (viewport_.refine(view)) {
-            present(view.projection.size);
+            present();
         }
     }
     return phase_ == Phase::Idle;
@@ -86,7 +88,7 @@ void Screen::finish_drawing(Goal goal) {
     if (goal == Goal::Capture) {
         captured_ = viewport_.take_image();
     }
-    present(controller_.view().projection.size);
+    present();
     viewport_.report_warnings(controller_.notices());
     controller_.drawn();
     failed_.reset();
@@ -101,7 +103,9 @@ void Screen::recover(const Error& error) {
     }
 }
 
-void Screen::present(Size size) {
+// The page stretches the canvas over the view.
+void Screen::present() {
+    const Size size = viewport_.picture_size();
     const Device& device = viewport_.device();
     const gpu::Texture texture(bindery_canvas_texture(device.raw(), "screen", size.width, size.height));
     const gpu::TextureView target = device.create_view(texture);

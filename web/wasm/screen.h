@@ -12,6 +12,7 @@ public:
     enum class Goal {
         Picks,    ///< Draws only if a pick needs it.
         Picture,  ///< Also brings the canvas up to date, and takes a trace further without waiting for it.
+        Motion,   ///< The same, but the picture may be smaller while the view moves.
         Capture,  ///< Also reads the picture back.
     };
 
@@ -30,7 +31,7 @@ private:
     bool step(Goal goal);
     void finish_drawing(Goal goal);
     void recover(const Error& error);
-    void present(Size size);
+    void present();
 
     app::Controller& controller_;
     app::Viewport viewport_;

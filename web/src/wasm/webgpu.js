@@ -76,6 +76,10 @@ export class WebGpu {
     return Boolean(this.#adapter);
   }
 
+  get adapterInfo() {
+    return this.#adapter.info;
+  }
+
   /**
    * Call this before the thread ends. Chromium's GPU process crashes, for every page, if a resource table is left for it
    * to delete after the table's device.

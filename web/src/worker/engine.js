@@ -47,9 +47,13 @@ export class Engine {
     return answer;
   }
 
-  /** Repeats a command until it says that it is done. */
+  /** Repeats a command until it says that it is done, and returns that answer. */
   async finish(name, parameters) {
-    while (!this.call(name, parameters).done) await this.gpu.nextCallback();
+    for (;;) {
+      const answer = this.call(name, parameters);
+      if (answer.done) return answer;
+      await this.gpu.nextCallback();
+    }
   }
 
   /** Fetches and decodes all that opening a file will need. */

@@ -1,11 +1,15 @@
 import { BinderyError, NO_WEBGPU } from "../error.js";
 import { withoutFolders } from "./files.js";
+import { RasterChoice } from "./raster_choice.js";
 
 /** How often a device may be lost without a frame in between. */
 const MAX_LOSSES = 3;
 
 /** A trace is polled this often even if the GPU has not called back. */
 const TRACE_POLL_SECONDS = 0.1;
+
+/** How long the view must rest before the rasterisers are timed. */
+const REST_BEFORE_TIMING_SECONDS = 3;
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
@@ -19,6 +23,8 @@ export class Loop {
   onState = () => {};
   #engine;
   #options;
+  #rasterChoice;
+  #timingTimer = 0;
   #jobs = [];
   #wake = () => {};
   #isAnimating = false;
@@ -35,6 +41,7 @@ export class Loop {
   constructor(engine, options) {
     this.#engine = engine;
     this.#options = options;
+    this.#rasterChoice = new RasterChoice(engine);
     engine.gpu.onLost = () => {
       this.#isLost = true;
       this.#wake();
@@ -63,7 +70,7 @@ export class Loop {
       // A click is answered while the pointer is still where it was.
       if (input.type === "press" || input.type === "release") await this.work("picks");
     };
-    this.#jobs.push({ job, resolve: () => {}, reject: reportError });
+    this.#jobs.push({ job, resolve: null, reject: reportError });
     if (!this.#isAnimating) this.#wake();
   }
 
@@ -81,8 +88,9 @@ export class Loop {
   async connect(refusal = NO_WEBGPU) {
     if (!(await this.#engine.gpu.findAdapter())) throw new BinderyError("NoDevice", refusal);
     this.#isLost = false;
+    const fastest = (this.#options.raster ?? "auto") === "auto" ? await this.#rasterChoice.recall() : undefined;
     this.#engine.call("requestDevice", this.#options);
-    await this.#engine.finish("takeDevice", this.#options);
+    await this.#engine.finish("takeDevice", { ...this.#options, fastest });
   }
 
   /** `goal` is one of web::Screen's. */
@@ -125,10 +133,12 @@ export class Loop {
   async run() {
     for (;;) {
       const busyMs = this.#engine.busyMs;
+      clearTimeout(this.#timingTimer);
       const answers = await this.#runJobs();
       this.advance();
       this.beforeFrame();
-      await this.work("picture");
+      // A program that waits for this frame is to find it in full.
+      await this.work(answers.length > 0 ? "picture" : "motion");
       const { nextChange, untilRefinement, ...state } = this.state();
       this.#isAnimating = nextChange !== null && nextChange <= this.#now;
       this.#isRefining = untilRefinement !== null && !this.#isAnimating;
@@ -145,6 +155,7 @@ export class Loop {
       } else {
         this.#lossesWhileRefining = 0;
         for (const resolve of this.#awaitingRefinement.splice(0)) resolve();
+        if (this.hasScene) this.#timingTimer = setTimeout(() => this.#rasterChoice.make(), 1000 * REST_BEFORE_TIMING_SECONDS);
         await this.#idle(nextChange);
       }
     }
@@ -154,7 +165,8 @@ export class Loop {
     const answers = [];
     for (const { job, resolve, reject } of this.#jobs.splice(0)) {
       try {
-        answers.push(resolve.bind(null, await job()));
+        const result = await job();
+        if (resolve) answers.push(resolve.bind(null, result));
       } catch (error) {
         if (!(error instanceof BinderyError)) throw error;
         answers.push(reject.bind(null, error));
