@@ -11,13 +11,20 @@ fn isInFrontOf(opaqueDepths: vec4f, depths: vec4f, depthSlope: vec2f, isLineOrPo
     return depths * (1.0 + COPLANAR_TOLERANCE) + snappingSlack(depthSlope) >= opaqueDepths;
 }
 
-fn appendFragment(pixel: vec2i, covered: vec4<bool>, depths: vec4f, id: u32, payload: vec2u) {
+// Returns 0 if it does not fit. It is still counted: the frame is then drawn again with room for it.
+fn allocateFragment() -> u32 {
     let fragment = atomicAdd(&fragments[LIST_COUNT], 1u) + 1u;
-    // One that does not fit is still counted: the frame is then drawn again with room for it.
-    if (fragment > view.fragmentCapacity) {
-        return;
+    return select(0u, fragment, fragment <= view.fragmentCapacity);
+}
+
+fn appendFragment(pixel: vec2i, covered: vec4<bool>, depths: vec4f, id: u32, payload: vec2u) {
+    let fragment = allocateFragment();
+    if (fragment != 0u) {
+        writeFragment(fragment, atomicExchange(&fragments[headAddress(pixel)], fragment), covered, depths, id, payload);
     }
-    let next = atomicExchange(&fragments[headAddress(pixel)], fragment);
+}
+
+fn writeFragment(fragment: u32, next: u32, covered: vec4<bool>, depths: vec4f, id: u32, payload: vec2u) {
     let weights = select(vec4f(0.0), vec4f(1.0), covered);
     let depth = dot(select(vec4f(0.0), depths, covered), vec4f(1.0)) / dot(weights, weights);
     let at = fragmentAddress(fragment);

@@ -4,6 +4,7 @@
 
 // `length` steps along x, or along y if it is steep, with `width` pixels across at each.
 struct Band {
+    isSheared: bool,
     isSteep: bool,
     // Along and across.
     start: vec2i,
@@ -22,7 +23,7 @@ fn pixelsIn(band: Band) -> i32 {
 
 fn uprightBand(rect: Rect) -> Band {
     let size = rect.high - rect.low + 1;
-    return Band(false, rect.low, size.x, size.y, 0, 0);
+    return Band(false, false, rect.low, size.x, size.y, 0, 0);
 }
 
 fn longer(a: vec2i, b: vec2i) -> vec2i {
@@ -50,7 +51,7 @@ fn shearedBand(setup: Setup, skipped: i32) -> Band {
     let size = setup.rect.high - first + 1;
     let scale = f32(1u << BAND_SHIFT);
     let offset = (lowest + 1.0 - dot(across, vec2f(pixelCenter(first) - a))) * scale;
-    return Band(isSteep, select(first, first.yx, isSteep), select(size.x, size.y, isSteep), i32(highest - lowest) + 1, i32(offset), i32(slope * scale));
+    return Band(true, isSteep, select(first, first.yx, isSteep), select(size.x, size.y, isSteep), i32(highest - lowest) + 1, i32(offset), i32(slope * scale));
 }
 
 // The part of `rect` that holds the band.
@@ -71,7 +72,7 @@ fn drawBand(inputs: FragmentInputs, setup: Setup, band: Band) {
         let across = ((fraction + step.y * band.slope) >> BAND_SHIFT) + step.x;
         let offset = select(vec2i(step.y, across), vec2i(across, step.y), band.isSteep);
         let inside = samplesInside(walk, offset);
-        if (any(inside) && first.y + across >= limits.x && first.y + across <= limits.y) {
+        if (any(inside) && (!band.isSheared || (first.y + across >= limits.x && first.y + across <= limits.y))) {
             let pixel = select(first, first.yx, band.isSteep) + offset;
             let depths = sampleDepths(setup, pixel);
             emit(inputs, pixel, keptSamples(setup, pixel, inside, depths), depths, setup);

@@ -7,11 +7,18 @@
 #include "raster/records.wgsl"
 #include "raster/scan.wgsl"
 
+@group(2) @binding(0) var<storage, read_write> binCommand: array<atomic<u32>, 3>;
+
 fn addToBin(corner: vec2i, record: u32) {
     let bin = binIndex(corner);
     let place = atomicAdd(&bins[bin].count, 1u);
     if (place == 0u) {
-        bins[atomicAdd(&links.listedBins, 1u)].listed = packPixel(corner);
+        let listed = atomicAdd(&links.listedBins, 1u);
+        bins[listed].listed = packPixel(corner);
+        // The dispatch grows by whole rows.
+        if (listed % BINS_IN_DISPATCH_ROW == 0u) {
+            atomicAdd(&binCommand[1], 1u);
+        }
     }
     if (place < BIN_PIXELS) {
         bins[bin].first[place] = record;

@@ -28,6 +28,29 @@ struct Links {
 @group(2) @binding(8) var<storage, read_write> bins: array<Bin>;
 @group(2) @binding(9) var<storage, read_write> links: Links;
 
+// The same two once they are filled. Loads that are not atomic can be cached, and be in flight together.
+struct FilledBin {
+    count: u32,
+    hiddenBelow: u32,
+    listed: u32,
+    first: array<u32, BIN_PIXELS>,
+    heads: array<u32, BIN_PIXELS>,
+}
+
+struct FilledLinks {
+    count: u32,
+    peak: u32,
+    listedBins: u32,
+    unused: u32,
+    items: array<vec2u>,
+}
+
+@group(2) @binding(8) var<storage, read_write> filledBins: array<FilledBin>;
+@group(2) @binding(9) var<storage, read_write> filledLinks: FilledLinks;
+
+// Of the dispatch that draws the listed bins.
+const BINS_IN_DISPATCH_ROW = 16u;
+
 fn packPixel(pixel: vec2i) -> u32 {
     return u32(pixel.x) | (u32(pixel.y) << 16u);
 }

@@ -10,18 +10,28 @@
 
 const IS_OPAQUE = false;
 
-var<private> behind: vec4f;
+fn shownSamples(covered: vec4<bool>, depths: vec4f, setup: Setup, opaque: vec4f) -> vec4<bool> {
+    // The factor undoes the bias of a back face: blended, it shows on an opaque one as a front face does.
+    return covered & isInFrontOf(opaque, depths * (1.0 + 2.0 * setup.tolerance), setup.depthSlope, setup.isLineOrPoint);
+}
 
 fn beginTriangle(rect: Rect) {
 }
 
 fn emit(inputs: FragmentInputs, pixel: vec2i, covered: vec4<bool>, depths: vec4f, setup: Setup) {
-    beginPixel(pixel);
-    emitInBin(0u, pixel, covered, depths, setup, 0u);
+    let shown = shownSamples(covered, depths, setup, opaqueDepths(pixel));
+    if (any(shown)) {
+        appendFragment(pixel, shown, depths, setup.id, vec2u(pixel));
+    }
 }
+
+var<private> behind: vec4f;
+var<private> head: u32;
+var<private> isChanged: bool;
 
 fn beginPixel(pixel: vec2i) {
     behind = opaqueDepths(pixel);
+    head = atomicLoad(&fragments[headAddress(pixel)]);
 }
 
 fn hiddenBelow() -> u32 {
@@ -33,12 +43,20 @@ fn isContested() -> bool {
 }
 
 fn emitInBin(inputs: u32, pixel: vec2i, covered: vec4<bool>, depths: vec4f, setup: Setup, step: u32) {
-    // The factor undoes the bias of a back face: blended, it shows on an opaque one as a front face does.
-    let shown = covered & isInFrontOf(behind, depths * (1.0 + 2.0 * setup.tolerance), setup.depthSlope, setup.isLineOrPoint);
-    if (any(shown)) {
-        appendFragment(pixel, shown, depths, setup.id, vec2u(pixel));
+    let shown = shownSamples(covered, depths, setup, behind);
+    if (!any(shown)) {
+        return;
+    }
+    let fragment = allocateFragment();
+    if (fragment != 0u) {
+        writeFragment(fragment, head, shown, depths, setup.id, vec2u(pixel));
+        head = fragment;
+        isChanged = true;
     }
 }
 
 fn endPixel(pixel: vec2i) {
+    if (isChanged) {
+        atomicStore(&fragments[headAddress(pixel)], head);
+    }
 }

@@ -7,7 +7,8 @@
 
 @group(2) @binding(0) var<storage, read_write> clusterCount: u32;
 @group(2) @binding(1) var<storage, read_write> clusterCommand: vec3u;
-@group(2) @binding(2) var<storage, read_write> commands: array<vec3u, 3>;
+@group(2) @binding(2) var<storage, read_write> commands: array<vec3u, 2>;
+@group(2) @binding(3) var<storage, read_write> binCommand: vec3u;
 
 fn commandFor(items: u32, perWorkgroup: u32) -> vec3u {
     return vec3u(foldedSize((items + perWorkgroup - 1u) / perWorkgroup), 1u);
@@ -22,9 +23,8 @@ fn countPatches() {
     records.peak = max(records.peak, atomicExchange(&records.count, 0u));
     atomicStore(&links.count, 0u);
     atomicStore(&links.listedBins, 0u);
-    let allBins = binIndex(view.tileOrigin + view.tileSize - 1) + 1u;
-    let mostBins = min(min(ready.x, allBins) * PATCH_BINS * PATCH_BINS, allBins);
-    commands = array(commandFor(ready.y, STRIPS_PER_WORKGROUP), commandFor(ready.x, PATCHES_PER_WORKGROUP), commandFor(mostBins, 1u));
+    commands = array(commandFor(ready.y, STRIPS_PER_WORKGROUP), commandFor(ready.x, PATCHES_PER_WORKGROUP));
+    binCommand = vec3u(BINS_IN_DISPATCH_ROW, 0u, 1u);
     clusterCount = 0u;
     clusterCommand = vec3u();
 }

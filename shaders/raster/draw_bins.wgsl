@@ -148,28 +148,30 @@ fn drawBins(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let place = unfoldedIndex(workgroup, workgroups);
-    let corner = unpackPixel(bins[place].listed);
+    let corner = unpackPixel(filledBins[place].listed);
     let bin = binIndex(corner);
-    var listedCount = 0u;
-    if (lane == 0u && place < atomicLoad(&links.listedBins)) {
-        // Links that did not fit are missing from their lists.
-        let most = select(BIN_PIXELS, 0xffffffffu, atomicLoad(&links.count) <= arrayLength(&links.items));
-        listedCount = min(atomicExchange(&bins[bin].count, 0u), most);
-        atomicStore(&bins[bin].hiddenBelow, 0u);
+    // Links that did not fit are missing from their lists.
+    let most = select(BIN_PIXELS, 0xffffffffu, filledLinks.count <= arrayLength(&filledLinks.items));
+    let listedCount = min(filledBins[bin].count, select(0u, most, place < filledLinks.listedBins));
+    var firstItem = vec2u(filledBins[bin].first[lane], 0u);
+    let pixel = corner + vec2i(vec2u(lane % BIN_SIDE, lane / BIN_SIDE));
+    let isInTile = all(pixel < view.tileOrigin + view.tileSize);
+    if (isInTile) {
+        beginPixel(pixel);
+    }
+    if (lane == 0u) {
         atomicStore(&votes, 0u);
     }
     let count = agreeOn(listedCount, lane);
     if (count == 0u) {
         return;
     }
-    let pixel = corner + vec2i(vec2u(lane % BIN_SIDE, lane / BIN_SIDE));
-    let isInTile = all(pixel < view.tileOrigin + view.tileSize);
-    var firstItem = vec2u(bins[bin].first[lane], 0u);
-    if (count > BIN_PIXELS) {
-        firstItem.y = atomicLoad(&bins[bin].heads[lane]);
+    if (lane == 0u) {
+        filledBins[bin].count = 0u;
+        filledBins[bin].hiddenBelow = 0u;
     }
-    if (isInTile) {
-        beginPixel(pixel);
+    if (count > BIN_PIXELS) {
+        firstItem.y = filledBins[bin].heads[lane];
     }
     // Which triangles tie with the nearest is known only once every depth is in, so that may take a second round.
     var step = batch.step;
@@ -179,7 +181,7 @@ fn drawBins(
         for (var done = 0u; done < count; done += BIN_PIXELS) {
             let record = item.x;
             if (done + BIN_PIXELS + lane < count) {
-                item = links.items[item.y];
+                item = filledLinks.items[item.y];
             }
             if (step == batch.step || count > BIN_PIXELS) {
                 stageTriangles(record, min(count - done, BIN_PIXELS), corner, lane);
@@ -192,7 +194,7 @@ fn drawBins(
             }
         }
         isDrawn &= isContested();
-        if (step != STEP_ALL_IN_BINS || (count > BIN_PIXELS && !holdsForAny(isDrawn, lane))) {
+        if (!IS_OPAQUE || step != STEP_ALL_IN_BINS || (count > BIN_PIXELS && !holdsForAny(isDrawn, lane))) {
             break;
         }
         step = STEP_ID;

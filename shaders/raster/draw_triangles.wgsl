@@ -12,18 +12,26 @@
 override WIDEST_STRIP: i32 = 4;
 override STRIP_PIXELS: i32 = 24;
 
+// Up to this many pixels, a rectangle is not worth shearing.
+const MOST_UNSHEARED = 8;
+
 fn stripLength(band: Band) -> i32 {
     return max(STRIP_PIXELS / band.width, 1);
 }
 
 // Pixels in the largest band that one thread walks.
 fn smallPixels() -> i32 {
-    // These wait for a depth at each pixel.
+    // These wait for a depth at each pixel, so they have no strips either.
     if (batch.step == STEP_CONTESTED_ID) {
-        return 8;
+        return MOST_UNSHEARED;
     }
     // Few clusters do not fill a GPU, so a dispatch lasts as long as its slowest thread.
-    return select(48, 16, visible.count < 1536u);
+    return select(32, 16, visible.count < 1536u);
+}
+
+fn drawWhole(inputs: FragmentInputs, setup: Setup, band: Band) {
+    beginTriangle(setup.rect);
+    drawBand(inputs, setup, band);
 }
 
 // Records, patches and strips that do not fit are still counted: the frame is then drawn again with room for them.
@@ -81,7 +89,7 @@ fn drawTriangles(
         return;
     }
     let triangle = loadTriangle(cluster, id);
-    let setup = setUp(triangle, visible.items[place] >= CROSSED, batch.step >= STEP_ALL_IN_BINS);
+    let setup = setUp(triangle, visible.items[place] >= CROSSED, IS_OPAQUE && batch.step >= STEP_ALL_IN_BINS);
     if (isEmpty(setup.rect) || givesToHardware(triangle, setup)) {
         return;
     }
@@ -90,10 +98,16 @@ fn drawTriangles(
         return;
     }
     let inputs = fragmentInputsOf(triangle, setup.isFront);
-    var band = uprightBand(setup.rect);
+    let upright = uprightBand(setup.rect);
+    // This is most triangles of a huge scene. On its own, the call compiles to a simpler loop.
+    if (!binsAll && pixelsIn(upright) <= MOST_UNSHEARED) {
+        drawWhole(inputs, setup, upright);
+        return;
+    }
+    var band = upright;
     var isSmall = !binsAll && pixelsIn(band) <= smallPixels() && max(band.length, band.width) <= LONGEST_WALK;
     var isThin = false;
-    if (!binsAll && pixelsIn(band) > 8 && setup.length != UNSNAPPED) {
+    if (!binsAll && batch.step != STEP_CONTESTED_ID && setup.length != UNSNAPPED) {
         let sheared = shearedBand(setup, 0);
         // In the band, an edge's value is at most its length times the band's width, and that must fit.
         isThin = sheared.width <= WIDEST_STRIP && sheared.width * (setup.length / SUBPIXELS) < (1 << 17);
@@ -103,8 +117,7 @@ fn drawTriangles(
         }
     }
     if (isSmall) {
-        beginTriangle(setup.rect);
-        drawBand(inputs, setup, band);
+        drawWhole(inputs, setup, band);
         return;
     }
     let record = addRecord(inputs, setup);

@@ -56,8 +56,11 @@ fn writeSamples(indices: vec4u, covered: vec4<bool>, depths: vec4f, id: u32) {
 }
 
 fn beginTriangle(rect: Rect) {
+    if (batch.flagsBins == 0u || isEmpty(rect)) {
+        return;
+    }
     let first = binCorner(rect.low);
-    for (var corner = first; corner.y <= rect.high.y && !isEmpty(rect);) {
+    for (var corner = first; corner.y <= rect.high.y;) {
         writeOccupied(binIndex(corner));
         corner.x += i32(BIN_SIDE);
         corner = select(corner, vec2i(first.x, corner.y + i32(BIN_SIDE)), corner.x > rect.high.x);

@@ -17,7 +17,7 @@ fn occupancyIndex(pixel: vec2i) -> u32 {
 }
 
 fn isOccupied(pixel: vec2i) -> bool {
-    return visibility[occupancyIndex(pixel)].x != 0u;
+    return batch.flagsBins == 0u || visibility[occupancyIndex(pixel)].x != 0u;
 }
 
 fn loadComputedSamples(pixel: vec2i) -> Samples {

@@ -69,6 +69,8 @@ struct Batch {
     serial: u32,
     // For STEP_ALL_IN_BINS: whether lines or points may lie in faces.
     mixesLines: u32,
+    // Whether the flags of the visibility buffer say which bins are empty. Setting them costs a huge scene more than they save.
+    flagsBins: u32,
 }
 
 // Traits beyond those of shared/scene.wgsl, which a cluster has by its node's style.

@@ -43,6 +43,8 @@ struct TileView {
     uint32_t no_traits = 0;                    ///< Clusters with any of these are left out.
     uint32_t styles = wgsl::instance_ghosted;  ///< Those that give clusters traits here.
     bool culls_occluded = false;
+    bool bins_all = false;                     ///< Whether its opaque triangles have all been binned.
+    bool flags_bins = false;                   ///< See wgsl::Batch.
     const HardwareTargets* targets = nullptr;  ///< Set once they hold some of this view.
     Lighting lighting;                         ///< Empty for a shadow map.
     /// Where the finished pixels go; sRGB to the first, and radiance to the second.

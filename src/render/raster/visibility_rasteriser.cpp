@@ -128,6 +128,7 @@ void VisibilityRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, con
     const double row_work = shading_cost(profile) * bins.x * wgsl::bin_pixels / Recorder::pixels_in_part;
     const uint32_t rows_in_part = std::max(static_cast<uint32_t>(std::min(1 / row_work, 1e6)), 1U);
     const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
+        batch.flags_bins = view.flags_bins ? 1 : 0;
         for (batch.page = 0; batch.page < pages; ++batch.page) {
             const bool is_last = finishes && batch.page + 1 == pages;
             batch.step = is_last && view.layer == nullptr ? wgsl::step_finish : wgsl::step_keep;

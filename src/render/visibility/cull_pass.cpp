@@ -35,7 +35,7 @@ void CullPass::build_pyramid(Recorder& recorder, const TileView& view, WGPUBuffe
     pyramid_.reserve(uint64_t{columns} * rows * wgsl::pyramid_square_texels * sizeof(float));
     gpu::ComputePass& pass = recorder.compute(view.stage("depth pyramid"));
     pass.set_pipeline(*build_pyramid_);
-    frame_group_.bind_view(pass, view, frame_group_.push({}));
+    frame_group_.bind_view(pass, view, frame_group_.push({.flags_bins = view.flags_bins ? 1U : 0U}));
     pass.set_group(2, context_.device.group(pyramid_layout_, {visibility, pyramid_.get()}));
     pass.dispatch(columns, rows);
 }

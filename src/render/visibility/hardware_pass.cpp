@@ -159,7 +159,7 @@ void HardwarePass::finish(Recorder& recorder, GpuScene& scene, const TileView& v
         WGPUBindGroup group = context_.device.group(
             settle_layout_, {scene.clusters().buffer(), scene.instances(), scene.page(page), visibility});
         frame_group_.for_each_pixel(recorder.compute(view.stage("coplanar surfaces")), *settle_, view, group,
-                                    {.page = page, .any_traits = ~0U});
+                                    {.page = page, .any_traits = ~0U, .flags_bins = 1});
     }
 }
 

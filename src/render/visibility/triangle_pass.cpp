@@ -32,10 +32,13 @@ TrianglePass::TrianglePass(Context& context, const FrameGroup& frame_group, Cull
     : context_(context),
       frame_group_(frame_group),
       cull_(cull),
-      count_layout_(context.device.layout("count patches", {kernel::writes, kernel::writes, kernel::writes,
-                                                            patches_entry, records_entry, links_entry})),
-      binning_layout_(context.device.layout("bin patches", {patches_entry, records_entry, bins_entry, links_entry})),
+      count_layout_(context.device.layout(
+          "count patches",
+          {kernel::writes, kernel::writes, kernel::writes, kernel::writes, patches_entry, records_entry, links_entry})),
+      binning_layout_(context.device.layout("bin patches",
+                                            {kernel::writes, patches_entry, records_entry, bins_entry, links_entry})),
       commands_(context.device, "indirect commands", WGPUBufferUsage_Indirect),
+      bin_command_(context.device, "indirect commands", WGPUBufferUsage_Indirect),
       bins_(context.device, "bins of triangles"),
       records_(context, "records of binned triangles", row_words),
       patches_(context, "patches and strips of triangles", wgsl::patch_words),
@@ -122,19 +125,21 @@ void TrianglePass::draw(Recorder& recorder, GpuScene& scene, const TileView& vie
     WGPUBindGroup triangle_group = device.group(kernel.triangle_layout, bindings);
     begin("triangles", *kernel.triangles, triangle_group, kernel.reads_materials).dispatch_indirect(cull_.command());
     begin("binning", *count_patches_,
-          device.group(count_layout_, {cull_.visible(), cull_.command(), commands_.get(), patches_.buffer(),
-                                       records_.buffer(), links_.buffer()}),
+          device.group(count_layout_, {cull_.visible(), cull_.command(), commands_.get(), bin_command_.get(),
+                                       patches_.buffer(), records_.buffer(), links_.buffer()}),
           false)
         .dispatch(1);
-    if (batch.step != wgsl::step_all_in_bins) {
+    if (batch.step != wgsl::step_all_in_bins && batch.step != wgsl::step_contested_id) {
         begin("strips", *kernel.strips, triangle_group, kernel.reads_materials).dispatch_indirect(commands_.get());
     }
     begin("binning", *bin_patches_,
-          device.group(binning_layout_, {patches_.buffer(), records_.buffer(), bins_.get(), links_.buffer()}), false)
+          device.group(binning_layout_,
+                       {bin_command_.get(), patches_.buffer(), records_.buffer(), bins_.get(), links_.buffer()}),
+          false)
         .dispatch_indirect(commands_.get(), sizeof(glm::uvec4));
     bindings = joined<gpu::Binding>({}, targets, {records_.buffer(), bins_.get(), links_.buffer()});
     begin("bins", *kernel.bins, device.group(kernel.bin_layout, bindings), kernel.reads_materials)
-        .dispatch_indirect(commands_.get(), 2 * sizeof(glm::uvec4));
+        .dispatch_indirect(bin_command_.get());
 }
 
 }  // namespace bindery::render

@@ -45,6 +45,7 @@ private:
     const gpu::ComputePipeline* count_patches_ = nullptr;
     const gpu::ComputePipeline* bin_patches_ = nullptr;
     GrowingBuffer commands_;
+    GrowingBuffer bin_command_;
     GrowingBuffer bins_;
     AppendBuffer records_;
     AppendBuffer patches_;

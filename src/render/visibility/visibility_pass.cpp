@@ -32,7 +32,9 @@ public:
     void draw() {
         const bool keeps_ids = opaque_.keep == Keep::DepthAndId;
         const bool is_tiny = probe_count(view_.tile) < fewest_probes;
-        if (keeps_ids && !is_tiny && suits_bins()) {
+        view_.bins_all = keeps_ids && !is_tiny && suits_bins();
+        view_.flags_bins = view_.bins_all || opaque_.uses_hardware || pass_.context_.device.adapter().is_cpu;
+        if (view_.bins_all) {
             view_.culls_occluded = false;
             draw_all_in_bins();
             return;
@@ -73,6 +75,7 @@ private:
         culled.no_traits |= no_traits;
         pass_.cull_.for_each_batch(recorder_, scene_, culled, traits, occlusion, [&](wgsl::Batch batch) {
             batch.step = step;
+            batch.flags_bins = view_.flags_bins ? 1 : 0;
             batch.mixes_lines = scene_.profile().mixes_lines_and_faces() ? 1 : 0;
             if (step == wgsl::step_depth_and_id && occlusion != wgsl::occlusion_late && batch.first == 0) {
                 probed_.push_back(batch);
@@ -261,7 +264,8 @@ void VisibilityPass::draw_blended(Recorder& recorder, GpuScene& scene, const Til
     const uint32_t occlusion = view.culls_occluded ? wgsl::occlusion_tested : wgsl::occlusion_ignored;
     TileView labelled = view;
     labelled.label = view.stage("blended triangles");
-    cull_.for_each_batch(recorder, scene, labelled, wgsl::trait_blended, occlusion, [&](const wgsl::Batch& batch) {
+    cull_.for_each_batch(recorder, scene, labelled, wgsl::trait_blended, occlusion, [&](wgsl::Batch batch) {
+        batch.step = view.bins_all ? wgsl::step_all_in_bins : wgsl::step_depth;
         draw_into(recorder, scene, labelled, blended, batch, fragments.buffer());
     });
 }
