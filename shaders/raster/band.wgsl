@@ -65,7 +65,7 @@ fn boundsOf(band: Band, rect: Rect) -> Rect {
 fn drawBand(inputs: FragmentInputs, setup: Setup, band: Band) {
     let limits = select(vec2i(setup.rect.low.y, setup.rect.high.y), vec2i(setup.rect.low.x, setup.rect.high.x), band.isSteep);
     let first = band.start + vec2i(0, band.offset >> BAND_SHIFT);
-    let walk = startWalk(setup.edges, select(first, first.yx, band.isSteep));
+    let walk = startWalkNear(setup, select(first, first.yx, band.isSteep));
     let fraction = band.offset & ((1 << BAND_SHIFT) - 1);
     let steps = Rect(vec2i(0), vec2i(band.width, band.length) - 1);
     for (var step = steps.low; step.y <= steps.high.y; step = nextPixel(steps, step)) {

@@ -56,9 +56,7 @@ fn binPatches(
         let first = corner + vec2i(BIN_SIDE * vec2u(i & ((1u << shift) - 1u), i >> shift));
         let part = partInSquare(rect, first, BIN_SIDE);
         let walk = startWalk(edges, part.low);
-        let across = walk.stepsX * (SAMPLE_GRID * (part.high.x - part.low.x));
-        let down = walk.stepsY * (SAMPLE_GRID * (part.high.y - part.low.y));
-        if (isEmpty(part) || any(walk.values + max(across, vec3i()) + max(down, vec3i()) + sampleReach(walk) < vec3i())) {
+        if (isEmpty(part) || !mayTouch(walk, part)) {
             continue;
         }
         let bin = binIndex(first);
@@ -69,8 +67,7 @@ fn binPatches(
         }
         addToBin(first, item.x);
         let isWhole = all(part.high - part.low == vec2i(i32(BIN_SIDE) - 1));
-        let covers = all(walk.values + min(across, vec3i()) + min(down, vec3i()) >= sampleReach(walk));
-        if ((idRow.y & HIDES) != 0u && isWhole && covers && nearest <= 1.0) {
+        if ((idRow.y & HIDES) != 0u && isWhole && coversAll(walk, part) && nearest <= 1.0) {
             atomicMax(&bins[bin].hiddenBelow, bitcast<u32>(max(farthestDepth(setup, part), 1e-30)));
         }
     }

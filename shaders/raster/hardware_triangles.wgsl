@@ -24,6 +24,10 @@ struct HardwareTriangles {
     items: array<HardwareTriangle>,
 }
 
+// The viewport is a square of this side around the middle of the tile. So a driver without a guard band does not clip
+// what merely leaves the tile, which would move its edges.
+override VIEWPORT_SIDE: f32 = 8192.0;
+
 // Whether coplanar surfaces are ordered by rule. That takes a depth prepass.
 override SETTLES_TIES: bool = false;
 

@@ -74,8 +74,10 @@ fn loadPlanes(row: u32) -> TexturePlanes {
     return TexturePlanes(first.w, bitcast<vec3f>(first.xyz), planes);
 }
 
-fn inputRows(inputs: FragmentInputs) -> u32 {
-    return select(0u, 2u + select(1u, 2u, CASTS_THROUGH_GLASS) * PLANES_ROWS, inputs.isCut);
+override INPUT_ROWS = 2u + select(1u, 2u, CASTS_THROUGH_GLASS) * PLANES_ROWS;
+
+fn hasInputs(inputs: FragmentInputs) -> bool {
+    return inputs.isCut;
 }
 
 // Of the material, only what the alpha test reads is kept. Anchors are within the guard band, so they fit 16 bits.

@@ -43,7 +43,7 @@ fn isHidden(triangle: HardwareTriangle, nearest: f32) -> bool {
     let b = vec2f(triangle[1].x, -triangle[1].y);
     let c = vec2f(triangle[2].x, -triangle[2].y);
     let bounds = vec4f(min(a, min(b, c)), max(a, max(b, c)));
-    return isRectBehindPyramid((0.5 + 0.5 * bounds) * vec4f(view.tileSize.xyxy), nearest * (1.0 + WIDEST_TIE));
+    return isRectBehindPyramid(bounds * (0.5 * VIEWPORT_SIDE) + vec4f(view.tileSize.xyxy / 2), nearest * (1.0 + WIDEST_TIE));
 }
 
 // After a depth prepass, it also drops the triangles that are hidden, and moves the others forward by their tolerance.

@@ -5,7 +5,8 @@
 // The module says what becomes of a covered pixel. It provides these:
 //   IS_OPAQUE                            Whether a triangle without inputs hides those behind it.
 //   FragmentInputs, fragmentInputsOf     All that it needs of a triangle besides the Setup.
-//   inputRows, storeInputs, loadInputs   The same in a record.
+//   hasInputs, INPUT_ROWS                Whether a record needs those, and their size there.
+//   storeInputs, loadInputs              Their way into and out of a record.
 //   beginTriangle, emit                  For a triangle that one thread draws.
 //   beginPixel, emitInBin, endPixel      For a pixel of a bin, which no other thread touches.
 //   hiddenBelow, isContested             The depth below which nothing shows there; whether to draw it again for ties.

@@ -9,12 +9,16 @@ const LONGEST_WALK = 16;
 const SAMPLE_GRID_SHIFT = 5u;
 const SAMPLE_GRID = SUBPIXELS >> SAMPLE_GRID_SHIFT;
 
+// A sample on an edge is inside only if that is a top or a left one.
+fn fillRuleBias(edge: Edge) -> i32 {
+    return select(1, 0, edge.normal.x > 0 || (edge.normal.x == 0 && edge.normal.y > 0));
+}
+
 // The edge's value at a pixel's centre, in units of one step of that grid. Not negative means inside.
 fn edgeAt(edge: Edge, pixel: vec2i) -> i32 {
     let offset = pixelCenter(pixel) - edge.anchor;
     let whole = offset >> vec2u(SAMPLE_GRID_SHIFT);
-    let isTopLeft = edge.normal.x > 0 || (edge.normal.x == 0 && edge.normal.y > 0);
-    let fine = dot(edge.normal, offset - (whole << vec2u(SAMPLE_GRID_SHIFT))) - select(1, 0, isTopLeft);
+    let fine = dot(edge.normal, offset - (whole << vec2u(SAMPLE_GRID_SHIFT))) - fillRuleBias(edge);
     return clampedDot(edge.normal, whole) + (fine >> SAMPLE_GRID_SHIFT);
 }
 
@@ -25,11 +29,25 @@ struct Walk {
     stepsY: vec3i,
 }
 
+fn walkWith(edges: array<Edge, 3>, values: vec3i) -> Walk {
+    return Walk(values, vec3i(edges[0].normal.x, edges[1].normal.x, edges[2].normal.x), vec3i(edges[0].normal.y, edges[1].normal.y, edges[2].normal.y));
+}
+
 fn startWalk(edges: array<Edge, 3>, origin: vec2i) -> Walk {
-    return Walk(
-        vec3i(edgeAt(edges[0], origin), edgeAt(edges[1], origin), edgeAt(edges[2], origin)),
-        vec3i(edges[0].normal.x, edges[1].normal.x, edges[2].normal.x),
-        vec3i(edges[0].normal.y, edges[1].normal.y, edges[2].normal.y));
+    return walkWith(edges, vec3i(edgeAt(edges[0], origin), edgeAt(edges[1], origin), edgeAt(edges[2], origin)));
+}
+
+fn shortEdgeAt(edge: Edge, pixel: vec2i) -> i32 {
+    return (dot(edge.normal, pixelCenter(pixel) - edge.anchor) - fillRuleBias(edge)) >> SAMPLE_GRID_SHIFT;
+}
+
+// The same from a pixel next to the triangle. For one of up to 64 pixels a side, no product outgrows 32 bits.
+fn startWalkNear(setup: Setup, origin: vec2i) -> Walk {
+    let edges = setup.edges;
+    if (setup.length > 64 * SUBPIXELS) {
+        return startWalk(edges, origin);
+    }
+    return walkWith(edges, vec3i(shortEdgeAt(edges[0], origin), shortEdgeAt(edges[1], origin), shortEdgeAt(edges[2], origin)));
 }
 
 // How much each edge's value at the first two samples exceeds that at the centre. The other two lie opposite these.
@@ -52,6 +70,23 @@ fn samplesInside(walk: Walk, offset: vec2i) -> vec4<bool> {
     return vec4(all(center >= -steps[0]), all(center >= -steps[1]), all(center >= steps[1]), all(center >= steps[0])) & samplesInUse();
 }
 
+// From the walk's origin, which is the rectangle's first pixel, to its last column and to its last row.
+fn stepsOver(walk: Walk, rect: Rect) -> array<vec3i, 2> {
+    let size = SAMPLE_GRID * (rect.high - rect.low);
+    return array(walk.stepsX * size.x, walk.stepsY * size.y);
+}
+
+// False if some edge has all the rectangle's samples outside it.
+fn mayTouch(walk: Walk, rect: Rect) -> bool {
+    let steps = stepsOver(walk, rect);
+    return all(walk.values + max(steps[0], vec3i()) + max(steps[1], vec3i()) >= -sampleReach(walk));
+}
+
+fn coversAll(walk: Walk, rect: Rect) -> bool {
+    let steps = stepsOver(walk, rect);
+    return all(walk.values + min(steps[0], vec3i()) + min(steps[1], vec3i()) >= sampleReach(walk));
+}
+
 // The next pixel of a rectangle, row by row. One loop rather than two keeps threads with different rectangles together.
 fn nextPixel(rect: Rect, pixel: vec2i) -> vec2i {
     return select(vec2i(pixel.x + 1, pixel.y), vec2i(rect.low.x, pixel.y + 1), pixel.x == rect.high.x);
@@ -65,7 +100,7 @@ fn missesEverySample(setup: Setup) -> bool {
     if (size.x * size.y > MOST_TESTED) {
         return false;
     }
-    let walk = startWalk(setup.edges, rect.low);
+    let walk = startWalkNear(setup, rect.low);
     var pixel = rect.low;
     while (pixel.y <= rect.high.y && !any(samplesInside(walk, pixel - rect.low))) {
         pixel = nextPixel(rect, pixel);

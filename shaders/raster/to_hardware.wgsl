@@ -8,15 +8,15 @@
 // In pixels. Triangles that are no longer stay in compute.
 override LONGEST_IN_COMPUTE: i32 = 0;
 
-// The render target is the tile. A corner that snaps is put exactly where compute has it, so the two leave no cracks.
+// A corner that snaps is put exactly where compute has it, so the two leave no cracks.
 fn clipCorner(corner: vec4f, setup: Setup, isSnapped: bool, depthScale: f32, depthOffset: f32) -> vec4f {
-    let tileCenter = 2 * view.tileOrigin + view.tileSize;
-    let scale = vec2f(2.0, -2.0) / vec2f(view.tileSize);
+    let middle = view.tileOrigin + view.tileSize / 2;
+    let scale = vec2f(2.0, -2.0) / VIEWPORT_SIDE;
     if (!canSnap(corner)) {
-        return vec4f((corner.xy - 0.5 * vec2f(tileCenter - view.size) * corner.w) * scale, corner.z * depthScale + depthOffset * corner.w, corner.w);
+        return vec4f((corner.xy - (vec2f(middle) - 0.5 * vec2f(view.size)) * corner.w) * scale, corner.z * depthScale + depthOffset * corner.w, corner.w);
     }
     let snapped = snap(corner);
-    let place = vec2f(snapped - tileCenter * (SUBPIXELS / 2)) * (scale * (1.0 / f32(SUBPIXELS)));
+    let place = vec2f(snapped - middle * SUBPIXELS) * (scale * (1.0 / f32(SUBPIXELS)));
     if (!isSnapped) {
         return vec4f(place * corner.w, corner.z * depthScale + depthOffset * corner.w, corner.w);
     }

@@ -10,8 +10,10 @@ fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
     return FragmentInputs();
 }
 
-fn inputRows(inputs: FragmentInputs) -> u32 {
-    return 0u;
+const INPUT_ROWS = 0u;
+
+fn hasInputs(inputs: FragmentInputs) -> bool {
+    return false;
 }
 
 fn storeInputs(row: u32, inputs: FragmentInputs) {

@@ -19,8 +19,10 @@ fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
     return FragmentInputs(triangle.cluster.instance, select(winding, 0u - winding, isFront));
 }
 
-fn inputRows(inputs: FragmentInputs) -> u32 {
-    return 1u;
+const INPUT_ROWS = 1u;
+
+fn hasInputs(inputs: FragmentInputs) -> bool {
+    return true;
 }
 
 fn storeInputs(row: u32, inputs: FragmentInputs) {

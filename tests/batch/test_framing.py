@@ -64,6 +64,7 @@ class Framing(InFolder):
         words = ("m.glb", "--views", "2", "--shadows", "off")
         self.batch(*words)
         exposure = self.records()["m.glb"]["exposure"]
+        self.assertIn(self.records()["m.glb"]["raster"], ("compute", "mixed", "hardware"))
         self.assertEqual(self.transforms()["exposure"], exposure)
         self.assertAlmostEqual(exposure * 54351 / 60 / np.pi, 0.9, delta=0.3)
         automatic = self.files()

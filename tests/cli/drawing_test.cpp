@@ -99,8 +99,9 @@ TEST_F(CliRender, TheShowcaseIsOpaqueAndColourful) {
         colors.insert(pixel(image, i % image.width, i / image.width));
     }
     EXPECT_GT(colors.size(), 5000U);
-    EXPECT_EQ(outcome.err.find("on the CPU") != std::string::npos,
-              run("doctor").out.find("(GPU)") == std::string::npos);
+    const std::string doctor = run("doctor").out;
+    EXPECT_EQ(outcome.err.find("on the CPU") != std::string::npos, doctor.find("(GPU)") == std::string::npos);
+    EXPECT_NE(doctor.find(" ms, hardware "), std::string::npos) << doctor;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@ find_package(RapidJSON REQUIRED)
 
 add_library(bindery_test_stage STATIC stage.cpp)
 bindery_configure(bindery_test_stage)
+target_include_directories(bindery_test_stage PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bindery_test_stage PUBLIC bindery::render GTest::gtest)
 
 add_library(bindery_every_decal STATIC)

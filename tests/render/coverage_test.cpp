@@ -8,7 +8,7 @@ namespace bindery::test {
 namespace {
 
 using Coverage = OnEveryPath;
-BINDERY_ON_PATHS(Coverage, compute, core_compute, hardware, mixed, core_mixed, instanced);
+BINDERY_ON_PATHS(Coverage, compute, core_compute, hardware, mixed, as_gpu, instanced);
 
 using Point = glm::i64vec2;  // in 256ths of a pixel, with y down
 

@@ -137,10 +137,10 @@ TEST_P(Marks, OneNodeHasLinesAtStepsAndAtBendsBeyondTheCreaseAngle) {
 const Material matte{.base_color = {0.5F, 0.5F, 0.5F, 1}, .metallic = 0};
 
 /// For each pixel, the share of its light that ambient occlusion leaves.
-std::vector<float> openness(Renderer& renderer, const Scene& scene, const Camera& camera) {
+std::vector<float> openness(Renderer& renderer, const Scene& scene, const Camera& camera, Size picture = size) {
     static const Environment sky = uniform_sky(1);
     const auto draw = [&](bool enabled) {
-        renderer.draw(scene, camera, size, {.environment = sky, .ambient_occlusion = {enabled, 0.5F}},
+        renderer.draw(scene, camera, picture, {.environment = sky, .ambient_occlusion = {enabled, 0.5F}},
                       {.linear = true});
         renderer.wait();
         return renderer.take_radiance();
@@ -182,6 +182,26 @@ TEST_P(Marks, ARightAngledCornerTendsToOneHalf) {
                 EXPECT_NEAR(shares[row * size.width + 48], 1 - hidden, 0.06) << height << " " << row;
             }
         }
+    }
+}
+
+// In a large picture, occlusion is found for one pixel in four.
+TEST(AmbientOcclusion, HasTheSameCornerAndNoHaloInALargePicture) {
+    constexpr Size large{672, 672};
+    Scene scene;
+    add(scene, quad({-99, 0, 99}, {99, 0, 99}, {99, 0, 0}, {-99, 0, 0}), matte);
+    add(scene, rectangle({-99, 0}, {99, 99}), matte);
+    // A thin rod, far in front of the corner, runs down column 504.
+    add(scene, box({0.497F, 1, 2}, {0.503F, 2, 2.006F}), matte);
+    const Camera camera = Camera::look_at({0, 3, 4}, {0, 0, 0}, {0, 1, 0}, {.orthographic = true});
+    const std::vector<float> shares = openness(renderer_for(), scene, camera, large);
+    for (size_t row = 343; row < 370; ++row) {
+        const float chord = (static_cast<float>(row) + 0.5F - 336) / (336 * 0.6F) / 0.5F;
+        const float hidden = (std::acos(chord) - chord * std::sqrt(1 - chord * chord)) / glm::pi<float>();
+        for (const size_t column : {200, 201, 499, 509}) {
+            EXPECT_NEAR(shares[row * large.width + column], 1 - hidden, 0.06) << column << ", " << row;
+        }
+        EXPECT_GT(shares[row * large.width + 504], 0.9F) << row;
     }
 }
 

@@ -36,7 +36,7 @@ TEST(Rasterisers, GiveTheSameBytesWhetherOrNotATriangleIsBinned) {
     for (uint32_t seed = 0; seed < 12; ++seed) {
         Scene scene = shards(seed, seed % 3 == 0 ? AlphaMode::Mask : AlphaMode::Opaque);
         const Camera camera = Camera::look_at({0.3, 0.2, 1.0 + seed % 4}, {0, 0, 0}, {0, 1, 0}, {.znear = 0.1F});
-        Renderer& renderer = renderer_for(seed % 2 == 0 ? compute : core_compute, seed < 10 ? 4 : 1);
+        Renderer& renderer = renderer_for(seed % 2 == 0 ? as_gpu : core_compute, seed < 10 ? 4 : 1);
         const Image binned = renderer.render(scene, camera, frame_size, plain_look());
         const uint64_t dispatches = renderer.stats().draws;
         add_hidden_crowd(scene);
@@ -51,7 +51,7 @@ TEST(Rasterisers, AgreeWithForwardShadingOnEveryShape) {
         const Scene scene = shards(seed, seed == 0 ? AlphaMode::Blend : AlphaMode::Opaque);
         const Camera camera = Camera::look_at({0.3, 0.2, 1.0 + seed}, {0, 0, 0}, {0, 1, 0}, {.znear = 0.1F});
         const Image expected = renderer_for(instanced).render(scene, camera, frame_size, plain_look());
-        for (const Path& path : {compute, hardware, mixed, core_mixed}) {
+        for (const Path& path : {compute, as_gpu, hardware, mixed, mixed_as_gpu}) {
             EXPECT_GE(psnr(renderer_for(path).render(scene, camera, frame_size, plain_look()), expected), 42)
                 << path << ' ' << seed;
         }
@@ -89,10 +89,50 @@ TEST(Rasterisers, OrderCoplanarSurfacesOfAHugeSceneWhicheverDrawsEach) {
         };
         const int alone = red_pixels(compute, false, false);
         ASSERT_GT(alone, 1000);
-        for (const Path& path : {compute, core_compute, mixed, core_mixed}) {
+        for (const Path& path : {compute, as_gpu, core_compute, mixed, mixed_as_gpu}) {
             EXPECT_GE(red_pixels(path, true, false), 0.99 * alone) << path << ' ' << number;
             EXPECT_EQ(red_pixels(path, true, true), 0) << path << ' ' << number;
         }
+    }
+}
+
+uint64_t submissions_for(const std::function<void()>& work) {
+    const uint64_t before = device_for().counters().submissions;
+    work();
+    return device_for().counters().submissions - before;
+}
+
+TEST(HeavyFrames, OfManyClustersAreSubmittedInPartsAndLoseNone) {
+    Scene scene;
+    MeshPart ball = sphere(64);
+    ball.material = scene.add_material(unlit(Vec4(1)));
+    const MeshId mesh = scene.add_mesh({ball});
+    const size_t nodes = 1'200'000 / (ball.indices.size() / 3 / 128);
+    for (size_t i = 0; i < nodes; ++i) {
+        // All but the first and the last are behind the camera.
+        const DVec3 place(i == 0 ? -1.5 : 1.5, 0, i == 0 || i + 1 == nodes ? -6 : 6);
+        scene.add_node({.transform = {place}, .mesh = mesh});
+    }
+    Image image;
+    const auto draw = [&] { image = renderer_for().render(scene, {}, {64, 32}, plain_look()); };
+    draw();
+    EXPECT_GT(submissions_for(draw), 1);
+    EXPECT_EQ(pixel(image, 22, 16), glm::ivec4(255));
+    EXPECT_EQ(pixel(image, 41, 16), glm::ivec4(255));
+}
+
+TEST(HeavyFrames, OfManyPaintedPixelsAreSubmittedInPartsAndLoseNone) {
+    constexpr Size large{1600, 1600};
+    Scene scene;
+    add(scene, rectangle({0, 0}, {8, 1600}), unlit(Vec4(1)));
+    scene.add_decal({.image = "splat:1", .position = {800, 800, 5}});
+    Image image;
+    const auto draw = [&](Size size) { image = renderer_for().render(scene, pixel_camera(size), size, plain_look()); };
+    draw(large);
+    EXPECT_EQ(submissions_for([&] { draw(frame_size); }), 1);
+    EXPECT_GT(submissions_for([&] { draw(large); }), 1);
+    for (uint32_t y = 0; y < large.height; ++y) {
+        ASSERT_EQ(pixel(image, 4, y), glm::ivec4(255)) << y;
     }
 }
 

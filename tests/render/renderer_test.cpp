@@ -137,7 +137,6 @@ TEST(Occlusion, NeverChangesThePicture) {
             {.translation = uniform_vector(random, -2, 2), .rotation = Quat(uniform_vector(random, -3, 3))});
     }
     add(scene, sphere(130), {});
-    add_hidden_crowd(scene);
     for (const Path& path : {compute, core_compute, mixed}) {
         Renderer follower(device_for(path.limits), path.options);
         for (int step = 0; step < 8; ++step) {

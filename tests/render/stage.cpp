@@ -6,6 +6,8 @@
 #include <map>
 #include <numbers>
 
+#include "gpu/device_state.h"
+
 namespace bindery::test {
 
 const Device& device_for(gpu::LimitSet limits) {
@@ -21,6 +23,11 @@ Renderer& renderer_for(const Path& path, uint32_t samples) {
     static auto& renderers = *new std::map<std::pair<std::string, uint32_t>, Renderer>;
     RendererOptions options = path.options;
     options.samples = samples;
+    if (path.acts_as_gpu && !renderers.contains({path.name, samples})) {
+        const Device device = Device::create({.limits = path.limits});
+        device.state().adapter.is_cpu = false;
+        renderers.try_emplace({path.name, samples}, device, options);
+    }
     return renderers.try_emplace({path.name, samples}, device_for(path.limits), options).first->second;
 }
 

@@ -17,6 +17,7 @@ struct Path {
     const char* name = "compute";
     gpu::LimitSet limits = gpu::LimitSet::Best;
     RendererOptions options;
+    bool acts_as_gpu = false;  ///< A CPU driver then takes the paths that are otherwise only for GPUs.
 
     friend std::ostream& operator<<(std::ostream& out, const Path& path) { return out << path.name; }
 };
@@ -26,6 +27,8 @@ inline const Path hardware{"hardware", gpu::LimitSet::Best, {.raster = Raster::H
 inline const Path core_compute{"core_compute", gpu::LimitSet::Core, {.raster = Raster::Compute}};
 inline const Path mixed{"mixed", gpu::LimitSet::Best, {.raster = Raster::Mixed}};
 inline const Path core_mixed{"core_mixed", gpu::LimitSet::Core, {.raster = Raster::Mixed}};
+inline const Path as_gpu{"as_gpu", gpu::LimitSet::Best, {.raster = Raster::Compute}, true};
+inline const Path mixed_as_gpu{"mixed_as_gpu", gpu::LimitSet::Core, {.raster = Raster::Mixed}, true};
 inline const Path instanced{"instanced", gpu::LimitSet::Best, {.binding = Binding::Instanced}};
 
 const Device& device_for(gpu::LimitSet limits = gpu::LimitSet::Best);

@@ -58,7 +58,7 @@ Scene ordinary_scene() {
     return scene;
 }
 
-/// The hardware clips what leaves the picture, which may move a few samples. A grid of 1/16 pixel moves many more.
+/// Rounding may move a few samples. A grid of 1/16 pixel moves many more.
 bool have_same_outlines(const Image& a, const Image& b) {
     size_t on_outline = 0;
     size_t moved = 0;

@@ -15,6 +15,11 @@ constexpr uint64_t most_first_triangles = uint64_t{1} << 19;
 constexpr uint64_t draw_command = 0;
 constexpr uint64_t each_triangle_command = 16;
 
+/// See shaders/raster/hardware_triangles.wgsl. No tile is larger.
+int viewport_side(const gpu::Device& device) {
+    return static_cast<int>(std::min(device.limits().maxTextureDimension2D, 16384U));
+}
+
 }  // namespace
 
 HardwarePass::HardwarePass(Context& context, const FrameGroup& frame_group)
@@ -37,14 +42,18 @@ HardwarePass::HardwarePass(Context& context, const FrameGroup& frame_group)
 
 std::vector<gpu::Constant> HardwarePass::constants() const {
     const int longest = context_.options.raster == Raster::Mixed ? longest_in_mixed_compute : 0;
-    return {{"SETTLES_TIES", settles_ties_}, {"LONGEST_IN_COMPUTE", longest}};
+    return {{"SETTLES_TIES", settles_ties_},
+            {"LONGEST_IN_COMPUTE", longest},
+            {"VIEWPORT_SIDE", viewport_side(context_.device)}};
 }
 
 void HardwarePass::prepare(const SceneProfile& profile) {
     settles_ties_ = profile.may_be_coplanar;
     const auto orderer = [&](std::string_view entry, WGPUBindGroupLayout layout) {
         return context_.programs.request({"raster/order_triangles.wgsl"},
-                                         {.entry = entry, .groups = {frame_group_.view_layout(), nullptr, layout}});
+                                         {.entry = entry,
+                                          .groups = {frame_group_.view_layout(), nullptr, layout},
+                                          .constants = {{"VIEWPORT_SIDE", viewport_side(context_.device)}}});
     };
     count_ = orderer("countTriangles", count_layout_);
     mark_ = orderer("markTriangles", order_layout_);
@@ -130,7 +139,9 @@ void HardwarePass::render(Recorder& recorder, const TileView& view, bool draws_i
         desc.color = {.view = targets_.ids, .load = load(has_ids_)};
     }
     gpu::RenderPass pass = recorder.encoder().render_pass(desc);
-    pass.set_viewport(0, 0, view.tile.size.x, view.tile.size.y);
+    const int side = viewport_side(context_.device);
+    const glm::ivec2 corner = view.tile.size / 2 - side / 2;
+    pass.set_viewport(corner.x, corner.y, side, side);
     pass.set_scissor(0, 0, view.tile.size.x, view.tile.size.y);
     pass.set_pipeline(draws_ids ? *draw_ids_ : *draw_depths_);
     pass.set_vertex_buffer(0, {triangles_.buffer(), wgsl::list_header_words * sizeof(uint32_t)});

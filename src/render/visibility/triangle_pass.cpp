@@ -63,7 +63,7 @@ TrianglePass::Kernel TrianglePass::request(const ShaderFiles& files, const Layou
     prepare();
     // A CPU driver's atomics are cheap, and its barriers dear.
     if (context_.device.adapter().is_cpu) {
-        constants.insert(constants.end(), {{"WIDEST_STRIP", 32}, {"STRIP_PIXELS", 64}});
+        constants.insert(constants.end(), {{"WIDEST_STRIP", 32}, {"STRIP_PIXELS", 64}, {"BINS_WIDE", false}});
     }
     std::vector<gpu::LayoutEntry> entries = joined<gpu::LayoutEntry>(
         {kernel::reads, kernel::reads, kernel::reads, kernel::reads, patches_entry}, layout.targets, {records_entry});
@@ -94,10 +94,13 @@ void TrianglePass::reserve(const GpuScene& scene, const Tile& tile) {
     const uint64_t bins = uint64_t{bins_in(tile).x} * bins_in(tile).y;
     const uint64_t triangles =
         std::min(uint64_t{scene.clusters().count()} * wgsl::cluster_triangles, 8 * std::max<uint64_t>(bins, 4096));
-    bins_.reserve(bins * wgsl::bin_words * sizeof(uint32_t));
     records_.reserve(std::bit_ceil(triangles) * record_rows);
     patches_.reserve(std::bit_ceil(2 * (triangles + bins)));
-    links_.reserve(std::bit_ceil(4 * (triangles + bins)));
+    // A CPU driver that never bins is spared this memory.
+    if (!context_.device.adapter().is_cpu || !context_.device.capabilities().atomics64) {
+        bins_.reserve(bins * wgsl::bin_words * sizeof(uint32_t));
+        links_.reserve(std::bit_ceil(4 * (triangles + bins)));
+    }
 }
 
 void TrianglePass::draw(Recorder& recorder, GpuScene& scene, const TileView& view, const Kernel& kernel,
@@ -129,8 +132,13 @@ void TrianglePass::draw(Recorder& recorder, GpuScene& scene, const TileView& vie
                                        patches_.buffer(), records_.buffer(), links_.buffer()}),
           false)
         .dispatch(1);
-    if (batch.step != wgsl::step_all_in_bins && batch.step != wgsl::step_contested_id) {
+    const bool bins_all = batch.step == wgsl::step_all_in_bins;
+    const bool bins_wide = !device.adapter().is_cpu;
+    if (!bins_all && (batch.step != wgsl::step_contested_id || !bins_wide)) {
         begin("strips", *kernel.strips, triangle_group, kernel.reads_materials).dispatch_indirect(commands_.get());
+    }
+    if (!bins_all && !bins_wide) {
+        return;
     }
     begin("binning", *bin_patches_,
           device.group(binning_layout_,
