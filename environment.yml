@@ -38,6 +38,7 @@ dependencies:
   - harfbuzz=14.6.0
   - font-ttf-noto-emoji=2.034
   - emoji=2.15.0 # the names of emoji, read during the build
+  - openimagedenoise=2.5.1 # the weights of the denoiser, read during the build
   - gtest=1.18.0
   # Windows
   - glfw=3.5.1
@@ -58,6 +59,7 @@ dependencies:
   - shellcheck=0.11.0 # tool
   - xorg-xvfb-server=21.1.24 # tool
   - python-xlib=0.33 # tool
+  - ffmpeg=8.1.1 # tool
   # WebGPU, which comes in a wheel
   - python=3.13.16
   - numpy=2.5.4

@@ -41,7 +41,7 @@ add_executable(bindery
     batch/model_list.cpp batch/model_renderer.cpp batch/progress.cpp batch/publish.cpp batch/record.cpp
     batch/results_file.cpp batch/scheduler.cpp batch/service.cpp batch/transforms.cpp batch/worker.cpp batch/workspace.cpp
     cli/arguments.cpp cli/bench.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/render.cpp
-    cli/saving.cpp cli/sequence.cpp cli/settings.cpp)
+    cli/saving.cpp cli/sequence.cpp cli/settings.cpp cli/video.cpp)
 bindery_app_target(bindery)
 target_include_directories(bindery SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_compile_definitions(bindery PRIVATE BINDERY_VERSION="${PROJECT_VERSION}")

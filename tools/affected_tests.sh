@@ -21,6 +21,7 @@ tests_of() {
     src/scene/* | src/emoji/* | tests/scene/*) echo scene ;;
     src/gpu/* | include/bindery/gpu/* | shaders/table/* | tests/gpu/*.cpp | tests/gpu/*.h | tests/gpu/*.wgsl) echo gpu ;;
     src/render/trace/* | shaders/trace/* | tests/trace/*) echo trace ;;
+    src/render/denoise/* | shaders/denoise/* | src/render/ground/* | shaders/ground/*) echo trace ;;
     src/render/paint/* | shaders/paint/* | shaders/particles/*) echo paint ;;
     src/render/light/* | shaders/light/* | shaders/brdf/* | shaders/environment/* | shaders/material/*) echo shading ;;
     src/render/section/* | src/render/layer/* | src/render/effects/*) echo cad ;;

@@ -110,7 +110,7 @@ def render(scenario: Scenario, args: argparse.Namespace, out: Path) -> None:
         *args.options,
     ]
     if not any(option.startswith(("--trace", "--shadows")) for option in args.options):
-        command.append("--shadows=off")  # the real-time references have none
+        command += ["--shadows=off", "--no-ao"]  # the real-time references have neither
     subprocess.run(command, capture_output=True, text=True, check=True)
 
 

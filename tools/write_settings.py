@@ -23,7 +23,7 @@ PART = re.compile(
     r"^( *)(\S+ Generated from the settings ([^.\n]*(?:\.\w+)*[^.\n]*)\.[^\n]*\n).*?(^ *\S+ End of the generated part)",
     re.MULTILINE | re.DOTALL,
 )
-LISTS = ("patterns", "part-colors", "cuts")
+LISTS = ("patterns", "part-colors", "cuts", "keyframes")
 MODEL_GROUPS = ("Pose", "Parts", "Camera", "Section")
 
 # By kind: the types in a Request, in a Look, and in TypeScript.
@@ -36,6 +36,7 @@ TYPES = {
     "color": ("str | Sequence[int]", "Color", "Vec3"),
     "point": ("Sequence[float]", "Vec3", "Vec3"),
     "direction": ("Sequence[float]", "Vec3", "Vec3"),
+    "angles": ("Sequence[float]", "Vec2", "Vec2 | null"),
     "size": ("tuple[int, int]", "", "Vec2"),
     "name": ("int | str", "", "number | string"),
     "path": ("Path", "", "string"),
@@ -108,7 +109,7 @@ def typescript_members(settings: list[Setting], which: str) -> list[str]:
             key = f'"{each["name"]}"?'
             types += ["string", "null"]
         else:
-            key = each["property"] + ("" if "Light" in which else "?")
+            key = each["property"] + ("" if "Light" in which or "tracing" in which else "?")
         lines += [f"/** {sentence(each)} */", f"{key}: {' | '.join(dict.fromkeys(filter(None, types)))};"]
     return lines
 
@@ -118,7 +119,7 @@ def element_attributes(settings: list[Setting], _which: str) -> list[str]:
     for each in settings:
         traits = {
             "name": each["name"] != each["attribute"] and each["name"],
-            "isFlag": each["kind"] == "flag",
+            "isFlag": each["kind"] == "flag" and each["default"] != "on",
             "isList": each["kind"] in LISTS,
             "isOfModel": each["group"] in MODEL_GROUPS,
         }
@@ -144,7 +145,7 @@ def reference_row(setting: Setting) -> str:
     meaning += f" Excludes {names(setting['excludes'], ', ')}." if setting["excludes"] else ""
     meaning += f" The element calls it `{setting['attribute']}`." if setting["attribute"] != setting["name"] else ""
     usage = f"--{setting['name']} {setting['placeholder']}".strip().replace("|", "\\|")
-    default = setting["default"] if setting["kind"] != "flag" else ""
+    default = setting["default"] if setting["kind"] != "flag" or setting["default"] == "on" else ""
     default = f"{float(default):.3g}" if default and setting["kind"] == "number" and default[0].isdigit() else default
     return f"| `{usage}` | {default and f'`{default}`'} | {meaning} |"
 

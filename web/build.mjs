@@ -56,6 +56,7 @@ await bundle(dist, ["codecs/draco.js", "codecs/meshopt.js", "codecs/zip.js"]);
 pack("viewer", path.join(dist, "bindery.wasm"));
 pack("graffiti", path.join(dist, "graffiti.wasm"));
 fs.copyFileSync(path.join(wasm, "web/emoji.txt"), path.join(dist, "emoji.txt"));
+fs.copyFileSync(path.join(wasm, "denoiser.bin"), path.join(dist, "denoiser.bin"));
 fs.copyFileSync(here("node_modules/draco3d/draco_decoder.wasm"), path.join(dist, "draco.wasm"));
 fs.writeFileSync(path.join(dist, "LICENSES.txt"), licences());
 

@@ -113,7 +113,7 @@ void expect_near(const Field& field, double wanted, double slack, const char* re
 }
 
 /// Drawing such a camera as a plain one would give pictures that do not match the file.
-void refuse_other_lenses(const FrameFields& frame, Size size) {
+void refuse_other_lenses(const FrameFields& frame) {
     const char* const no_distortion = "lenses have no distortion";
     for (const char* key : {"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"}) {
         expect_near(frame[key], 0, 0, no_distortion);
@@ -128,8 +128,18 @@ void refuse_other_lenses(const FrameFields& frame, Size size) {
             frame[key].refuse("false: lenses are perspective or orthographic");
         }
     }
-    expect_near(frame["cx"], 0.5 * size.width, 0.01, "the principal point is the picture's centre");
-    expect_near(frame["cy"], 0.5 * size.height, 0.01, "the principal point is the picture's centre");
+}
+
+/// From the principal point, whose pixels are those of the stated size.
+Vec2 read_shift(const FrameFields& frame) {
+    const auto offset = [&](const char* key, const char* side) {
+        if (!frame[key]) {
+            return 0.0;
+        }
+        const double pixels = frame[key].number(-1e6, 1e6, "pixels, within a million") - 0.5 * frame[side].positive();
+        return pixels / frame["h"].positive();
+    };
+    return {-offset("cx", "w"), offset("cy", "h")};
 }
 
 bool read_is_orthographic(const Field& model) {
@@ -171,13 +181,15 @@ std::optional<double> half_height_by_angles(const Field& holder, Size size) {
 
 /// `size` is the one that the file's numbers are for.
 Lens read_lens(const FrameFields& frame, Size size, float default_yfov) {
-    refuse_other_lenses(frame, size);
+    refuse_other_lenses(frame);
     const Field holder = lens_holder(frame);
     std::optional<double> half_height = half_height_by_focal_length(frame, holder);
     if (read_is_orthographic(frame["camera_model"])) {
         if (!half_height) {
             holder["fl_y"].refuse("the pixels to a unit");
         }
+        expect_near(frame["cx"], 0.5 * size.width, 0.01, "an orthographic lens has no shift");
+        expect_near(frame["cy"], 0.5 * size.height, 0.01, "an orthographic lens has no shift");
         return {.orthographic = true, .ymag = static_cast<float>(*half_height)};
     }
     if (holder["fov"]) {
@@ -185,7 +197,8 @@ Lens read_lens(const FrameFields& frame, Size size, float default_yfov) {
     } else if (!half_height) {
         half_height = half_height_by_angles(holder, size);
     }
-    return {.yfov = half_height ? static_cast<float>(2 * std::atan(*half_height)) : default_yfov};
+    return {.yfov = half_height ? static_cast<float>(2 * std::atan(*half_height)) : default_yfov,
+            .shift = read_shift(frame)};
 }
 
 Camera read_matrix(const Field& field, const Lens& lens) {

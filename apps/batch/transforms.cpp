@@ -19,8 +19,9 @@ void write_intrinsics(app::JsonWriter& json, const Lens& lens, Size size) {
     json.set("h", size.height);
     json.set("fl_x", focal);
     json.set("fl_y", focal);
-    json.set("cx", 0.5 * size.width);
-    json.set("cy", 0.5 * size.height);
+    const glm::dvec2 shift = lens.orthographic ? glm::dvec2(0.0) : glm::dvec2(lens.shift) * (1.0 * size.height);
+    json.set("cx", 0.5 * size.width - shift.x);
+    json.set("cy", 0.5 * size.height + shift.y);
     if (!lens.orthographic) {
         json.set("camera_angle_x", 2 * std::atan(0.5 * size.width / focal));
     }
@@ -47,7 +48,7 @@ std::string transforms_json(const RenderJob& job, const std::vector<SavedView>& 
     const bool has_one_lens = std::ranges::all_of(views, [&](const SavedView& view) {
         const Lens other = job.normalization.from_model(view.camera).lens;
         return other.orthographic == lens.orthographic &&
-               (lens.orthographic ? other.ymag == lens.ymag : other.yfov == lens.yfov);
+               (lens.orthographic ? other.ymag == lens.ymag : other.yfov == lens.yfov && other.shift == lens.shift);
     });
     app::JsonWriter json;
     json.set("version", 1);

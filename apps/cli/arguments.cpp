@@ -1,6 +1,7 @@
 // The commands, their own options, and what must hold between options.
 
 #include "setting_options.h"
+#include "video.h"
 
 namespace bindery::app {
 namespace {
@@ -31,7 +32,9 @@ std::vector<CommandSpec> command_specs() {
          "  bindery render -o showcase.png\n"
          "  bindery render helmet.glb -o helmet.png --size 1920x1080 --background '#ffffff'\n"
          "  bindery render fox.glb -o run.png --animation Run --time 0.4 --eye -200,80,120\n"
-         "  bindery render fox.glb -o turn.webp --turntable --size 512x512"},
+         "  bindery render shoe.glb -o shoe.jpg --ground\n"
+         "  bindery render house.glb -o house.png --env sky --sun -40,30 --ground --upright\n"
+         "  bindery render fox.glb -o turn.mp4 --turntable --size 512x512"},
         {Command::Batch,
          "batch",
          "Draw many models, with a record for each in results.jsonl",
@@ -60,7 +63,7 @@ std::vector<CommandSpec> command_specs() {
          "graffiti",
          "Spray emoji and shoot paintballs in a gallery, or on any model",
          drawing({}),
-         {"scene", "view", "zoom", "ortho", "up", "azimuth", "elevation", "fill", "frame"},
+         {"scene", "view", "zoom", "ortho", "upright", "shift", "up", "azimuth", "elevation", "fill", "frame"},
          "Here --decals may also name a new painting, the camera is where you start, and --fov is 57. F1 lists the "
          "controls.\n\n"
          "Examples:\n  bindery graffiti\n  bindery graffiti station.glb --decals mural.json"},
@@ -107,10 +110,10 @@ void add_models(CLI::App& command, Command kind, Options& options) {
 
 // Insisting on the extension also keeps a slip of the hand from replacing the model with its picture.
 void add_output(CLI::App& command, bool is_render, Options& options) {
-    const std::string endings = is_render ? ".png, .jpg, .webp or .exr" : ".png, .jpg or .webp";
+    const std::string endings = is_render ? ".png, .jpg, .webp, .exr, .mp4 or .webm" : ".png, .jpg or .webp";
     const auto store = [&options, is_render, endings](const std::string& text) {
         const Setting& format = Setting::find("format");
-        const std::string extension = extension_of(text);
+        const std::string extension = is_render && is_video(text) ? ".png" : extension_of(text);
         const std::optional<SettingValue> word = extension.empty() ? std::nullopt : format.parse(extension.substr(1));
         if (!word || (!is_render && extension == ".exr")) {
             refuse("--output", text, "a name that ends in " + endings);
@@ -195,6 +198,19 @@ void add_command(CLI::App& app, const CommandSpec& spec, Options& options, Setti
     }
 }
 
+bool moves(const Request& request) {
+    return request.sequence.turntable || !request.sequence.keyframes.empty() || request.pose.animation;
+}
+
+/// A video is a sequence. If nothing else would move, it is a turntable.
+void complete_video(Options& options) {
+    SequenceOptions& sequence = options.request.sequence;
+    if (options.output && is_video(*options.output)) {
+        sequence.turntable |= !moves(options.request);
+        sequence.fps = sequence.fps.value_or(SequenceOptions::default_fps);
+    }
+}
+
 void check_together(const Options& options) {
     const Request& request = options.request;
     const auto require = [](bool holds, const char* cause) {
@@ -213,8 +229,8 @@ void check_together(const Options& options) {
             "--raster compute goes only with --binding gpu");
     require(request.renderer.raster != Raster::Mixed || has_gpu_binding, "--raster mixed goes only with --binding gpu");
     require(request.look.trace.samples == 0 || has_gpu_binding, "--trace goes only with --binding gpu");
-    require(!request.sequence.is_wanted() || request.sequence.turntable || request.pose.animation,
-            "--frames and --fps need --turntable or --animation; nothing would move");
+    require(!request.sequence.is_wanted() || moves(request),
+            "--frames and --fps need --turntable, --keyframe or --animation; nothing would move");
 }
 
 }  // namespace
@@ -249,6 +265,7 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
                     "expected a command: render, batch, bench, view, graffiti, info or doctor; see `bindery --help`");
     }
     settings.finish();
+    complete_video(options);
     check_together(options);
     for (const std::string& input : options.batch.inputs) {
         if (input.starts_with('@')) {

@@ -7,11 +7,11 @@
 #include "console/save_queue.h"
 #include "console/signals.h"
 #include "saving.h"
+#include "video.h"
 
 namespace bindery::app {
 namespace {
 
-constexpr double default_fps = 30;
 constexpr double seconds_a_turn = 4;
 
 /// Poses a job's scene for each frame.
@@ -19,20 +19,24 @@ class Timeline {
 public:
     explicit Timeline(RenderJob& job) : job_(job), sequence_(job.request.sequence) {
         const double seconds = job.duration > 0 || !sequence_.turntable ? job.duration : seconds_a_turn;
-        frames_ =
-            sequence_.frames.value_or(std::clamp<double>(std::round(seconds * fps()), 1, SequenceOptions::max_frames));
+        // A path has a frame at each end, where a loop would repeat one.
+        const double count = has_path() ? job.path_duration() * fps() + 1 : seconds * fps();
+        frames_ = sequence_.frames.value_or(std::clamp<double>(std::round(count), 1, SequenceOptions::max_frames));
         place_cameras();
-        if (job.look.trace.ground) {
-            job.look.trace.ground_level = lowest_level(job.look.trace.up);
+        if (job.look.ground.enabled) {
+            job.look.ground.level = lowest_level(job.look.up);
         }
     }
 
-    double fps() const { return sequence_.fps.value_or(default_fps); }
+    double fps() const { return sequence_.fps.value_or(SequenceOptions::default_fps); }
     uint32_t frames() const { return frames_; }
 
     /// Returns the frame's camera.
     Camera seek(uint32_t frame) {
         pose(frame);
+        if (has_path()) {
+            return job_.camera_on_path(job_.path_duration() * frame / std::max(frames_ - 1, 1U));
+        }
         if (!cameras_.empty()) {
             return cameras_[frame % cameras_.size()];
         }
@@ -41,9 +45,11 @@ public:
     }
 
 private:
+    bool has_path() const { return !sequence_.keyframes.empty(); }
+
     /// A framed camera must hold every pose. One of the file's may itself be animated, and is aimed for each frame.
     void place_cameras() {
-        if (!job_.needs_subject()) {
+        if (has_path() || !job_.needs_subject()) {
             return;
         }
         const Subject first = job_.subject();
@@ -102,7 +108,7 @@ std::filesystem::path numbered(std::filesystem::path path, uint32_t frame) {
 
 bool is_one_file(const Options& options) {
     const bool is_numbered = options.output->stem().string().find('#') != std::string::npos;
-    return extension_of(*options.output) == ".webp" && !is_numbered;
+    return is_video(*options.output) || (extension_of(*options.output) == ".webp" && !is_numbered);
 }
 
 /// Checks every frame's files, and returns whether any of them is there already.
@@ -128,37 +134,50 @@ void save_sequence(RenderJob& job, JobRenderer& renderer, const Options& options
     Timeline timeline(job);
     // Frames that replace nothing appear one by one, so that those of a long run that fails are not lost.
     const bool waits_for_all = check_frames(job.stage, timeline.frames(), options) || is_one_file(options);
-    std::optional<AnimatedWebP> animation;
-    if (is_one_file(options)) {
-        animation.emplace(timeline.fps(), job.request.output.save);
+    const SaveOptions& save = job.request.output.save;
+    if (extension_of(*options.output) == ".mp4" && job.look.background == Background::Transparent) {
+        job.look.background = Background::Color;
+        job.look.background_color = {255, 255, 255};
     }
-
     renderer.meter(job, timeline.frames(), [&](uint32_t frame) { return timeline.seek(frame); });
 
     const DeferredSignals signals;
     FileTransaction at_the_end;
     const auto stage = [&](const OutputFile& file) { at_the_end.add(file); };
-    SaveQueue saves(animation ? 1 : 8);  // An animation takes its frames one at a time.
-    for (uint32_t frame = 0; frame < timeline.frames(); ++frame) {
-        throw_if_interrupted();
-        RenderResult drawn = renderer.render(job, timeline.seek(frame));
-        warnings.add(drawn.warnings);
-        saves.add([&, frame, result = std::move(drawn)] {
-            std::vector<OutputFile> files = result.files(numbered(*options.output, frame), job.request.output.save);
-            if (animation) {
-                animation->add(result.image);
-                files.erase(files.begin());
-            }
-            if (waits_for_all) {
-                std::ranges::for_each(files, stage);
-            } else {
-                save_together(files);
-            }
-        });
-    }
-    saves.finish();
-    if (animation) {
-        stage({*options.output, [&](const std::filesystem::path& name) { animation->save(name); }});
+    // With `append`, the pictures go there, one at a time.
+    const auto draw_frames = [&](const std::function<void(const Image&)>& append) {
+        SaveQueue saves(append ? 1 : 8);
+        for (uint32_t frame = 0; frame < timeline.frames(); ++frame) {
+            throw_if_interrupted();
+            RenderResult drawn = renderer.render(job, timeline.seek(frame));
+            warnings.add(drawn.warnings);
+            saves.add([&, frame, result = std::move(drawn)] {
+                std::vector<OutputFile> files = result.files(numbered(*options.output, frame), save);
+                if (append) {
+                    append(result.image);
+                    files.erase(files.begin());
+                }
+                if (waits_for_all) {
+                    std::ranges::for_each(files, stage);
+                } else {
+                    save_together(files);
+                }
+            });
+        }
+        saves.finish();
+    };
+    if (is_video(*options.output)) {
+        stage({*options.output, [&](const std::filesystem::path& name) {
+                   VideoEncoder video(name, job.size, timeline.fps(), save.quality);
+                   draw_frames([&](const Image& image) { video.add(image); });
+                   video.finish();
+               }});
+    } else if (is_one_file(options)) {
+        AnimatedWebP animation(timeline.fps(), save);
+        draw_frames([&](const Image& image) { animation.add(image); });
+        stage({*options.output, [&](const std::filesystem::path& name) { animation.save(name); }});
+    } else {
+        draw_frames(nullptr);
     }
     std::ranges::for_each(tables, stage);
     throw_if_interrupted();

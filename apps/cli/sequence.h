@@ -6,7 +6,7 @@
 
 namespace bindery::app {
 
-/// Draws the frames of the job's sequence to numbered files, or to one animated WebP. `tables` are saved with them.
+/// Draws the frames of the job's sequence to numbered files, an animated WebP or a video. `tables` are saved with them.
 /// No file that was there before is replaced until every frame is ready.
 void save_sequence(RenderJob& job, JobRenderer& renderer, const Options& options, Warnings& warnings,
                    std::span<const OutputFile> tables);

@@ -24,7 +24,7 @@ inline constexpr auto group_headings = std::to_array<const char*>({
     "Section (--section may be repeated)",
     "Path tracing",
     "Files",
-    "Sequence (to OUT-####.png, or an animated OUT.webp; it plays --animation)",
+    "Sequence (to OUT-####.png, an animated OUT.webp, or OUT.mp4 or .webm; it plays --animation)",
     "Views (without these, one picture as `render` draws it)",
     "Device (a forced path never falls back)",
 });
@@ -42,6 +42,9 @@ inline std::string placeholder_of(const SettingType& type) {
 inline std::string help_of(const Setting& setting) {
     const SettingValue standard = setting.default_value();
     const std::vector<std::string> texts = setting.texts(standard);
+    if (standard == SettingValue(true) && setting.type.kind == SettingType::Kind::Flag) {
+        return std::string(setting.help) + " (on, unless --no-" + std::string(setting.name) + ")";
+    }
     const bool is_shown = !texts.empty() && setting.parse(standard) && setting.type.kind != SettingType::Kind::Flag;
     const std::string text =
         is_shown && std::holds_alternative<double>(standard) ? significant(std::get<double>(standard)) : "";

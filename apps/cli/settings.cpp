@@ -11,7 +11,7 @@ namespace {
 /// By SettingType::Kind.
 constexpr auto kind_names =
     std::to_array<const char*>({"flag", "switch", "integer", "number", "word", "words", "color", "point", "direction",
-                                "size", "name", "path", "patterns", "part-colors", "cuts"});
+                                "angles", "size", "name", "path", "patterns", "part-colors", "cuts", "keyframes"});
 
 void write_setting(JsonWriter& json, const Setting& setting) {
     const SettingDetails& details = setting.details;

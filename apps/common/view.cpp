@@ -14,11 +14,16 @@ Vec2 middle_of(Size size) {
     return 0.5F * Vec2(size.width, size.height);
 }
 
+/// The pixel that the camera's axis goes through.
+Vec2 principal_point(const Projection& projection) {
+    const Lens& lens = projection.camera.lens;
+    const Vec2 shift = lens.orthographic ? Vec2(0.0F) : lens.shift * static_cast<float>(projection.size.height);
+    return middle_of(projection.size) + Vec2(-shift.x, shift.y);
+}
+
 auto fields_of(const View& view) {
     const auto& [position, rotation, lens] = view.projection.camera;
-    const auto& [orthographic, yfov, ymag, znear, zfar, aspect] = lens;
-    return std::tie(view.revision, view.parts_revision, view.projection.size, position, rotation, orthographic, yfov,
-                    ymag, znear, zfar, aspect, view.look);
+    return std::tie(view.revision, view.parts_revision, view.projection.size, position, rotation, lens, view.look);
 }
 
 }  // namespace
@@ -33,7 +38,7 @@ double Projection::pixel_span(double depth) const {
 }
 
 Ray Projection::ray(Vec2 pixel) const {
-    const Vec2 offset = pixel - middle_of(size);
+    const Vec2 offset = pixel - principal_point(*this);
     const DVec3 across = camera.to_world({offset.x, -offset.y, 0.0}) * pixel_span(1.0);
     const DVec3 ahead = camera.to_world({0, 0, -1});
     return camera.lens.orthographic ? Ray{camera.position + across, ahead} : Ray{camera.position, ahead + across};
@@ -54,7 +59,7 @@ std::optional<Segment> Projection::project(const DVec3& from, const DVec3& to) c
         shallow = glm::mix(deep, shallow, (cut - deep.z) / (shallow.z - deep.z));
     }
     const auto pixel = [&](const DVec3& point) {
-        return middle_of(size) + Vec2(glm::dvec2(point.x, -point.y) / pixel_span(-point.z));
+        return principal_point(*this) + Vec2(glm::dvec2(point.x, -point.y) / pixel_span(-point.z));
     };
     return Segment{pixel(deep), pixel(shallow)};
 }

@@ -139,6 +139,7 @@ bool Viewport::refine(const View& view) {
     const bool is_finished = renderer_.poll();
     if (is_finished) {
         record_frame();
+        focus_ = renderer_.stats().focus > 0 ? renderer_.stats().focus : focus_;
         traced_ = renderer_.take_image();
         samples_ = std::exchange(next_samples_, 0);
     }

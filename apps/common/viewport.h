@@ -40,6 +40,8 @@ public:
     const std::deque<Frame>& frames() const { return frames_; }
     /// That of the latest frame.
     float exposure() const { return frames_.empty() ? 1.0F : frames_.back().stats.exposure; }
+    /// That of the latest frame with depth of field.
+    float focus() const { return focus_; }
     uint64_t frame_count() const { return frame_count_; }
 
     /// Whether the picture is of this view, however far it has been refined.
@@ -111,6 +113,7 @@ private:
     Stopwatch since_rasterised_;
     uint32_t samples_ = 0;       ///< Of the picture.
     uint32_t next_samples_ = 0;  ///< Of the traced frame that is under way, if one is.
+    float focus_ = 1.0F;
     Image traced_;
 };
 

@@ -61,11 +61,14 @@ Edit draw_slider(const Setting& setting, const SettingValue& value, double autom
     const std::string_view unit = setting.type.unit;
     const char* format = is_logarithmic      ? "%+.1f EV"
                          : is_integer        ? "%.0f"
-                         : unit == "DEGREES" ? "%.0f°"
+                         : unit == "KELVIN"  ? "%.0f K"
+                         : unit == "DEGREES" ? "%.3g°"
                          : unit == "PIXELS"  ? "%.1f px"
                                              : "%.2f";
     bool is_automatic = !std::holds_alternative<double>(value);
     const double number = is_automatic ? automatic : std::get<double>(value);
+    const std::string distance = significant(number, 3);
+    format = unit == "DISTANCE" ? distance.c_str() : format;
     Edit edit;
     if (float at = position(number);
         ui::slider(std::string(setting.details.label).c_str(), at, position(low), position(high), format)) {
@@ -78,6 +81,21 @@ Edit draw_slider(const Setting& setting, const SettingValue& value, double autom
     return edit;
 }
 
+/// A checkbox for whether they are given, and a slider for each.
+Edit draw_angles(const Setting& setting, const SettingValue& value) {
+    const auto* given = std::get_if<std::vector<double>>(&value);
+    if (bool is_on = given != nullptr; ui::check(std::string(setting.details.label).c_str(), is_on)) {
+        return is_on ? SettingValue(std::vector<double>{-35, 40}) : SettingValue();
+    }
+    if (given == nullptr) {
+        return {};
+    }
+    Vec2 angles((*given)[0], (*given)[1]);
+    bool has_moved = ui::slider("Azimuth", angles.x, -180, 180, "%.0f°");
+    has_moved |= ui::slider("Elevation", angles.y, 0, 90, "%.0f°");
+    return has_moved ? Edit(std::vector<double>{std::round(angles.x), std::round(angles.y)}) : std::nullopt;
+}
+
 Edit draw_control(const Setting& setting, const SettingValue& value, Host& host) {
     using enum SettingType::Kind;
     switch (setting.type.kind) {
@@ -88,10 +106,14 @@ Edit draw_control(const Setting& setting, const SettingValue& value, Host& host)
         }
         case Color:
             return draw_color(setting, value);
+        case Angles:
+            return draw_angles(setting, value);
         case Integer:
-        case Number:
-            return setting.details.off.empty() ? draw_slider(setting, value, host.viewport().exposure())
+        case Number: {
+            const double automatic = setting.name == "focus" ? host.viewport().focus() : host.viewport().exposure();
+            return setting.details.off.empty() ? draw_slider(setting, value, automatic)
                                                : draw_powers_of_two(setting, value);
+        }
         default: {
             const std::optional<size_t> chosen =
                 draw_words(setting, value, setting.type.kind == Path ? "from a file..." : "");

@@ -24,6 +24,7 @@ void Navigator::configure(const CameraOptions& options, const Settings& changes)
     up_ = glm::normalize(options.up_or_default());
     framing_ = options.framing;
     frames_everything_ = options.frames_everything;
+    shift_ = options.shift;
     if (changes.contains("ortho")) {
         set_orthographic(options.orthographic);
     }
@@ -33,6 +34,12 @@ void Navigator::configure(const CameraOptions& options, const Settings& changes)
     if (changes.contains(SettingGroup::Framing)) {
         reframe();
     }
+}
+
+Projection Navigator::projection() const {
+    Camera camera = projection_.camera;
+    camera.lens.shift.y += shift_;
+    return {framing_.upright ? camera.upright(up_) : camera, projection_.size};
 }
 
 CameraOptions Navigator::framing_options(const Scene& scene) const {
@@ -48,7 +55,8 @@ CameraOptions Navigator::framing_options(const Scene& scene) const {
     return {.up = unless_default(up_, CameraOptions().up_or_default()),
             .yfov = unless_default(camera.lens.yfov, Lens().yfov),
             .orthographic = camera.lens.orthographic,
-            .framing = {rounded(azimuth), rounded(elevation), framing_.fill},
+            .shift = shift_,
+            .framing = {rounded(azimuth), rounded(elevation), framing_.fill, framing_.upright},
             .frames_everything = frames_everything_};
 }
 
@@ -64,7 +72,9 @@ CameraOptions Navigator::exact_options() const {
             .target = target,
             .up = unless_default(up, CameraOptions().up_or_default()),
             .yfov = unless_default(lens.yfov, Lens().yfov),
-            .orthographic = lens.orthographic};
+            .orthographic = lens.orthographic,
+            .shift = shift_,
+            .framing = {.upright = framing_.upright}};
 }
 
 DVec3 Navigator::pivot() const {
@@ -92,12 +102,20 @@ void Navigator::resize(Size size) {
 
 void Navigator::reset(SubjectSource subject, std::optional<NamedView> side) {
     const Subject found = subject(subject_desc());
-    pivot_about(
-        Camera::framing(found, projection_.aspect(), lens_, side ? Framing::from(*side, framing_.fill) : framing_),
-        found.bounds());
+    Framing angles = side ? Framing::from(*side, framing_.fill) : framing_;
+    angles.upright = false;
+    projection_.camera = Camera::framing(found, projection_.aspect(), lens_, angles);
+    pivot_about(shift_ != 0 || framing_.upright ? zoomed_to(found) : projection_.camera, found.bounds());
     warnings_ = found.warnings();
     framed_ = std::move(subject);
     side_ = side;
+}
+
+Camera Navigator::zoomed_to(const Subject& subject) const {
+    const Camera shown = projection().camera.zoomed_to(subject, projection_.aspect(), framing_.fill);
+    Camera camera{shown.position, projection_.camera.rotation, projection_.camera.lens};
+    camera.lens.ymag = shown.lens.ymag;
+    return camera;
 }
 
 void Navigator::reframe() {
@@ -110,7 +128,7 @@ void Navigator::frame(const SubjectSource& subject) {
     const Subject found = subject(subject_desc());
     if (const Bounds bounds = found.bounds(); !bounds.empty()) {
         set_free();
-        pivot_about(projection_.camera.zoomed_to(found, projection_.aspect(), framing_.fill), bounds);
+        pivot_about(zoomed_to(found), bounds);
     }
 }
 
@@ -171,7 +189,7 @@ void Navigator::zoom(double factor, Vec2 pixel) {
     Camera& camera = projection_.camera;
     const double extent = camera.lens.orthographic ? std::abs(camera.lens.ymag) : distance_;
     factor = std::clamp(extent * factor, std::min(1e-5 * scale_, extent), std::max(1e3 * scale_, extent)) / extent;
-    const Ray ray = projection_.ray(pixel);
+    const Ray ray = projection().ray(pixel);
     if (camera.lens.orthographic) {
         camera.position = glm::mix(ray.origin, camera.position, factor);
         camera.lens.ymag *= static_cast<float>(factor);

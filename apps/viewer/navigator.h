@@ -21,7 +21,7 @@ public:
     /// The options that give the present camera.
     CameraOptions exact_options() const;
 
-    const Projection& projection() const { return projection_; }
+    Projection projection() const;
     DVec3 pivot() const;
 
     /// A view that was framed and has not moved since is framed again.
@@ -54,6 +54,8 @@ public:
 
 private:
     SubjectDesc subject_desc() const { return {.everything = frames_everything_, .up = up_}; }
+    /// The present camera, moved so that `projection` holds the subject.
+    Camera zoomed_to(const Subject& subject) const;
     /// Takes a camera that frames the box, with the pivot at its centre.
     void pivot_about(const Camera& camera, const Bounds& bounds);
     /// In the camera's own space.
@@ -67,7 +69,8 @@ private:
     Framing framing_;
     bool frames_everything_ = false;
     Lens lens_;
-    Projection projection_;
+    float shift_ = 0.0F;
+    Projection projection_;  ///< Before the lens is shifted or the camera made upright.
     double distance_ = 1.0;  ///< To the pivot, along the camera's axis.
     /// From that axis to the pivot, in half heights of the view. Framing centres the silhouette, not the bounding box.
     glm::dvec2 pivot_offset_{0.0};

@@ -159,7 +159,7 @@ Subject SceneEditor::subject(Parts::Nodes nodes, SubjectDesc desc) const {
     }
     const Subject whole(stage_.scene, desc);
     const Section& section = stage_.look.section;
-    return section.planes.empty() ? whole : whole.within(section.kept_part(whole.bounds()));
+    return with_ground(section.planes.empty() ? whole : whole.within(section.kept_part(whole.bounds())), stage_.look);
 }
 
 Bounds SceneEditor::bounds_of(Parts::Nodes nodes) const {
@@ -188,7 +188,7 @@ void SceneEditor::box_selection() {
 }
 
 std::vector<Segment> SceneEditor::overlay_lines() {
-    const Projection& projection = navigator_.projection();
+    const Projection projection = navigator_.projection();
     std::vector<Segment> lines = measurement_.overlay_lines(projection);
     const std::optional<Bounds> box = stage_.look.section.planes.empty() ? std::nullopt : section_editor().box();
     for (unsigned corner = 0; box && corner < 8; ++corner) {

@@ -31,13 +31,19 @@ std::vector<Warning> SceneEditor::apply(const Request& request, const Request& e
         Request changed{
             .scene = request.scene, .camera = moves_camera ? request.camera : CameraOptions(), .look = request.look};
         changed.camera.up = request.camera.up;
+        changed.camera.shift = 0;  // The navigator applies these two.
+        changed.camera.framing.upright = false;
         changed.pose = poses ? request.pose : PoseOptions();
         changed.pose.variant = changes.contains("variant") ? request.pose.variant : std::nullopt;
         changed.cuts = request.cuts;
         job.emplace(stage_, changed, navigator_.projection().size);
     }
     stage_.look = request.look;
+    stage_.look.up = request.camera.up_or_default();
     navigator_.configure(request.camera, changes);
+    if (changes.contains("ground")) {
+        navigator_.reframe();
+    }
     if (!job) {
         return {};
     }
@@ -105,12 +111,14 @@ Request SceneEditor::request(bool refits, bool& is_exact) const {
     }
     // Settings cannot pose one model and leave another that has the same animation or variant.
     is_exact &= models_.size() <= 1 || (!found.pose.animation && !found.pose.variant);
+    const CameraOptions exact = navigator_.exact_options();
     if (refits) {
         found.camera = navigator_.framing_options(stage_.scene);
     } else if (camera_ && active_ == models_.front().id) {
-        found.camera.name = entry_name(stage_.info.cameras, *camera_);
+        found.camera = {
+            .name = entry_name(stage_.info.cameras, *camera_), .shift = exact.shift, .framing = exact.framing};
     } else {
-        found.camera = navigator_.exact_options();
+        found.camera = exact;
     }
     found.output.size = navigator_.projection().size;
     return found;

@@ -8,6 +8,8 @@ Request Viewer::shown() const {
     const View now = editor_->view();
     const Lens& lens = now.projection.camera.lens;
     Request found{.camera = {.yfov = lens.yfov, .orthographic = lens.orthographic}, .look = now.look};
+    found.camera.shift = request_.camera.shift;
+    found.camera.framing.upright = request_.camera.framing.upright;
     found.look.trace = trace;
     found.look.trace.samples = traces ? trace.samples : 0;
     found.panorama = now.look.environment.image() ? panorama_ : "";
@@ -32,7 +34,9 @@ std::vector<Warning> Viewer::apply(const Settings& changes, bool moves_camera) {
     first_navigator_.configure(wanted.camera, changes);
     const Trace tracing = std::exchange(editor_->look().trace, {});
     traces = tracing.samples > 0;
-    trace = {traces ? tracing.samples : trace.samples, tracing.seed, tracing.ground, wanted.camera.up_or_default()};
+    const uint32_t samples = traces ? tracing.samples : trace.samples;
+    trace = tracing;
+    trace.samples = samples;
     if (!wanted.panorama.empty() && wanted.panorama != now.panorama) {
         read_panorama(wanted.panorama);
     }

@@ -17,6 +17,10 @@ struct Lens {
     std::optional<float> zfar;
     /// The width over the height that a file gives its camera. It is for choosing a size, as `picture_size` does.
     std::optional<float> aspect;
+    /// Perspective: moves the picture's centre to the right of the camera's axis and above it, in picture heights.
+    Vec2 shift{0.0F};
+
+    bool operator==(const Lens&) const = default;
 };
 
 /// The side of a model that a camera is on. `Right` is +X, and `Isometric` is between the front, the right and the top.
@@ -32,6 +36,7 @@ struct Framing {
     /// Above the horizon. By default 18 degrees, and up to 35 for a flat subject such as a town.
     std::optional<float> elevation;
     float fill = usual_fill;  ///< The share of the picture's tighter side that the outline spans; above 1, it is cut.
+    bool upright = false;     ///< See Camera::upright.
 
     /// The side's own angles.
     static Framing from(NamedView side, float fill = usual_fill);
@@ -44,6 +49,11 @@ struct Camera {
 
     /// A direction of the camera's own, in the world.
     DVec3 to_world(const DVec3& direction) const;
+    /// The unit direction through the picture's centre.
+    DVec3 forward() const;
+    /// Made level, so that vertical lines stay vertical, with the lens shifted to keep the picture's centre. From a
+    /// pitch of 60 degrees to a plan view, less and less of the pitch is taken out.
+    Camera upright(const DVec3& up = {0, 1, 0}) const;
 
     /// Throws ErrorCode::InvalidArgument if `eye` and `target` coincide. A view along `up` is a plan view, with the
     /// model's front at the bottom.

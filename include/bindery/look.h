@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bindery/image.h>
+#include <bindery/math.h>
 #include <bindery/section.h>
 #include <bindery/trace.h>
 
@@ -13,15 +14,33 @@ namespace bindery {
 /// Light from all around. Cheap to copy; a renderer filters it once and keeps the result while it is in use.
 class Environment {
 public:
+    enum class Kind { Studio, Sky, None, Panorama };
+
+    /// A small, strong source in a panorama. Renderers light with a disc in its place, which casts a shadow.
+    struct Sun {
+        Vec3 direction{0.0F};
+        Vec3 irradiance{0.0F};
+        float radius = 0.0F;  ///< Of the disc, in radians.
+        /// The disc stands for the panorama's radiance above `ceiling`, within this angle of `direction`.
+        float reach = 0.0F;
+        Vec3 ceiling{0.0F};
+
+        bool operator==(const Sun&) const = default;
+    };
+
     /// The built-in photographic studio.
-    static Environment studio() { return {true, nullptr}; }
-    static Environment none() { return {false, nullptr}; }
+    static Environment studio() { return Environment(Kind::Studio); }
+    /// A clear day over level ground, with the sun where `Look::sun` puts it.
+    static Environment sky() { return Environment(Kind::Sky); }
+    static Environment none() { return Environment(Kind::None); }
     /// An equirectangular panorama: its top row is +Y and its centre is +X.
     static Environment panorama(HdrImage image);
 
-    bool shines() const { return shines_; }
-    /// Null for the studio and for none.
+    Kind kind() const { return kind_; }
+    bool shines() const { return kind_ != Kind::None; }
+    /// Null unless it is a panorama.
     const std::shared_ptr<const HdrImage>& image() const { return image_; }
+    const std::optional<Sun>& sun() const { return sun_; }
 
     /// Whether the panorama was larger than `image` is.
     bool is_reduced() const { return is_reduced_; }
@@ -29,11 +48,12 @@ public:
     bool operator==(const Environment&) const = default;
 
 private:
-    Environment(bool shines, std::shared_ptr<const HdrImage> image) : shines_(shines), image_(std::move(image)) {}
+    explicit Environment(Kind kind) : kind_(kind) {}
 
-    bool shines_;
+    Kind kind_;
     bool is_reduced_ = false;
     std::shared_ptr<const HdrImage> image_;
+    std::optional<Sun> sun_;
 };
 
 enum class Background { Transparent, Sky, Color };
@@ -57,10 +77,21 @@ struct Edges {
 
 /// Dims the environment's light where nearby surfaces in the picture hide it.
 struct AmbientOcclusion {
-    bool enabled = false;
+    bool enabled = true;
     float radius = 0.2F;  ///< How far it looks, as a share of the picture's height.
 
     bool operator==(const AmbientOcclusion&) const = default;
+};
+
+/// A floor under the scene, unseen but for the shadows on it. They fade away around the scene, and towards the edges
+/// of a picture that has a plain or transparent background.
+struct Ground {
+    bool enabled = false;
+    float strength = 1.0F;  ///< A factor on the shadows' opacity.
+    /// Its height along `Look::up`. By default it lies just under all that is visible, and it should lie no higher.
+    std::optional<double> level;
+
+    bool operator==(const Ground&) const = default;
 };
 
 /// The outline and tint of highlighted nodes.
@@ -74,21 +105,30 @@ struct Highlight {
 /// How a scene is lit and tone-mapped. The scene's own lights always shine. docs/settings.md has the ranges.
 struct Look {
     Environment environment = Environment::studio();
-    float environment_rotation = 0.0F;  ///< About +Y, in radians: anticlockwise from above.
+    float environment_rotation = 0.0F;  ///< About `up`, in radians: anticlockwise from above. Suns turn with it.
+    /// The azimuth, from +Z towards +X, and the elevation of the sky's sun. Any other environment gains a sun there.
+    std::optional<Vec2> sun;
+    float sun_strength = 1.0F;     ///< A factor on that sun's light.
+    float sun_size = 0.00925025F;  ///< Its diameter in radians, on which the width of penumbras depends.
+    DVec3 up{0.0, 1.0, 0.0};       ///< Where the environment's +Y points, and the ground's normal. Not zero.
     Background background = Background::Transparent;
     std::array<uint8_t, 3> background_color{};  ///< sRGB, for Background::Color. It comes out exactly.
     ToneMap tone_map = ToneMap::Neutral;
     /// A linear factor. Without one it is automatic: 1, unless the picture would be burnt out or, when traced, nearly
     /// black. A renderer meters a scene's first picture, and keeps the result for the later ones.
     std::optional<float> exposure;
-    bool shadows = true;  ///< From the scene's punctual lights.
+    float white_balance = 6500.0F;  ///< The colour temperature of the light that comes out white, in kelvin.
+    bool shadows = true;            ///< From suns and the scene's punctual lights.
     AmbientOcclusion ambient_occlusion;
+    Ground ground;
     Section section;
     Edges edges;
     Highlight highlight;
     float ghost_opacity = 0.15F;  ///< Of each surface of a ghosted node.
     Trace trace;
 
+    /// Whether it is given, or the environment has one.
+    bool has_sun() const { return sun || environment.sun() || environment.kind() == Environment::Kind::Sky; }
     bool operator==(const Look&) const = default;
 };
 

@@ -81,6 +81,11 @@ public:
     /// A camera, turned about the up axis by this share of a full turn.
     Camera circled(Camera view, double turns) const;
 
+    /// The seconds until the last of the request's keyframes, or 0 without any.
+    double path_duration() const;
+    /// On the smooth path through those keyframes.
+    Camera camera_on_path(double seconds) const;
+
     /// Replaces an automatic exposure with the one value that suits all views. `seek` poses the scene for a view, and
     /// returns its camera.
     void meter(Renderer& renderer, uint32_t views, const std::function<Camera(uint32_t view)>& seek);
@@ -96,6 +101,8 @@ private:
     void warn_of_ignored_settings();
     /// The file's or the generated scene's camera, unless the request overrides it.
     std::optional<Camera> scene_camera() const;
+    /// A camera that the request or the scene has placed, with the request's lens shift.
+    Camera shifted(Camera placed) const;
     Camera requested_camera(const Subject& subject) const;
     /// Moves each camera along its own axis through `target`.
     void fit_in_all_views(std::vector<Camera>& views, const SubjectInView& subject) const;

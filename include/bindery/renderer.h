@@ -41,6 +41,9 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
+/// The subject, with room for its shadows if the look has a ground. `Camera::framing` then keeps them in the picture.
+Subject with_ground(const Subject& subject, const Look& look);
+
 /// The size with this longer side and the lens's `aspect`; without one, a square.
 Size picture_size(const Lens& lens, uint32_t longer_side);
 
@@ -81,6 +84,7 @@ struct FrameStats {
     uint32_t reduced_images = 0;    ///< Those that lack top mip levels for want of memory.
     uint32_t dropped_levels = 0;    ///< The most that any of them lacks.
     float exposure = 1.0F;          ///< The look's, or the automatic one.
+    float focus = 0.0F;             ///< The same for the distance in focus. It is 0 without depth of field.
     std::vector<Warning> warnings;  ///< Of drawing; those of loading are in AssetInfo.
 };
 

@@ -39,10 +39,13 @@ struct CameraOptions {
     std::optional<DVec3> up;
     std::optional<float> yfov;
     bool orthographic = false;
+    float shift = 0.0F;  ///< Of the lens, upwards.
     Framing framing;
     bool frames_everything = false;
 
-    Lens lens() const { return {.orthographic = orthographic, .yfov = yfov.value_or(Lens().yfov)}; }
+    Lens lens() const {
+        return {.orthographic = orthographic, .yfov = yfov.value_or(Lens().yfov), .shift = {0.0F, shift}};
+    }
     DVec3 up_or_default() const { return up.value_or(DVec3(0, 1, 0)); }
 };
 
@@ -61,12 +64,14 @@ struct OutputOptions {
 
 struct SequenceOptions {
     static constexpr uint32_t max_frames = 1'000'000;
+    static constexpr double default_fps = 30;
 
     bool turntable = false;
     std::optional<uint32_t> frames;
     std::optional<double> fps;
+    std::vector<std::string> keyframes;  ///< Of the camera's path. Each is such as "time=2 eye=0,1,4 target=0,1,0".
 
-    bool is_wanted() const { return turntable || frames || fps; }
+    bool is_wanted() const { return turntable || frames || fps || !keyframes.empty(); }
 };
 
 enum class ViewLayout { Ring, Sphere };

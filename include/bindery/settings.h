@@ -46,6 +46,7 @@ struct SettingType {
         Color,    ///< Three sRGB bytes, written #rrggbb.
         Point,
         Direction,
+        Angles,  ///< An azimuth, and an elevation within the range.
         Size,
         Name,
         Path,
@@ -53,6 +54,7 @@ struct SettingType {
         Patterns,
         PartColors,
         Cuts,
+        Keyframes,
     };
 
     Kind kind;
@@ -78,7 +80,7 @@ struct SettingDetails {
     std::array<double, 2> slider{};
     std::string_view off;  ///< With this name for the default, the control is a menu of powers of two.
     /// These two are names with "|" between them.
-    std::string_view needs;      ///< It does nothing unless one of these is on.
+    std::string_view needs;      ///< It does nothing unless one of these is on, or given.
     std::string_view excludes;   ///< It cannot go with these.
     std::string_view property;   ///< Its name in JavaScript's objects, if that is not its own in camel case.
     std::string_view attribute;  ///< Its name on the element, if that is not its own.

@@ -34,9 +34,15 @@ public:
     /// Its part within a box, such as the one that a section keeps. The outline may be a little loose.
     Subject within(const Bounds& box) const;
 
+    /// One whose framing leaves room for its shadows on a floor: the soft one around it, and that of each of these
+    /// directions towards a sun. `with_ground` in renderer.h finds them from a look.
+    Subject with_shadows(std::vector<DVec3> suns) const;
+
     /// The support function: for each direction, its greatest dot product with any point, or minus infinity if there
     /// is none. It may fall short by a ten-thousandth of the subject's size.
     std::vector<double> support(std::span<const DVec3> directions) const { return support_(directions); }
+    /// The same, with the room for its shadows.
+    std::vector<double> framed_support(std::span<const DVec3> directions) const;
     /// Along the world's axes, to the same precision.
     Bounds bounds() const;
 
@@ -50,6 +56,7 @@ private:
     std::function<std::vector<double>(std::span<const DVec3>)> support_;
     DVec3 up_;
     DVec3 front_;
+    std::optional<std::vector<DVec3>> suns_;  ///< Set if it has shadows.
     std::vector<Warning> warnings_;
 };
 

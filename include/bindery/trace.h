@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bindery/math.h>
-
 #include <cstdint>
 #include <optional>
 
@@ -15,10 +13,12 @@ struct Trace {
     /// goes on from it, and gives the same bytes as if it had not.
     uint32_t samples = 0;
     uint32_t seed = 0;
-    /// A floor under the scene. It is unseen but for the shadows on it, and reflects light as matte grey does.
-    bool ground = false;
-    DVec3 up{0.0, 1.0, 0.0};             ///< The floor's normal, of any length but zero.
-    std::optional<double> ground_level;  ///< Its height along `up`. By default it lies just under all that is visible.
+    bool denoise = true;
+    bool adaptive = true;  ///< Whether pixels whose noise can no longer be seen take fewer samples.
+    /// The diameter of a perspective lens, as a share of the distance in focus. With 0, all is sharp.
+    float aperture = 0.0F;
+    /// That distance, along the view's axis. By default, what is in the middle of the picture is in focus.
+    std::optional<float> focus;
 
     bool operator==(const Trace&) const = default;
 };

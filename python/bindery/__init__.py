@@ -19,7 +19,7 @@ from ._native import (
 from .camera import Camera, Lens
 from .errors import ArgumentError, BinderyWarning, DeviceError, Error, InputError, NotFoundError
 from .files import load_decals, save_decals, save_image
-from .look import AmbientOcclusion, Edges, Highlight, Look, Section, SectionPlane, Trace
+from .look import AmbientOcclusion, Edges, Ground, Highlight, Look, Section, SectionPlane, Trace
 from .mesh import MeshPart
 from .nodes import Nodes, Style
 from .renderer import Frame, Renderer, render
@@ -68,6 +68,7 @@ __all__ = [
     "Error",
     "Frame",
     "FrameStats",
+    "Ground",
     "Highlight",
     "Hit",
     "ImageId",

@@ -180,12 +180,13 @@ class Scene:
         The least box around the vertices that are drawn, as posed: of the scene, or of nodes and all below them.
         """
 
-    def framing(self, aspect: float = 1.0, lens: bindery.camera.Lens | None = None, *, nodes: bindery.nodes.NodesLike | None = None, side: str | None = None, azimuth: float | None = None, elevation: float | None = None, fill: float = 0.9, everything: bool = False, up: bindery._value.Vec3 = (0, 1, 0)) -> bindery.camera.Camera:
+    def framing(self, aspect: float = 1.0, lens: bindery.camera.Lens | None = None, *, nodes: bindery.nodes.NodesLike | None = None, side: str | None = None, azimuth: float | None = None, elevation: float | None = None, fill: float = 0.9, everything: bool = False, up: bindery._value.Vec3 = (0, 1, 0), upright: bool = False, look: bindery.look.Look | None = None) -> bindery.camera.Camera:
         """
         A camera with the subject's outline in the middle of its picture, spanning `fill` of the tighter side.
 
         The subject is `nodes`, or else the scene, without a sky dome, a vast ground and strays unless `everything`.
         It is seen from a `side` as in `Camera.view`, or else from `azimuth` and `elevation`, in radians.
+        `upright` keeps verticals vertical. A `look` with a ground leaves room for the shadows.
         """
 
     def add_model(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview, transform: bindery.values.Transform | None = None, *, name: str = '', parent: bindery.values.NodeId | None = None, index: int | None = None) -> bindery.values.ModelId:

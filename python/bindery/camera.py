@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._value import Value, Vec3, Vec4, Vector
+from ._value import Value, Vec2, Vec3, Vec4, Vector
 from .errors import unexpected
 from .values import Bounds
 
@@ -37,6 +37,7 @@ class Lens(Value):
     znear: float | None = None  # a clip plane that is left out follows the scene
     zfar: float | None = None
     aspect: float | None = None  # the width over the height that a file gives its camera; it shapes the default size
+    shift: Vec2 = (0, 0)  # moves a perspective picture's centre right and up from the axis, in picture heights
 
 
 @dataclass(frozen=True)
@@ -101,5 +102,6 @@ class Camera(Value):
             raise unexpected("convention", convention, "'colmap' or 'opencv'")
         width, height = width_and_height(size)
         focal = height / 2 / math.tan(self.lens.yfov / 2)
-        shift = 0.5 if convention == "opencv" else 0
-        return np.array([[focal, 0, width / 2 - shift], [0, focal, height / 2 - shift], [0, 0, 1]])
+        origin = 0.5 if convention == "opencv" else 0
+        right, up = (height * share for share in self.lens.shift)
+        return np.array([[focal, 0, width / 2 - right - origin], [0, focal, height / 2 + up - origin], [0, 0, 1]])

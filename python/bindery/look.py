@@ -3,15 +3,15 @@
 import numbers
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Literal
 
 from ._native import Environment
-from ._value import Color, Rule, Value, Vec3, srgb_bytes
+from ._value import Color, Rule, Value, Vec2, Vec3, srgb_bytes
 
 
 def _environment(value: Any) -> Environment | str:
-    if isinstance(value, Environment) or (isinstance(value, str) and value in ("studio", "none")):
+    if isinstance(value, Environment) or (isinstance(value, str) and value in ("studio", "sky", "none")):
         return value
     return Environment(os.fspath(value))
 
@@ -77,6 +77,18 @@ class AmbientOcclusion(Value):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ground(Value):
+    """A floor under the scene, unseen but for the shadows on it."""
+
+    enabled: bool = True
+    # Generated from the settings in look.ground, without ground.
+    # A factor on the opacity of those shadows. A number from 0 to 4.
+    strength: float = 1
+    # End of the generated part.
+    level: float | None = None  # its height along the look's `up`; by default, just under all that is visible
+
+
+@dataclass(frozen=True, kw_only=True)
 class Highlight(Value):
     """The outline and tint of highlighted nodes."""
 
@@ -93,14 +105,18 @@ class Trace(Value):
     """Path tracing. A picture that differs from the last one only in having more samples goes on from it."""
 
     samples: int = 256  # for each pixel; with 0, the picture is rasterised
-    # Generated from the settings in look.trace, without trace.
-    # Add a floor that shows only the shadows on it.
-    ground: bool = False
+    _: KW_ONLY
+    # Generated from the settings in look.trace, without trace focus.
+    # Remove the noise that is left.
+    denoise: bool = True
+    # Trace fewer paths where no noise can be seen.
+    adaptive: bool = True
+    # For depth of field: the lens's diameter, as a share of the distance in focus. A number from 0 to 1.
+    aperture: float = 0
     # For the noise, and for views on a sphere. A whole number from 0.
     seed: int = 0
     # End of the generated part.
-    up: Vec3 = (0, 1, 0)  # the floor's normal
-    ground_level: float | None = None  # its height along `up`; by default, just under all that is visible
+    focus: float | None = None  # the distance in focus; by default, that of the picture's centre
 
 
 def _trace(value: Any) -> Trace:
@@ -109,7 +125,7 @@ def _trace(value: Any) -> Trace:
     return value if isinstance(value, Trace) else Trace(int(value))
 
 
-def _switch(kind: type[Edges | AmbientOcclusion]) -> Rule:
+def _switch(kind: type[Edges | AmbientOcclusion | Ground]) -> Rule:
     def convert(value: Any) -> object:
         if not isinstance(value, bool | kind):
             raise TypeError
@@ -134,23 +150,33 @@ class Look(Value):
     """
 
     environment: Annotated[
-        Environment | str | os.PathLike[str], (_environment, "'studio', 'none', an Environment or a path")
+        Environment | str | os.PathLike[str], (_environment, "'studio', 'sky', 'none', an Environment or a path")
     ] = "studio"
     background: Annotated[
         str | Sequence[int], (_background, "'transparent', 'sky', '#rrggbb' or three integers from 0 to 255")
     ] = "transparent"
     exposure: Annotated[float | Literal["auto"], (_exposure, "'auto' or a number")] = "auto"  # a linear factor
-    # Generated from the settings in look, without background exposure.
-    # Turns the environment about +Y, anticlockwise from above. In radians.
+    # Generated from the settings in look, without background exposure sun.
+    # Turns the environment and the sun, anticlockwise from above. In radians.
     environment_rotation: float = 0
+    # A factor on that sun's light. A number from 0 to 1000.
+    sun_strength: float = 1
+    # Its diameter, which widens penumbras. In radians.
+    sun_size: float = 0.00925025
     # How light becomes colour; neutral is Khronos PBR Neutral.
     tone_map: Literal["neutral", "aces", "agx", "none"] = "neutral"
-    # From the file's punctual lights.
+    # The colour temperature of the light that comes out white; lower makes the picture bluer. A number from 2000 to
+    # 15000.
+    white_balance: float = 6500
+    # From the sun and the file's punctual lights.
     shadows: bool = True
     # Of each surface of a ghosted node. A number from 0 to 1.
     ghost_opacity: float = 0.15
     # End of the generated part.
-    ambient_occlusion: Annotated[AmbientOcclusion | bool, _switch(AmbientOcclusion)] = False
+    sun: Vec2 | None = None  # the azimuth, from +Z towards +X, and the elevation, in radians
+    up: Vec3 = (0, 1, 0)  # where the environment's +Y points, and the ground's normal
+    ambient_occlusion: Annotated[AmbientOcclusion | bool, _switch(AmbientOcclusion)] = True
+    ground: Annotated[Ground | bool, _switch(Ground)] = False
     section: Section | None = None
     edges: Annotated[Edges | bool, _switch(Edges)] = False
     highlight: Highlight = Highlight()

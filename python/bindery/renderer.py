@@ -125,7 +125,7 @@ class Renderer:
             width, height = width_and_height(size)
         wanted = _checked_outputs(outputs)
         scene = model if isinstance(model, Scene) else Scene(model)
-        camera = camera or scene.framing(width / height)
+        camera = camera or scene.framing(width / height, up=look.up, look=look)
         return Frame(camera, self._native.draw(scene, camera, width, height, look, wanted))
 
     def run(self, request: Request, *, outputs: Iterable[Output] = ("color",)) -> Frame:

@@ -64,4 +64,5 @@ class FrameStats:
     dropped_levels: int  # the most that any of them lacks
     rays: int  # those that a traced picture cast, shadow rays included
     exposure: float  # the look's, or the automatic one
+    focus: float  # the same for the distance in focus; 0 without depth of field
     warnings: list[BinderyWarning]  # of drawing; those of loading are in AssetInfo

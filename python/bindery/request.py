@@ -61,7 +61,11 @@ class Request:
     ortho: bool | None = None
     # The vertical field of view (40, or the camera's own). A number from 0.001 to 179.999, in degrees.
     fov: float | None = None
-    # Which way is up (0,1,0).
+    # Keep verticals vertical, by levelling the camera and shifting its lens.
+    upright: bool | None = None
+    # Shift a perspective lens upwards, by this much of the picture's height. A number from -4 to 4.
+    shift: float | None = None
+    # Which way is up, for the camera, the environment and the ground (0,1,0).
     up: Sequence[float] | None = None
     # From the model's front towards its right (24 to 50, by its shape; for a ring, 0). A number from -360 to 360, in
     # degrees.
@@ -74,10 +78,16 @@ class Request:
     frame: Literal["subject", "all"] | None = None
     # In pixels (1024x1024, or the shape of the file's camera).
     size: tuple[int, int] | None = None
-    # Image-based light; a file is an equirectangular .hdr or .exr.
-    env: Literal["studio", "none"] | Path | None = None
-    # Turns the environment about +Y, anticlockwise from above. A number from -360 to 360, in degrees.
+    # Image-based light; sky is a clear day, and a file is an equirectangular .hdr or .exr.
+    env: Literal["studio", "sky", "none"] | Path | None = None
+    # Turns the environment and the sun, anticlockwise from above. A number from -360 to 360, in degrees.
     env_rotation: float | None = None
+    # Where the sky's sun is (-35,40); any other environment gains one. The azimuth goes from +Z towards +X.
+    sun: Sequence[float] | None = None
+    # A factor on that sun's light. A number from 0 to 1000.
+    sun_strength: float | None = None
+    # Its diameter, which widens penumbras. A number from 0 to 20, in degrees.
+    sun_size: float | None = None
     # What lies behind the model; sky shows the environment.
     background: Literal["transparent", "sky"] | str | Sequence[int] | None = None
     # How light becomes colour; neutral is Khronos PBR Neutral.
@@ -85,8 +95,15 @@ class Request:
     # A linear factor; auto is 1 unless the picture would be burnt out or, when traced, nearly black. Either auto or
     # a number above 0.
     exposure: Literal["auto"] | float | None = None
-    # From the file's punctual lights.
+    # The colour temperature of the light that comes out white; lower makes the picture bluer. A number from 2000 to
+    # 15000.
+    white_balance: float | None = None
+    # From the sun and the file's punctual lights.
     shadows: bool | None = None
+    # Add a floor that shows only the shadows on it.
+    ground: bool | None = None
+    # A factor on the opacity of those shadows. A number from 0 to 4.
+    ground_strength: float | None = None
     # Draw silhouettes, creases and borders between parts.
     edges: bool | None = None
     # The colour of edges.
@@ -114,8 +131,14 @@ class Request:
     cap_color: str | Sequence[int] | None = None
     # Trace this many paths a pixel, for soft shadows and bounced light. A whole number from 1 to 1048576.
     trace: int | None = None
-    # Add a floor that shows only the shadows on it.
-    ground: bool | None = None
+    # Remove the noise that is left.
+    denoise: bool | None = None
+    # Trace fewer paths where no noise can be seen.
+    adaptive: bool | None = None
+    # For depth of field: the lens's diameter, as a share of the distance in focus. A number from 0 to 1.
+    aperture: float | None = None
+    # The distance in focus; auto is that of the picture's centre. Either auto or a number above 0.
+    focus: Literal["auto"] | float | None = None
     # For the noise, and for views on a sphere. A whole number from 0.
     seed: int | None = None
     # End of the generated part.

@@ -88,15 +88,16 @@ void set_colors(SharedScene& self, const NodesLike& nodes, const Named<ArrayLike
 Camera frame_subject(SharedScene& self, float aspect, const std::optional<Lens>& lens,
                      const std::optional<NodesLike>& nodes, const std::optional<std::string>& side,
                      std::optional<float> azimuth, std::optional<float> elevation, float fill, bool everything,
-                     const DVec3& up) {
+                     const DVec3& up, bool upright, const std::optional<Look>& look) {
     const SubjectDesc desc{nodes ? std::optional(to_ids(*nodes)) : std::nullopt, everything, up};
-    const Framing framing = side ? Framing::from(*request_with("view", *side, "the side").camera.view, fill)
-                                 : Framing{azimuth, elevation, fill};
+    Framing framing = side ? Framing::from(*request_with("view", *side, "the side").camera.view, fill)
+                           : Framing{azimuth, elevation, fill};
+    framing.upright = upright;
     std::vector<Warning> warnings;
     const Camera camera = with(self, [&](Scene& scene) {
         const Subject subject(scene, desc);
         warnings = subject.warnings();
-        return Camera::framing(subject, aspect, lens.value_or(Lens()), framing);
+        return Camera::framing(look ? with_ground(subject, *look) : subject, aspect, lens.value_or(Lens()), framing);
     });
     warn(warnings);
     return camera;
@@ -156,10 +157,12 @@ void bind_parts(nb::class_<SharedScene>& type) {
             "framing", frame_subject, "aspect"_a = 1.0F, "lens"_a = nb::none(), nb::kw_only(), "nodes"_a = nb::none(),
             "side"_a = nb::none(), "azimuth"_a = nb::none(), "elevation"_a = nb::none(),
             "fill"_a.sig("0.9") = Framing::usual_fill, "everything"_a = false, "up"_a = nb::make_tuple(0, 1, 0),
+            "upright"_a = false, "look"_a = nb::none(),
             "A camera with the subject's outline in the middle of its picture, spanning `fill` of the tighter side.\n\n"
             "The subject is `nodes`, or else the scene, without a sky dome, a vast ground and strays unless "
             "`everything`.\n"
-            "It is seen from a `side` as in `Camera.view`, or else from `azimuth` and `elevation`, in radians.");
+            "It is seen from a `side` as in `Camera.view`, or else from `azimuth` and `elevation`, in radians.\n"
+            "`upright` keeps verticals vertical. A `look` with a ground leaves room for the shadows.");
 }
 
 }  // namespace bindery::python

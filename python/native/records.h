@@ -54,13 +54,13 @@ BINDERY_RECORD(Pick, "values.Pick", FIELD(node), FIELD(decal), FIELD(position), 
 BINDERY_RECORD(MeshPart, "mesh.MeshPart", FIELD(topology), FIELD(positions), FIELD(normals), FIELD(tangents),
                FIELD(uvs), FIELD(second_uvs), FIELD(colors), FIELD(indices), FIELD(material));
 BINDERY_RECORD(Lens, "camera.Lens", FIELD(orthographic), FIELD(yfov), FIELD(ymag), FIELD(znear), FIELD(zfar),
-               FIELD(aspect));
+               FIELD(aspect), FIELD(shift));
 BINDERY_RECORD(Camera, "camera.Camera", FIELD(position), FIELD(rotation), FIELD(lens));
 BINDERY_RECORD(SectionPlane, "look.SectionPlane", FIELD(point), FIELD(normal));
 // Of these three, `read_look` reads the members that are settings.
 BINDERY_RECORD(Section, "look.Section", FIELD(planes));
-BINDERY_RECORD(Trace, "look.Trace", FIELD(up), FIELD(ground_level));
-BINDERY_RECORD(Look, "look.Look", FIELD(section), FIELD(trace));
+BINDERY_RECORD(Ground, "look.Ground", FIELD(level));
+BINDERY_RECORD(Look, "look.Look", FIELD(up), FIELD(ground), FIELD(section));
 BINDERY_RECORD(Warning, "errors.BinderyWarning", FIELD(code), FIELD(cause), FIELD(pointer), FIELD(file));
 BINDERY_RECORD(AssetInfo::Animation, "reports.Animation", FIELD(name), FIELD(duration));
 BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright), FIELD(nodes), FIELD(meshes),
@@ -71,7 +71,8 @@ BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright
 BINDERY_RECORD(gpu::AdapterInfo, "reports.Adapter", FIELD(name), FIELD(driver), FIELD(backend), FIELD(is_cpu));
 BINDERY_RECORD(FrameStats, "reports.FrameStats", FIELD(draws), FIELD(bind_groups_created), FIELD(bind_group_sets),
                FIELD(upload_bytes), FIELD(texture_bytes), FIELD(tiles), FIELD(redraws), FIELD(buffer_bytes),
-               FIELD(reduced_images), FIELD(dropped_levels), FIELD(rays), FIELD(exposure), FIELD(warnings));
+               FIELD(reduced_images), FIELD(dropped_levels), FIELD(rays), FIELD(exposure), FIELD(focus),
+               FIELD(warnings));
 
 #undef BINDERY_RECORD
 #undef FIELD

@@ -104,6 +104,9 @@ void read_look(nb::handle source, Look& look) {
         SettingValue value = to_setting_value(held);
         if (auto* number = std::get_if<double>(&value)) {
             *number /= setting.scale();  // A Look has radians, as the library's does.
+        } else if (setting.type.kind == SettingType::Kind::Angles && !held.is_none()) {
+            std::ranges::for_each(std::get<std::vector<double>>(value),
+                                  [&](double& angle) { angle /= setting.scale(); });
         }
         setting.set(request, value);
     }
@@ -111,8 +114,8 @@ void read_look(nb::handle source, Look& look) {
     const nb::object environment = source.attr("environment");
     if (nb::isinstance<Environment>(environment)) {
         look.environment = nb::cast<Environment>(environment);
-    } else if (from_text(environment) == "none") {
-        look.environment = Environment::none();
+    } else {
+        look.environment = request_with("env", from_text(environment), "environment").look.environment;
     }
 }
 

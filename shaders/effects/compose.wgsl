@@ -8,7 +8,8 @@
 @group(2) @binding(1) var<storage, read> edgeLengths: array<u32>;
 @group(2) @binding(2) var<storage, read> receivers: array<Receiver>;
 @group(2) @binding(3) var<storage, read> highlightShares: array<u32>;
-@group(2) @binding(4) var effectsOut: texture_storage_2d<rg32uint, write>;
+@group(2) @binding(4) var<storage, read> groundShadows: array<f32>;
+@group(2) @binding(5) var effectsOut: texture_storage_2d<rg32uint, write>;
 
 // Caps that face away from the view are darker, so that the sides of a box can be told apart. 0 without a cap.
 fn capBrightness(id: u32) -> f32 {
@@ -43,6 +44,9 @@ fn composeEffects(
     }
     if (isOutlined) {
         shares.z = highlightOpacity(pixel);
+    }
+    if ((view.effects & EFFECT_GROUND) != 0u) {
+        shares.w = groundShadows[pixelIndex(pixel)];
     }
     if ((view.effects & EFFECT_CAPS) != 0u) {
         let ids = loadSamples(pixel).low;

@@ -1,7 +1,10 @@
 // Ambient occlusion at each texel (Jimenez et al. 2016, "Practical Realtime Strategies for Accurate Indirect Occlusion").
-// Each texel of a 4 x 4 block searches other slices at other steps, and a filter then joins them.
+// Each texel of a 4 x 4 block searches other slices at other steps, and a filter then joins them. What is hidden
+// counts by the environment's brightness there, so a strong lamp casts a soft shadow.
 
 #include "effects/occlusion_grid.wgsl"
+#include "light/environment.wgsl"
+#include "scene/vectors.wgsl"
 
 @group(2) @binding(0) var<storage, read_write> receivers: array<Receiver>;
 @group(2) @binding(1) var<storage, read> texelDepths: array<f32>;
@@ -10,6 +13,8 @@ const SLICES = 3u;
 const STEPS = 10u;
 const HALF_TURN = 3.14159265;
 const GOLDEN_RATIO = 1.618034;
+// Depths do not say how thick an occluder is. One that only a single step meets is thin, and counts this much.
+const THIN_SHARE = 0.7;
 
 struct Search {
     texel: vec2i,
@@ -25,6 +30,7 @@ struct Search {
 // The cosine between the viewer and the highest occluder along a direction in the picture. `lowest` is that of the plane.
 fn horizon(search: Search, direction: vec2f, jitter: f32, lowest: f32) -> f32 {
     var highest = lowest;
+    var last = 1.0;
     let reach = max(view.occlusionReach / f32(1u << view.occlusionShift), 1.0);
     // Homogeneous offsets from the receiver are linear in a step across the picture and in the depth.
     let m = view.worldFromScreen;
@@ -43,10 +49,11 @@ fn horizon(search: Search, direction: vec2f, jitter: f32, lowest: f32) -> f32 {
         let perSpan = inverseSqrt(max(dot(offset, offset), 1e-37));
         let span = dot(offset, offset) * perSpan;
         // What is far in front does not count, so that it casts no halo on the background.
-        if (isInside && depth > 0.0 && dot(offset, search.normal) > search.clearance + 2e-3 * span) {
-            let share = saturate(2.0 - span * (2.0 / search.radius));
-            highest = max(highest, mix(lowest, dot(offset, search.toViewer) * perSpan, share));
-        }
+        let occludes = isInside && depth > 0.0 && dot(offset, search.normal) > search.clearance + 2e-3 * span;
+        let share = saturate(2.0 - span * (2.0 / search.radius));
+        let cosine = select(lowest, max(mix(lowest, dot(offset, search.toViewer) * perSpan, share), lowest), occludes);
+        highest = max(highest, mix(min(cosine, last), cosine, THIN_SHARE));
+        last = cosine;
     }
     return highest;
 }
@@ -54,6 +61,11 @@ fn horizon(search: Search, direction: vec2f, jitter: f32, lowest: f32) -> f32 {
 // The cosine-weighted light from between the viewer and an angle, in a slice whose normal is at `tilt`.
 fn arcLight(angle: f32, tilt: f32) -> f32 {
     return 0.25 * (cos(tilt) + 2.0 * angle * sin(tilt) - cos(2.0 * angle - tilt));
+}
+
+// Of the environment, around the direction at this angle from the viewer.
+fn brightnessAt(search: Search, outwards: vec3f, angle: f32) -> f32 {
+    return meanComponent(environmentRadiance(search.toViewer * cos(angle) + outwards * sin(angle), 0.55)) + 1e-12;
 }
 
 // The light that one half of a slice loses, and all that it could have. `outwards` is at right angles to the viewer.
@@ -66,8 +78,10 @@ fn halfSlice(search: Search, outwards: vec3f, jitter: f32) -> vec2f {
     let lowest = -normal.y / length(normal);
     let highest = horizon(search, direction, jitter, lowest);
     let whole = arcLight(tilt + 0.5 * HALF_TURN, tilt);
-    let lost = select(0.0, whole - arcLight(acos(clamp(highest, -1.0, 1.0)), tilt), highest > lowest);
-    return vec2f(lost, whole) * length(normal);
+    let angle = acos(clamp(highest, -1.0, 1.0));
+    let lost = select(0.0, whole - arcLight(angle, tilt), highest > lowest);
+    let hidden = lost * brightnessAt(search, outwards, mix(angle, tilt + 0.5 * HALF_TURN, 0.25));
+    return vec2f(hidden, hidden + (whole - lost) * brightnessAt(search, outwards, 0.6 * angle)) * length(normal);
 }
 
 // Bayer's matrix, which puts unlike values side by side.
@@ -80,8 +94,10 @@ fn ambientVisibilityAt(texel: vec2i, depth: f32, receiver: Receiver) -> f32 {
     let position = receiver.position;
     let pixelWidth = pixelWidthAt(position);
     let toViewer = towardsViewer(position);
+    // Occluders may be further off in depth than the search goes across the picture, but not so far as to cast halos.
+    let depthReach = max(min(3.0 * view.occlusionReach, 0.55 * f32(view.size.y)), view.occlusionReach);
     let search = Search(
-        texel, depth, position, receiver.normal, toViewer, view.occlusionReach * pixelWidth, 0.05 * pixelWidth + roundingAt(position));
+        texel, depth, position, receiver.normal, toViewer, depthReach * pixelWidth, 0.05 * pixelWidth + roundingAt(position));
     // Slices are even around the direction to the viewer, which in perspective is not so in the picture.
     let first = normalize(cross(view.worldFromScreen[1].xyz / length(view.worldFromScreen[1].xyz), toViewer));
     let second = cross(toViewer, first);

@@ -18,7 +18,8 @@ fn panoramaRadiance(direction: vec3f) -> vec3f {
     let t = fract(place);
     let upper = mix(panoramaTexel(first), panoramaTexel(first + vec2i(1, 0)), t.x);
     let lower = mix(panoramaTexel(first + vec2i(0, 1)), panoramaTexel(first + 1), t.x);
-    return mix(upper, lower, t.y);
+    let radiance = mix(upper, lower, t.y);
+    return select(radiance, min(radiance, job.sunCeiling), distance(direction, job.sun.xyz) < job.sun.w);
 }
 
 // Two taps a texel, so that a sun of a few pixels keeps its energy.

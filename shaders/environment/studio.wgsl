@@ -1,6 +1,7 @@
-// The built-in environment: a grey room with four soft boxes. It is neutral, so that hues stay true. Most of its light
-// comes from the key, above and to the left, so that form shows. A white matte box comes out at about 215 of 255 on
-// top, 205 in front and 170 on the right, so it stands out from a white page.
+// The built-in environment: a product photographer's studio. It is neutral, so that hues stay true. A large key above and to
+// the left models form, and a box overhead draws a long highlight and puts the shadow under the subject. A weak fill opens
+// the right side, two strips behind outline the edges, and the white sweep bounces light up. A white matte box comes out at about
+// 220 of 255 on top, 205 in front and 165 on the right, so it stands out from a white page.
 
 #include "environment/cube.wgsl"
 
@@ -16,12 +17,14 @@ fn softBox(direction: vec3f, toward: vec3f, halfSize: vec2f) -> f32 {
 }
 
 fn studioRadiance(direction: vec3f) -> f32 {
-    let room = mix(0.13, 0.23, smoothstep(-0.25, 0.05, direction.y)) + 0.03 * smoothstep(0.0, 1.0, direction.y);
-    let key = 5.6 * softBox(direction, vec3f(-0.5, 0.6, 0.7), vec2f(0.36, 0.3));
-    let fill = 1.2 * softBox(direction, vec3f(0.95, 0.1, 0.45), vec2f(0.28, 0.45));
-    let rim = 4.0 * softBox(direction, vec3f(0.5, 0.4, -0.8), vec2f(0.4, 0.16));
-    let kicker = 2.2 * softBox(direction, vec3f(-0.9, 0.15, -0.45), vec2f(0.13, 0.5));
-    return room + key + fill + rim + kicker;
+    let sweep = 0.27 * (1.0 - smoothstep(-0.3, 0.0, direction.y));
+    let walls = mix(0.06, 0.17, smoothstep(-0.9, 0.9, direction.z)) * smoothstep(-0.3, 0.0, direction.y);
+    let key = 4.7 * softBox(direction, vec3f(-0.5, 0.62, 0.62), vec2f(0.42, 0.34));
+    let overhead = 1.25 * softBox(direction, vec3f(0.05, 1.0, -0.12), vec2f(0.55, 0.3));
+    let fill = 1.15 * softBox(direction, vec3f(0.9, 0.12, 0.5), vec2f(0.34, 0.42));
+    let rim = 3.6 * softBox(direction, vec3f(0.72, 0.14, -0.7), vec2f(0.09, 0.45));
+    let kicker = 3.0 * softBox(direction, vec3f(-0.85, 0.14, -0.5), vec2f(0.09, 0.45));
+    return sweep + walls + key + overhead + fill + rim + kicker;
 }
 
 @compute @workgroup_size(8, 8)

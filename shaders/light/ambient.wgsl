@@ -50,8 +50,16 @@ fn transmittedLight(bsdf: Bsdf, surface: Surface, toViewer: vec3f) -> Transmitte
         vec3f(red.radiance.r, green.radiance.g, blue.radiance.b), vec3f(red.background.r, green.background.g, blue.background.b));
 }
 
+// What hides the environment also reflects it. It is taken to have the surface's own colour, and to see as much of the
+// environment, so the bounces are a geometric series and a white corner stays white.
+fn withBounces(visibility: f32, albedo: vec3f) -> vec3f {
+    return visibility / (1.0 - BOUNCE_SHARE * saturate(albedo) * (1.0 - visibility));
+}
+
+const BOUNCE_SHARE = 0.88;
+
 // Radiance, and the share of the background that shows through.
-fn ambientLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec4f {
+fn ambientLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface, occlusion: vec3f) -> vec4f {
     let v = terms.toViewer;
     var lobes: Lobes;
     lobes.fresnel = terms.albedo;
@@ -75,7 +83,7 @@ fn ambientLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec4f {
         let tint = bsdf.baseColor.rgb * bsdf.transmission;
         lobes.body += tint * transmitted.radiance;
         let bodyAlone = Lobes(terms.albedo, vec3f(0.0), tint * transmitted.background, vec3f(0.0), vec3f(0.0));
-        background = backgroundThroughGlass(combineLobes(bsdf, terms, bodyAlone) * bsdf.occlusion);
+        background = backgroundThroughGlass(combineLobes(bsdf, terms, bodyAlone) * occlusion);
     }
-    return vec4f(combineLobes(bsdf, terms, lobes) * bsdf.occlusion + background.rgb / frame.exposure, background.a);
+    return vec4f(combineLobes(bsdf, terms, lobes) * occlusion + background.rgb / frame.exposure, background.a);
 }

@@ -17,7 +17,7 @@ fn binLights(@builtin(global_invocation_id) thread: vec3u) {
     let cell = vec3u(thread.x, thread.y % GRID_ROWS, thread.y / GRID_ROWS);
     let depths = vec2f(sliceStart(cell.z), sliceStart(cell.z + 1u));
     let cells = vec2f(vec2u(GRID_COLUMNS, GRID_ROWS));
-    let first = 2.0 * vec2f(cell.xy) / cells - 1.0;
+    let first = 2.0 * vec2f(cell.xy) / cells - 1.0 + frame.lensShift;
     let last = first + 2.0 / cells;
     let near = halfViewSize(depths.x);
     let far = halfViewSize(depths.y);

@@ -3,8 +3,7 @@
 #include "light/frame.wgsl"
 
 fn sampleEnvironment(direction: vec3f, level: f32) -> vec3f {
-    let turn = frame.environmentRotation;
-    let local = vec3f(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+    let local = (vec4f(direction, 0.0) * frame.environmentAxes).xyz;
     return textureSampleLevel(environment, linearSampler, local, level).rgb * frame.environmentScale;
 }
 

@@ -21,3 +21,9 @@
 fn directionToViewer(position: vec3f) -> vec3f {
     return select(frame.back, -normalize(position), frame.lensSlope.y > 0.0);
 }
+
+// Times the lens's slope or offset, it is the way from the camera's axis to `place`, in pixels from the picture's corner.
+fn acrossView(place: vec2f, lensShift: vec2f) -> mat2x3f {
+    let onScreen = (2.0 * place / vec2f(view.size) - 1.0) * vec2f(1.0, -1.0) + lensShift;
+    return mat2x3f(frame.right * onScreen.x, frame.up * onScreen.y);
+}

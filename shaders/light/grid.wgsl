@@ -23,7 +23,7 @@ fn depthOfSlice(slice: f32, slicing: vec2f) -> f32 {
 // The outermost cells take whatever lies beyond them.
 fn cellAt(position: vec3f, cells: vec3u, slicing: vec2f) -> vec3u {
     let p = viewFromWorld(position);
-    let place = vec3f((0.5 + 0.5 * p.xy / halfViewSize(p.z)) * vec2f(cells.xy), sliceAt(p.z, slicing));
+    let place = vec3f((0.5 + 0.5 * (p.xy / halfViewSize(p.z) - frame.lensShift)) * vec2f(cells.xy), sliceAt(p.z, slicing));
     return vec3u(clamp(place, vec3f(0.0), vec3f(cells) - 1.0));
 }
 

@@ -1,6 +1,7 @@
 // KHR_lights_punctual.
 
 #include "brdf/sheen.wgsl"
+#include "light/cursor.wgsl"
 #include "light/falloff.wgsl"
 #include "light/view_terms.wgsl"
 #include "light/shadow.wgsl"
@@ -68,40 +69,8 @@ fn shine(index: u32, bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec3f {
     return light.intensity * (falloff * lightVisibility(light, isLocal, surface, bsdf.face, toLight)) * reflectLight(bsdf, terms, toLight);
 }
 
-// Walks the directional lights and then the marked lights of one cell of the grid.
-struct LightCursor {
-    directional: u32,
-    row: u32,
-    rowsRead: u32,
-    mask: vec4u,
-}
-
-const NO_LIGHT = 0xffffffffu;
-
-fn nextLight(cursor: ptr<function, LightCursor>) -> u32 {
-    if (cursor.directional < frame.directionalLights) {
-        cursor.directional++;
-        return cursor.directional - 1u;
-    }
-    while (all(cursor.mask == vec4u())) {
-        if (cursor.rowsRead == rowsPerCell()) {
-            return NO_LIGHT;
-        }
-        cursor.mask = lightRows[cursor.row + cursor.rowsRead];
-        cursor.rowsRead++;
-    }
-    // firstTrailingBit gives all ones for an empty word.
-    let places = firstTrailingBit(cursor.mask) | vec4u(0u, 32u, 64u, 96u);
-    let place = min(min(places.x, places.y), min(places.z, places.w));
-    cursor.mask &= select(cursor.mask, cursor.mask - 1u, places == vec4u(place));
-    return frame.directionalLights + (cursor.rowsRead - 1u) * LIGHTS_PER_GRID_ROW + place;
-}
-
 fn punctualLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec3f {
-    var cursor: LightCursor;
-    if (frame.localLights > 0u) {
-        cursor.row = cellRow(cellAt(surface.position, LIGHT_CELLS, frame.lightSlicing));
-    }
+    var cursor = lightsAt(surface.position);
     var sum = vec3f(0.0);
     for (var index = nextLight(&cursor); index != NO_LIGHT; index = nextLight(&cursor)) {
         sum += shine(index, bsdf, terms, surface);

@@ -15,7 +15,7 @@ fn loadLight(index: u32) -> PunctualLight {
     let cone = lightRow(row + 3u);
     return PunctualLight(
         place.xyz, place.w, power.xyz, power.w, lightRow(row + 2u).xyz, lightRows[row + 2u].w,
-        cone.x, cone.y, lightRows[row + 3u].z);
+        cone.x, cone.y, lightRows[row + 3u].z, cone.w);
 }
 
 fn loadShadowMap(index: u32) -> ShadowMap {

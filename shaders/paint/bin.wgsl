@@ -70,12 +70,12 @@ fn squaresTouched(volume: Volume, depths: vec2f, span: vec2u) -> vec4i {
     let near = 1.0 / max(halfViewSize(depths.x), vec2f(1e-20));
     let far = 1.0 / max(halfViewSize(depths.y), vec2f(1e-20));
     let ends = vec4f(min(volume.low.xy * near, volume.low.xy * far), max(volume.high.xy * near, volume.high.xy * far));
-    let cells = (0.5 + 0.5 * clamp(ends, vec4f(-2.0), vec4f(2.0))) * vec4f(ALL_CELLS.xyxy);
+    let cells = (0.5 + 0.5 * clamp(ends - frame.lensShift.xyxy, vec4f(-2.0), vec4f(2.0))) * vec4f(ALL_CELLS.xyxy);
     return vec4i(floor((cells + vec4f(-sidewaysSlack(), sidewaysSlack())) / vec4f(span.xyxy)));
 }
 
 fn touchesSquare(volume: Volume, depths: vec2f, square: vec2i, span: vec2u) -> bool {
-    let first = 2.0 * (vec2f(square) * vec2f(span) - sidewaysSlack()) / vec2f(ALL_CELLS.xy) - 1.0;
+    let first = 2.0 * (vec2f(square) * vec2f(span) - sidewaysSlack()) / vec2f(ALL_CELLS.xy) - 1.0 + frame.lensShift;
     let last = first + 2.0 * (vec2f(span) + 2.0 * sidewaysSlack()) / vec2f(ALL_CELLS.xy);
     var touches = true;
     for (var i = 0; i < 6; i++) {

@@ -11,6 +11,10 @@ fn ambientVisibilityAt(pixel: vec2i) -> f32 {
     return unpack4x8unorm(effectsAt(pixel).x).x;
 }
 
+fn groundShadowAt(pixel: vec2i) -> f32 {
+    return unpack4x8unorm(effectsAt(pixel).x).w;
+}
+
 // 0 for a sample without a cap.
 fn capBrightnessAt(pixel: vec2i) -> vec4f {
     return unpack4x8unorm(effectsAt(pixel).y);

@@ -2,6 +2,7 @@
 
 #include "picture/blend.wgsl"
 #include "picture/display_transform.wgsl"
+#include "picture/effects.wgsl"
 
 // A triangle of an overlay leaves the traced picture to show.
 fn overlaid(opaque: vec4f) -> vec4f {
@@ -25,6 +26,9 @@ fn resolveBlended(opaque: vec4f, background: vec4f, litLayers: vec3f, unlitLayer
 fn resolveSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
     var opaque = covered;
     var background = backgroundRadiance(pixel);
+    if ((view.effects & EFFECT_GROUND) != 0u) {
+        background = behindGround(background, groundShadowAt(pixel));
+    }
     if (frame.isOverlay != 0u) {
         opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));
         background = vec4f(0.0);

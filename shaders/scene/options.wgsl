@@ -12,6 +12,8 @@ override PAINTED: bool = false;
 override PAINTS_THROUGH_HOLES: bool = false;
 // Whether lights without a shadow map cast their shadows by rays.
 override SHADOW_RAYS: bool = false;
+// Whether there is a sun, whose shadows have them.
+override PENUMBRAS: bool = false;
 // Whether the picture has per-pixel lists of blended fragments.
 override BLENDS: bool = false;
 // Whether any of those may be unlit.

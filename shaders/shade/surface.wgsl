@@ -11,10 +11,11 @@ fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: b
         return vec4f(BRIGHTEST, 0.0, 0.0, select(SAMPLE_LIT, 0.0, isBlended));
     }
     let toViewer = directionToViewer(surface.position);
-    var bsdf = paintedMaterial(material, surface, toViewer, isBlended);
+    let bsdf = paintedMaterial(material, surface, toViewer, isBlended);
+    var occlusion = vec3f(bsdf.occlusion);
     if (OCCLUDED && (view.effects & EFFECT_OCCLUSION) != 0u && !isBlended) {
         // An occlusion texture already holds much of the same, and what is seen through glass is not dimmed.
-        bsdf.occlusion = min(bsdf.occlusion, mix(ambientVisibilityAt(pixel), 1.0, bsdf.transmission));
+        occlusion = min(occlusion, withBounces(mix(ambientVisibilityAt(pixel), 1.0, bsdf.transmission), bsdf.baseColor.rgb));
     }
     let alpha = saturate(bsdf.baseColor.a);
     // KHR_materials_unlit shows the base colour alone. So do lines and points without normals, with what they emit
@@ -28,7 +29,7 @@ fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: b
         return vec4f(color, select(SAMPLE_LIT, alpha, isBlended));
     }
     let terms = viewTermsOf(bsdf, surface, toViewer);
-    let ambient = ambientLight(bsdf, terms, surface);
+    let ambient = ambientLight(bsdf, terms, surface, occlusion);
     let radiance = (ambient.rgb + punctualLight(bsdf, terms, surface) + bsdf.emissive * (1.0 - terms.coat)) * frame.exposure;
     if (!isBlended) {
         return vec4f(radiance, SAMPLE_LIT + ambient.a);

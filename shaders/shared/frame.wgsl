@@ -1,5 +1,32 @@
 // How a view is lit and tone-mapped.
 
+// The floor that shows only shadows. A position, with a w of 1, is multiplied by the first three.
+struct Ground {
+    // Its height above the floor. All zero without one.
+    plane: vec4f,
+    // Its place on the floor, from the middle of the scene's footprint.
+    right: vec4f,
+    front: vec4f,
+    halfFootprint: vec2f,
+    // Half of what the map of the environment's shadow covers.
+    halfMap: vec2f,
+    // How far beyond the footprint the shadows of the environment go, and those of any light.
+    reach: f32,
+    lightReach: f32,
+    strength: f32,
+    // In pixels: how far from the picture's edges they start to fade.
+    border: f32,
+}
+
+// One of the directions from which the environment's shadow is summed.
+struct GroundStep {
+    // In the environment's axes; and the level of the cube that is about as blurred as the directions are far apart.
+    direction: vec3f,
+    level: f32,
+    // A caster at depth d blurs its shadow by x + y * d texels.
+    blur: vec2f,
+}
+
 struct Frame {
     // The camera's axes in the world.
     right: vec3f,
@@ -14,13 +41,19 @@ struct Frame {
     // Half the view's width and height at distance d are slope * d + offset.
     lensSlope: vec2f,
     lensOffset: vec2f,
-    // The cosine and sine of the environment's rotation about +Y.
-    environmentRotation: vec2f,
+    // From the camera's axis to the picture's centre, to the right and up, in halves of the view.
+    lensShift: vec2f,
+    // Only the first three rows and columns of these count.
+    environmentAxes: mat4x4f,
+    whiteBalance: mat4x4f,
+    ground: Ground,
     // 0 without an environment.
     environmentScale: f32,
     // The level of the environment cube that is filtered for roughness 1. The next one holds irradiance.
     roughestLevel: f32,
+    // The suns that have a disc come first among them.
     directionalLights: u32,
+    suns: u32,
     localLights: u32,
     // See light/grid.wgsl.
     lightSlicing: vec2f,
@@ -71,6 +104,8 @@ struct PunctualLight {
     coneOffset: f32,
     // Cascades from fine to coarse, or the faces of a cube, or one. 0 if it casts by rays, or not at all.
     shadowMaps: u32,
+    // The tangent of a sun's angular radius; 0 for any other light.
+    discRadius: f32,
 }
 
 struct ShadowMap {
@@ -100,4 +135,7 @@ struct EnvironmentStep {
     // The panorama is divided by this, so that a sun fits a half float.
     scale: f32,
     roughness: f32,
+    // A direction, and the distance from it within which a light stands for all radiance above the ceiling.
+    sun: vec4f,
+    sunCeiling: vec3f,
 }

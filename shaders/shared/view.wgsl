@@ -52,6 +52,7 @@ const EFFECT_CAPS = 1u;
 const EFFECT_EDGES = 2u;
 const EFFECT_HIGHLIGHT = 4u;
 const EFFECT_OCCLUSION = 8u;
+const EFFECT_GROUND = 16u;
 
 // The clusters that one round of culling, rasterising or shading takes.
 struct Batch {

@@ -2,8 +2,7 @@
 // meets a surface is listed for trace/shade.wgsl. This kernel reads no material, so it is small and one serves all scenes.
 
 #include "scene/objects.wgsl"
-#include "trace/film.wgsl"
-#include "trace/lights.wgsl"
+#include "trace/learn_sky.wgsl"
 #include "trace/nearest.wgsl"
 
 // Each object's first cluster, four to a row.
@@ -36,26 +35,29 @@ fn classifyHit(id: u32, windsBack: bool) -> u32 {
     return select(select(HIT_FRONT, HIT_BACK, isBack), HIT_BLENDED, isSet(traits, TRAIT_BLENDED) || isSet(flags, INSTANCE_GHOSTED));
 }
 
-// The pixel filter is a box, as in the rasteriser. A thread outside the tile gets a path that has already ended.
+// The pixel filter is a box, as in the rasteriser. A thread outside the film gets a path that has already ended.
 fn cameraPath(fresh: u32) -> Path {
     let number = paths.round.place + fresh;
-    let place = number % placesInTile();
-    let block = place / (TRACE_BLOCK * TRACE_BLOCK);
-    let inTile = vec2u(block % blocksInTile().x, block / blocksInTile().x) * TRACE_BLOCK + vec2u(place, place / TRACE_BLOCK) % TRACE_BLOCK;
+    let places = paths.round.places;
+    let inFilm = pixelOfPlace(number % places);
     var path = Path();
-    path.cell = firstCellOf(view.tileOrigin + vec2i(inTile));
-    path.sampleNumber = paths.round.sampleNumber + number / placesInTile();
+    path.cell = firstCellOf(job.filmOrigin + inFilm);
+    path.sampleNumber = paths.round.sampleNumber + number / places;
     let inPixel = randomPair(path, FOR_CAMERA);
     path.cell += cellWithinPixel(inPixel);
-    let onScreen = 2.0 * (vec2f(view.tileOrigin + vec2i(inTile)) + inPixel) / vec2f(view.size) - 1.0;
-    let across = mat2x3f(frame.right * onScreen.x, -frame.up * onScreen.y);
-    let toward = across * job.lensSlope - frame.back;
+    let across = acrossView(vec2f(job.filmOrigin + inFilm) + inPixel, job.lensShift);
+    var toward = across * job.lensSlope - frame.back;
     let isOrthographic = job.lensSlope.y == 0.0;
     path.position = across * job.lensOffset + toward * select(0.0, job.clip.x, isOrthographic);
+    if (job.lensRadius > 0.0) {
+        // A thin lens: all of a pixel's rays meet at the depth in focus.
+        path.position = mat2x3f(frame.right, frame.up) * pointInDisc(randomPair(path, FOR_LENS)) * job.lensRadius;
+        toward -= path.position / job.focus;
+    }
     path.direction = normalize(toward);
     path.passed = RayPoint(select(job.clip.x * length(toward), 0.0, isOrthographic), NO_HIT);
     path.throughput = vec3f(frame.exposure);
-    path.flags = select(PATH_ENDED, PATH_STRAIGHT | PATH_UNCOVERED | PATH_ONLY_GLASS, all(vec2i(inTile) < view.tileSize));
+    path.flags = select(PATH_ENDED, PATH_STRAIGHT | PATH_UNCOVERED | PATH_ONLY_GLASS, all(inFilm < job.filmSize));
     return path;
 }
 
@@ -108,10 +110,13 @@ fn escape(path: Path) {
     if (isSet(path.flags, PATH_UNCOVERED)) {
         return;
     }
+    addFeatures(path, path.throughput / frame.exposure, vec3f(0.0));
     if (seesBackgroundThroughGlass(path)) {
         addColorToFilm(path, job.glassWord, path.throughput / frame.exposure);
     } else if (frame.environmentScale > 0.0) {
-        addLight(path, skyLight(path));
+        let light = skyLight(path);
+        addLight(path, light);
+        learnSky(path, path.direction, light, GUIDE_ESCAPES);
     }
 }
 
@@ -155,7 +160,11 @@ fn extend(@builtin(global_invocation_id) thread: vec3u) {
             return;
         }
         if (!search.hasEnded) {
-            addLight(path, loadShadowRay(at).light);
+            let ray = loadShadowRay(at);
+            addLight(path, ray.light);
+            if (!isSet(path.flags, SHADOW_TO_PUNCTUAL)) {
+                learnSky(path, ray.direction, ray.light, GUIDE_ARRIVALS);
+            }
         }
         path = withoutShadowRay(path);
     }

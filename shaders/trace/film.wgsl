@@ -16,22 +16,75 @@ const FILM_GROUND_BARE = 10u;
 // A sum's upper word counts this much.
 const FILM_UNIT = 256.0;
 
+// A feature's sum is one word, which counts this much for 1.
+const FEATURE_UNIT = 2047.0;
+
+fn lateCellOf(cell: u32) -> u32 {
+    return job.lateWord / job.filmWords + pixelOfCell(cell);
+}
+
+fn featureRecord(cell: u32) -> u32 {
+    return job.featureWord + FEATURE_WORDS * pixelOfCell(cell);
+}
+
+fn blockRecord(block: vec2u) -> u32 {
+    return job.blockWord + BLOCK_WORDS * (block.y * ((u32(job.filmSize.x) + TRACE_BLOCK - 1u) / TRACE_BLOCK) + block.x);
+}
+
+// The blocks at the film's edge are whole, so a few places lie outside it.
+fn placesInStage() -> u32 {
+    return atomicLoad(&film[job.listWord]) * TRACE_BLOCK * TRACE_BLOCK;
+}
+
+// Within the film.
+fn pixelOfPlace(place: u32) -> vec2i {
+    let block = atomicLoad(&film[job.listWord + 1u + place / (TRACE_BLOCK * TRACE_BLOCK)]);
+    return vec2i(vec2u(block & 0xffffu, block >> 16u) * TRACE_BLOCK + vec2u(place, place / TRACE_BLOCK) % TRACE_BLOCK);
+}
+
+fn addWords(at: u32, low: u32, high: u32) {
+    let carried = high + u32(atomicAdd(&film[at], low) > ~low);
+    if (carried > 0u) {
+        atomicAdd(&film[at + 1u], carried);
+    }
+}
+
+fn addToCells(path: Path, word: u32, low: u32, high: u32) {
+    if (job.learns != 0u) {
+        return;
+    }
+    addWords(path.cell * job.filmWords + word, low, high);
+    if (job.lateWord != 0u && path.sampleNumber >= job.firstLateSample) {
+        addWords(lateCellOf(path.cell) * job.filmWords + word, low, high);
+    }
+}
+
 fn countOnFilm(path: Path, word: u32) {
-    atomicAdd(&film[path.cell * job.filmWords + word], 1u);
+    addToCells(path, word, 1u, 0u);
 }
 
 fn addToFilm(path: Path, word: u32, value: f32) {
     // This also drops what is not a number.
-    if (!(value > 0.0)) {
+    if (value > 0.0) {
+        let units = min(value, BRIGHTEST) / FILM_UNIT;
+        addToCells(path, word, u32(fract(units) * 0x1p32), u32(units));
+    }
+}
+
+// A path does this once, at the first surface that is neither a mirror nor clear glass.
+fn addFeatures(path: Path, albedo: vec3f, normal: vec3f) {
+    if (job.featureWord == 0u || isSet(path.flags, PATH_HAS_FEATURES)) {
         return;
     }
-    let at = path.cell * job.filmWords + word;
-    let units = min(value, BRIGHTEST) / FILM_UNIT;
-    let low = u32(fract(units) * 0x1p32);
-    let high = u32(units) + u32(atomicAdd(&film[at], low) > ~low);
-    if (high > 0u) {
-        atomicAdd(&film[at + 1u], high);
-    }
+    let at = featureRecord(path.cell);
+    let colors = vec3u(round(saturate(albedo) * FEATURE_UNIT));
+    let normals = bitcast<vec3u>(vec3i(round(normal * FEATURE_UNIT)));
+    atomicAdd(&film[at], colors.r);
+    atomicAdd(&film[at + 1u], colors.g);
+    atomicAdd(&film[at + 2u], colors.b);
+    atomicAdd(&film[at + 3u], normals.x);
+    atomicAdd(&film[at + 4u], normals.y);
+    atomicAdd(&film[at + 5u], normals.z);
 }
 
 fn filmCount(cell: u32, word: u32) -> f32 {

@@ -2,6 +2,7 @@
 
 #include "scene/vectors.wgsl"
 #include "shared/trace.wgsl"
+#include "trace/morton.wgsl"
 
 fn rowsAboveLevel(level: u32) -> u32 {
     return ((1u << (2u * level)) - 1u) / 3u;
@@ -47,11 +48,4 @@ fn skyPlace(point: vec3f) -> vec2f {
 fn skyCellAngle(point: vec3f) -> f32 {
     let inverse = inverseSqrt(dot(point, point));
     return 4.0 / f32(SKY_SIDE * SKY_SIDE) * inverse * inverse * inverse;
-}
-
-fn mortonIndex(cell: vec2u) -> u32 {
-    var bits = (cell | (cell << vec2u(4u))) & vec2u(0x0f0fu);
-    bits = (bits | (bits << vec2u(2u))) & vec2u(0x3333u);
-    bits = (bits | (bits << vec2u(1u))) & vec2u(0x5555u);
-    return bits.x | (bits.y << 1u);
 }

@@ -4,8 +4,8 @@
 #include "light/falloff.wgsl"
 #include "scene/rows.wgsl"
 #include "scene/vectors.wgsl"
+#include "trace/guide.wgsl"
 #include "trace/light_tables.wgsl"
-#include "trace/paths.wgsl"
 
 @group(2) @binding(5) var<uniform> job: TraceJob;
 @group(2) @binding(6) var lightTables: texture_2d<u32>;
@@ -26,13 +26,13 @@ fn leafProbability(tree: u32, levels: u32, leaf: u32) -> f32 {
     return shareOf(tableWeights(tree + rowsAboveLevel(levels - 1u) + leaf / 4u)[leaf % 4u], treeTotal(tree));
 }
 
-// Hierarchical sample warping: it descends a column and a row at a time, which keeps the pairs stratified. Returns the leaf's column, row
-// and index.
-fn sampleLeaf(tree: u32, levels: u32, random: ptr<function, vec2f>) -> vec3u {
+// Hierarchical sample warping: it descends a column and a row at a time, which keeps the pairs stratified. A node is its column,
+// row and index. This goes from `start`, at the first of the `levels`, down to the second.
+fn descend(tree: u32, levels: vec2u, start: vec3u, random: ptr<function, vec2f>) -> vec3u {
     var x = random.x;
     var y = random.y;
-    var leaf = vec3u(0u);
-    for (var level = 0u; level < levels; level++) {
+    var leaf = start;
+    for (var level = levels.x; level < levels.y; level++) {
         let weights = tableWeights(tree + rowsAboveLevel(level) + leaf.z);
         let isLeft = decideAmong(&x, weights.x + weights.z, weights.y + weights.w);
         let column = select(weights.yw, weights.xz, isLeft);
@@ -49,16 +49,46 @@ fn misWeight(own: f32, other: f32) -> f32 {
     return select(1.0, 1.0 / (1.0 + ratio * ratio), own > 0.0);
 }
 
-fn skyPdf(direction: vec3f) -> f32 {
-    let point = direction / dot(abs(direction), vec3f(1.0));
-    let cell = min(vec2u(skyPlace(point)), vec2u(SKY_SIDE - 1u));
-    return leafProbability(0u, SKY_LEVELS, mortonIndex(cell)) / skyCellAngle(point);
+// A tree of trace/guide.wgsl, and how often it is followed.
+struct Guide {
+    tree: u32,
+    share: f32,
+}
+
+fn guideOf(path: Path) -> Guide {
+    if (job.guideCells == 0u) {
+        return Guide();
+    }
+    let tree = job.guideRow + guideCellOf(path, job.guideCells) * GUIDE_ROWS;
+    return Guide(tree, tableWeights(tree + GUIDE_ROWS - 1u).x);
+}
+
+fn onOctahedron(direction: vec3f) -> vec3f {
+    return direction / dot(abs(direction), vec3f(1.0));
+}
+
+fn skyLeafAt(direction: vec3f) -> u32 {
+    return mortonIndex(min(vec2u(skyPlace(onOctahedron(direction))), vec2u(SKY_SIDE - 1u)));
+}
+
+fn guideLeafOf(skyLeaf: u32) -> u32 {
+    return skyLeaf >> (2u * (SKY_LEVELS - GUIDE_LEVELS));
+}
+
+// The guide takes the place of the sky's own top levels.
+fn skyPdf(guide: Guide, leaf: u32, point: vec3f) -> f32 {
+    var pdf = leafProbability(0u, SKY_LEVELS, leaf) / skyCellAngle(point);
+    if (guide.share > 0.0) {
+        let coarse = guideLeafOf(leaf);
+        pdf *= mix(1.0, shareOf(leafProbability(guide.tree, GUIDE_LEVELS, coarse), leafProbability(0u, GUIDE_LEVELS, coarse)), guide.share);
+    }
+    return pdf;
 }
 
 // What a path that meets nothing gets from the sky.
 fn skyLight(path: Path) -> vec3f {
-    let weight = misWeight(path.pdf, path.lightShares.x * skyPdf(path.direction));
-    return path.throughput * environmentRadiance(path.direction, 0.0) * weight;
+    let pdf = skyPdf(guideOf(path), skyLeafAt(path.direction), onOctahedron(path.direction));
+    return path.throughput * environmentRadiance(path.direction, 0.0) * misWeight(path.pdf, path.lightShares.x * pdf);
 }
 
 // Of the direction `toward`, which ends on the triangle with these corners.
@@ -84,18 +114,21 @@ struct LightSample {
     aim: Hit,
 }
 
-fn sampleSky(pair: vec2f) -> LightSample {
-    var random = pair;
-    let leaf = sampleLeaf(0u, SKY_LEVELS, &random);
+fn sampleSky(guide: Guide, pair: vec2f) -> LightSample {
+    var y = pair.y;
+    let tree = select(0u, guide.tree, decide(&y, guide.share));
+    var random = vec2f(pair.x, y);
+    let coarse = descend(tree, vec2u(0u, GUIDE_LEVELS), vec3u(), &random);
+    let leaf = descend(0u, vec2u(GUIDE_LEVELS, SKY_LEVELS), coarse, &random);
     let point = skyPoint(vec2f(leaf.xy) + random);
-    let pdf = leafProbability(0u, SKY_LEVELS, leaf.z) / skyCellAngle(point);
+    let pdf = skyPdf(guide, leaf.z, point);
     return LightSample(ShadowRay(normalize(point), FARTHEST, environmentRadiance(point, 0.0)), pdf, 0u, Hit());
 }
 
 // What the point emits is found when the ray arrives, as its triangle may be in another page.
 fn sampleEmitter(position: vec3f, pair: vec2f) -> LightSample {
     var random = pair;
-    let slot = sampleLeaf(SKY_ROWS, job.emitterLevels, &random).z;
+    let slot = descend(SKY_ROWS, vec2u(0u, job.emitterLevels), vec3u(), &random).z;
     let row = emitterTriangleRow(slot);
     let corners = mat3x3f(rowVector(tableRow(row)), rowVector(tableRow(row + 1u)), rowVector(tableRow(row + 2u)));
     let weights = sqrt(random.x) * vec2f(1.0 - random.y, random.y);
@@ -138,13 +171,14 @@ fn choosePunctual(position: vec3f, normal: vec3f, isTwoSided: bool, random: f32)
     return PunctualChoice(choice.light, shareOf(choice.probability, choice.irradiance * f32(stride)), choice.irradiance * f32(stride));
 }
 
-fn aimAtPunctual(position: vec3f, choice: PunctualChoice) -> LightSample {
+fn aimAtPunctual(position: vec3f, choice: PunctualChoice, random: vec2f) -> LightSample {
     let light = loadLight(choice.light);
     let isLocal = choice.light >= frame.directionalLights;
     let incidence = incidenceOf(light, isLocal, position);
     let reach = select(FARTHEST, 0.999 * distance(light.position, position), isLocal) * f32(job.castsShadows);
     let flags = SHADOW_TO_PUNCTUAL | select(0u, SHADOW_TO_LOCAL, isLocal);
-    return LightSample(ShadowRay(incidence.toLight, reach, light.intensity * incidence.falloff), choice.probability, flags, Hit());
+    let direction = normalize(axesAbout(incidence.toLight) * vec3f(pointInDisc(random) * light.discRadius, 1.0));
+    return LightSample(ShadowRay(select(incidence.toLight, direction, light.discRadius > 0.0), reach, light.intensity * incidence.falloff), choice.probability, flags, Hit());
 }
 
 // How often to sample the sky and the emitters, from rough guesses of what each kind gives. The guesses know nothing of
@@ -158,20 +192,21 @@ fn lightSharesAt(punctualIrradiance: f32) -> vec2f {
 }
 
 // Also says how often it samples the sky and the emitters here.
-fn sampleLight(position: vec3f, normal: vec3f, isTwoSided: bool, random: vec3f, shares: ptr<function, vec2f>) -> LightSample {
+fn sampleLight(path: Path, normal: vec3f, isTwoSided: bool, random: vec3f, shares: ptr<function, vec2f>) -> LightSample {
+    let position = path.position;
     let punctual = choosePunctual(position, normal, isTwoSided, random.z);
     *shares = lightSharesAt(punctual.irradiance);
     var share = select(0.0, 1.0 - shares.x - shares.y, punctual.irradiance > 0.0);
     var x = random.x;
     var sampled = LightSample();
     if (shares.x > 0.0 && decideAmong(&x, shares.x, shares.y + share)) {
-        sampled = sampleSky(vec2f(x, random.y));
+        sampled = sampleSky(guideOf(path), vec2f(x, random.y));
         share = shares.x;
     } else if (shares.y > 0.0 && decideAmong(&x, shares.y, share)) {
         sampled = sampleEmitter(position, vec2f(x, random.y));
         share = shares.y;
     } else if (share > 0.0) {
-        sampled = aimAtPunctual(position, punctual);
+        sampled = aimAtPunctual(position, punctual, vec2f(x, random.y));
     }
     sampled.pdf *= share;
     return sampled;

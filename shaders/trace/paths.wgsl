@@ -35,6 +35,8 @@ const SHADOW_UNDER = 256u;
 const SHADOW_TO_EMITTER = 512u;
 const SHADOW_TO_PUNCTUAL = 1024u;
 const SHADOW_TO_LOCAL = 2048u;
+// It has given the denoiser its albedo and normal.
+const PATH_HAS_FEATURES = 4096u;
 const SHADOW_BITS = PATH_SHADOW | SHADOW_UNDER | SHADOW_TO_EMITTER | SHADOW_TO_PUNCTUAL | SHADOW_TO_LOCAL;
 // Above the flags, a byte counts bounces and another the surfaces that the present ray has crossed.
 const ONE_BOUNCE = 0x10000u;
@@ -66,7 +68,7 @@ struct Path {
     travelled: f32,
     // The last surface that the present ray crossed. It goes on from there with the same origin, so it meets each once.
     passed: RayPoint,
-    // Pixels of the tile go row by row, and each has its cells together.
+    // Pixels of the film go row by row, and each has its cells together.
     cell: u32,
     sampleNumber: u32,
     flags: u32,
@@ -169,7 +171,8 @@ fn withoutShadowRay(path: Path) -> Path {
 }
 
 fn firstCellOf(pixel: vec2i) -> u32 {
-    return pixelIndex(pixel) * job.cellSpan * job.cellSpan;
+    let inFilm = pixel - job.filmOrigin;
+    return u32(inFilm.y * job.filmSize.x + inFilm.x) * job.cellSpan * job.cellSpan;
 }
 
 // `place` is within the pixel, from 0 to 1.
@@ -177,10 +180,14 @@ fn cellWithinPixel(place: vec2f) -> u32 {
     return dot(vec2u(place * f32(job.cellSpan)), vec2u(1u, 2u));
 }
 
+fn pixelOfCell(cell: u32) -> u32 {
+    return cell >> (2u * job.cellSpan - 2u);
+}
+
 fn pixelOf(path: Path) -> vec2i {
-    let width = u32(view.tileSize.x);
-    let index = path.cell >> (2u * job.cellSpan - 2u);
-    return view.tileOrigin + vec2i(vec2u(index % width, index / width));
+    let width = u32(job.filmSize.x);
+    let index = pixelOfCell(path.cell);
+    return job.filmOrigin + vec2i(vec2u(index % width, index / width));
 }
 
 // What a pair of random numbers is for.
@@ -190,21 +197,13 @@ const FOR_LIGHT = 2u;
 const FOR_DIRECTION = 3u;
 const FOR_REST = 4u;
 const FOR_WAVELENGTH = 5u;
+const FOR_LENS = 6u;
 
 // They depend on the pixel's place in the picture and the path's history, and not on tiles, rounds or threads.
 fn randomPair(path: Path, purpose: u32) -> vec2f {
     let pixel = vec2u(pixelOf(path));
     let step = select(path.flags & ~(ONE_BOUNCE - 1u), 0u, purpose == FOR_WAVELENGTH);
     return sobolPoint(path.sampleNumber, mixBits(((pixel.y << 16u) | pixel.x) ^ mixBits(job.seed)) + step + purpose);
-}
-
-fn blocksInTile() -> vec2u {
-    return (vec2u(view.tileSize) + TRACE_BLOCK - 1u) / TRACE_BLOCK;
-}
-
-// The blocks at the tile's edge are whole, so a few places lie outside it.
-fn placesInTile() -> u32 {
-    return blocksInTile().x * blocksInTile().y * TRACE_BLOCK * TRACE_BLOCK;
 }
 
 // In place of a triangle's id.

@@ -52,3 +52,8 @@ fn shareOf(part: f32, whole: f32) -> f32 {
 fn decideAmong(random: ptr<function, f32>, part: f32, rest: f32) -> bool {
     return decide(random, select(1.0, shareOf(part, part + rest), rest > 0.0));
 }
+
+// Even over the disc of radius 1.
+fn pointInDisc(random: vec2f) -> vec2f {
+    return sqrt(random.x) * vec2f(cos(6.28318531 * random.y), sin(6.28318531 * random.y));
+}

@@ -1,11 +1,11 @@
 // The second half of a round, once for each page: evaluates the surface at each hit. A ray crosses it, or its path
 // samples a light and scatters. What goes on joins the next round's queue.
 
-#include "trace/film.wgsl"
-#include "trace/lights.wgsl"
+#include "trace/learn_sky.wgsl"
 #include "trace/surface.wgsl"
 
 const MOST_BOUNCES = 64u;
+const MOST_LEARNING_BOUNCES = 5u;
 const MOST_CROSSINGS = 255u;
 // Russian roulette spares paths this short.
 const SURE_BOUNCES = 3u;
@@ -68,7 +68,7 @@ fn estimateDirectLight(pathState: ptr<function, PathState>, point: Point, random
     let axes = point.layering.axes;
     var lobes = point.layering.lobes;
     var shares = vec2f();
-    let sampled = sampleLight(point.position, axes[2], any(lobes.throughShares > vec2f(0.0)), random, &shares);
+    let sampled = sampleLight(pathState.path, axes[2], any(lobes.throughShares > vec2f(0.0)), random, &shares);
     pathState.path.lightShares = shares;
     let isPunctual = isSet(sampled.flags, SHADOW_TO_PUNCTUAL);
     let l = sampled.ray.direction * axes;
@@ -103,7 +103,7 @@ fn bounce(pathState: ptr<function, PathState>, point: Point, random: vec4f) {
     // Russian roulette. The square root keeps dim paths for longer, which costs less than their noise would.
     let brightest = maxComponent(pathState.path.throughput) / frame.exposure;
     let survival = select(min(sqrt(brightest), 1.0), 1.0, bouncesOf(pathState.path) < SURE_BOUNCES);
-    if (sampled.l.z != 0.0 && brightest > 0.0 && random.w < survival && bouncesOf(pathState.path) < MOST_BOUNCES) {
+    if (sampled.l.z != 0.0 && brightest > 0.0 && random.w < survival && bouncesOf(pathState.path) < select(MOST_BOUNCES, MOST_LEARNING_BOUNCES, job.learns != 0u)) {
         pathState.path.throughput /= survival;
     } else {
         pathState.path.flags |= PATH_ENDED;
@@ -128,8 +128,21 @@ fn addBareGround(pathState: PathState) {
     addToFilm(pathState.path, FILM_GROUND_BARE, meanComponent(light));
 }
 
+// The denoiser keeps the edges of its features, so those of a mirror or of smooth glass are of what it shows.
+fn showsFeatures(path: Path, lobes: BsdfLobes) -> bool {
+    const SMOOTH = 0.005;
+    let isSpecular = lobes.frontShares.x + lobes.throughShares.y > 0.9 && lobes.alpha.x < SMOOTH;
+    return !isSpecular || bouncesOf(path) >= 4u;
+}
+
 fn scatterAt(pathState: ptr<function, PathState>, point: Point, rayPoint: RayPoint) {
     var path = pathState.path;
+    let lobes = point.layering.lobes;
+    if (showsFeatures(path, lobes)) {
+        let albedo = lobes.diffuse + lobes.diffuseThrough + lobes.headOn + lobes.glass + point.emission;
+        addFeatures(path, albedo * path.throughput / frame.exposure, point.layering.axes[2]);
+        path.flags |= PATH_HAS_FEATURES;
+    }
     if (point.disperses && !isSet(path.flags, PATH_DISPERSED)) {
         path.throughput *= colorOfWavelength(wavelengthOf(path));
         path.flags |= PATH_DISPERSED;
@@ -140,6 +153,7 @@ fn scatterAt(pathState: ptr<function, PathState>, point: Point, rayPoint: RayPoi
     path.passed = RAY_START;
     path.flags = (path.flags & ~(PATH_STRAIGHT | PATH_UNDER) & (ONE_CROSSING - 1u)) + ONE_BOUNCE;
     pathState.path = path;
+    learnVertex(path);
     let rest = randomPair(path, FOR_REST);
     estimateDirectLight(pathState, point, vec3f(randomPair(path, FOR_LIGHT), rest.x));
     // The shadow ray and the path add up separately, so they may share a number.
@@ -165,6 +179,9 @@ fn continuePath(pathState: ptr<function, PathState>, point: Point, rayPoint: Ray
     if (stops && any(point.emission > vec3f(0.0))) {
         let pdf = path.lightShares.y * emitterPdfOfHit(rayPoint.id, point.corners, point.position - path.position);
         addLight(path, path.throughput * point.emission * misWeight(path.pdf, pdf));
+    }
+    if (stops && point.isUnlit) {
+        addFeatures(path, point.emission * path.throughput / frame.exposure, vec3f(0.0));
     }
     let clear = select(0.0, meanComponent(point.layering.straight), point.layering.isClear);
     if (stops && clear > 0.0) {

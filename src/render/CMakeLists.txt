@@ -25,3 +25,18 @@ target_include_directories(bindery_render PRIVATE ${generated})
 
 # Most of the time for each of these small files would go into parsing the same headers.
 set_target_properties(bindery_render PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+# The denoiser's weights come from Open Image Denoise's library, which nothing links. A browser fetches them apart.
+find_program(BINDERY_PYTHON NAMES python3 python REQUIRED)
+find_file(BINDERY_DENOISER_LIBRARY libOpenImageDenoise_core.so.2.5.1
+    HINTS ${BINDERY_HEADERS}/.. PATH_SUFFIXES lib lib64 NO_CMAKE_FIND_ROOT_PATH REQUIRED
+    DOC "The core library of Open Image Denoise 2.5")
+set(weights ${PROJECT_BINARY_DIR}/denoiser.bin)
+add_custom_command(OUTPUT ${weights}
+    COMMAND ${BINDERY_PYTHON} -E ${PROJECT_SOURCE_DIR}/tools/write_denoiser_weights.py ${BINDERY_DENOISER_LIBRARY} ${weights}
+    DEPENDS ${PROJECT_SOURCE_DIR}/tools/write_denoiser_weights.py
+    COMMENT "Writing the denoiser's weights"
+    VERBATIM)
+target_sources(bindery_render PRIVATE ${weights})
+set_source_files_properties(denoise/weights_posix.cpp PROPERTIES
+    COMPILE_DEFINITIONS "BINDERY_DENOISER_WEIGHTS=\"${weights}\"" OBJECT_DEPENDS ${weights})

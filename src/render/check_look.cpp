@@ -28,6 +28,9 @@ void check_section(const Section& section) {
 void check_look(const Look& look) {
     check_ranges(look);
     check_section(look.section);
+    if (!std::isnormal(glm::length(look.up)) || !std::isfinite(look.ground.level.value_or(0))) {
+        fail(ErrorCode::InvalidArgument, "the look's up and the ground's level must be finite, and up not zero");
+    }
 }
 
 }  // namespace bindery::render

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/light/suns.h"
 #include "scene/draw_state.h"
 
 namespace bindery::render {
@@ -44,6 +45,9 @@ bool ExposureMeter::is_needed(const scene::DrawState& state, const Look& look) {
     // Under this much sunlight, a white matte surface stays below `washed_out`.
     constexpr float mild_lux = 6.0F;
     float lux = 0.0F;
+    for (const WorldLight& sun : suns_of(look)) {
+        lux += sun.strength();
+    }
     for (const scene::PlacedLight& placed : state.lights.items()) {
         const Light& light = placed.light;
         const float strength = light.intensity * std::max({light.color.r, light.color.g, light.color.b});
@@ -57,12 +61,14 @@ ExposureMeter::ExposureMeter(const scene::DrawState& state, Size picture, const 
     : size_(picture_size({.aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height)},
                          longer_side)),
       look_(look),
-      has_lights_(state.lights.size() > 0 || look.environment.image()) {
+      has_lights_(state.lights.size() > 0 || look.environment.image() || look.has_sun()) {
     look_.exposure = 1.0F;
     look_.background = Background::Transparent;
     look_.edges.enabled = false;
     look_.highlight.width = 0.0F;
-    look_.trace = {.samples = look.trace.samples > 0 ? traced_samples : 0};
+    look_.trace = {.samples = look.trace.samples > 0 ? traced_samples : 0, .denoise = false};
+    look_.ground.enabled = false;
+    look_.white_balance = Look().white_balance;
 }
 
 std::optional<float> ExposureMeter::read(std::span<const float> radiance) {
@@ -110,9 +116,8 @@ float ExposureMeter::raised_if_dark(std::span<const float> radiance) const {
 }
 
 MeteredView MeteredView::of(const scene::DrawState& state, const Camera& camera, Size size, const Look& look) {
-    const Lens& lens = camera.lens;
     return {.pose = {camera.position, camera.rotation},
-            .lens = {lens.orthographic, lens.yfov, lens.ymag, lens.znear, lens.zfar},
+            .lens = camera.lens,
             .size = {size.width, size.height},
             .planes = look.section.planes,
             .scene_pose = scene::PoseVersion::of(state),
@@ -122,7 +127,8 @@ MeteredView MeteredView::of(const scene::DrawState& state, const Camera& camera,
 ExposureMemory::Reading& ExposureMemory::of(const Scene& scene, const std::shared_ptr<const scene::DrawState>& state,
                                             const Look& look) {
     const std::vector<ModelId> models = scene.models();
-    decltype(lighting_) lighting(models.empty() ? ModelId() : models.front(), state->lights.size(), look.environment);
+    decltype(lighting_) lighting(models.empty() ? ModelId() : models.front(), state->lights.size() + (look.sun ? 1 : 0),
+                                 look.environment);
     if (state_.lock() != state || lighting_ != lighting) {
         state_ = state;
         lighting_ = std::move(lighting);

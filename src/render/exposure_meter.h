@@ -37,7 +37,7 @@ struct MeteredView {
     bool operator==(const MeteredView&) const = default;
 
     std::tuple<DVec3, Quat> pose;
-    std::tuple<bool, float, float, std::optional<float>, std::optional<float>> lens;
+    Lens lens;
     std::pair<uint32_t, uint32_t> size;
     std::vector<SectionPlane> planes;
     scene::PoseVersion scene_pose;

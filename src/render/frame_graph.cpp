@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "render/frame_uniform.h"
+#include "render/ground/ground_pass.h"
 #include "render/light/environment_pass.h"
 #include "render/light/light_pass.h"
 #include "render/trace/trace_pass.h"
@@ -24,6 +25,7 @@ FrameGraph::FrameGraph(Context& context)
     passes_ = {
         own<EnvironmentPass>(context),
         own<LightPass>(kit_),
+        own<GroundPass>(kit_),
         own<DecalPass>(context, kit_.frame_group),
         &kit_.particles,
         own<TransmissionPass>(context, view_),

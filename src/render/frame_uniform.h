@@ -3,6 +3,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "render/core/viewpoint.h"
+#include "render/white_balance.h"
 
 namespace bindery::render {
 
@@ -25,6 +26,8 @@ inline wgsl::Frame uniform_of(const Viewpoint& camera, const Look& look, const O
             .target_kind = output.linear ? wgsl::target_radiance : wgsl::target_picture,
             .lens_slope = Vec2(camera.slope),
             .lens_offset = Vec2(camera.offset),
+            .lens_shift = Vec2(camera.shift),
+            .white_balance = Mat4(white_balance(look.white_balance)),
             .cap_color = linear_color(look.section.cap_color),
             .edge_color = linear_color(look.edges.color),
             .highlight_color = linear_color(look.highlight.color)};

@@ -194,6 +194,7 @@ struct Renderer::Impl {
             stats.buffer_bytes = graph->frame().scene->buffer_bytes();
             stats.reduced_images = context.texture_budget.reduced_images;
             stats.dropped_levels = context.texture_budget.dropped_levels;
+            stats.focus = graph->frame().focus;
             stats.warnings = warnings_of(context.texture_budget, look);
             std::ranges::copy(graph->frame().warnings, std::back_inserter(stats.warnings));
         });

@@ -3,5 +3,5 @@ set_target_properties(bindery_request PROPERTIES UNITY_BUILD ON)
 target_link_libraries(bindery_request PUBLIC bindery::render)
 # A browser neither waits for a frame nor saves files.
 if(NOT EMSCRIPTEN)
-    target_sources(bindery_request PRIVATE job_output.cpp)
+    target_sources(bindery_request PRIVATE job_output.cpp job_path.cpp)
 endif()

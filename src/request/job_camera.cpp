@@ -14,8 +14,9 @@ void make_orthographic(Camera& camera, const DVec3& point) {
     camera.lens.ymag = static_cast<float>((depth > 0 ? depth : 1.0) * std::tan(0.5 * camera.lens.yfov));
 }
 
+/// Whether the camera moves about the target.
 bool circles(const Request& request) {
-    return request.sequence.turntable || request.views.count;
+    return request.sequence.turntable || request.views.count || !request.sequence.keyframes.empty();
 }
 
 }  // namespace
@@ -35,6 +36,11 @@ std::optional<Camera> RenderJob::scene_camera() const {
     return own;
 }
 
+Camera RenderJob::shifted(Camera placed) const {
+    placed.lens.shift.y += request.camera.shift;
+    return request.camera.framing.upright ? placed.upright(request.camera.up_or_default()) : placed;
+}
+
 Camera RenderJob::requested_camera(const Subject& subject) const {
     const CameraOptions& wanted = request.camera;
     if (wanted.eye) {
@@ -44,7 +50,8 @@ Camera RenderJob::requested_camera(const Subject& subject) const {
         }
         return Camera::look_at(eye, target, wanted.up_or_default(), {.yfov = wanted.lens().yfov});
     }
-    const Framing framing = wanted.view ? Framing::from(*wanted.view, wanted.framing.fill) : wanted.framing;
+    Framing framing = wanted.view ? Framing::from(*wanted.view, wanted.framing.fill) : wanted.framing;
+    framing.upright = wanted.framing.upright;
     const Camera framed = Camera::framing(subject, aspect(), wanted.lens(), framing);
     return wanted.target ? framed.aimed_at(target, subject, aspect(), framing.fill) : framed;
 }
@@ -53,7 +60,7 @@ Subject RenderJob::subject() const {
     const Subject whole(stage.scene, {.nodes = zoomed.empty() ? std::nullopt : std::optional(zoomed),
                                       .everything = request.camera.frames_everything,
                                       .up = request.camera.up_or_default()});
-    return kept_ ? whole.within(*kept_) : whole;
+    return with_ground(kept_ ? whole.within(*kept_) : whole, look);
 }
 
 bool RenderJob::needs_subject() const {
@@ -75,6 +82,7 @@ void RenderJob::aim(const Subject& subject) {
     if (wanted.orthographic && !camera.lens.orthographic) {
         make_orthographic(camera, target);
     }
+    camera = is_framed ? camera : shifted(camera);
     if (!zoomed.empty() && (!is_framed || wanted.target)) {
         // A file's clip planes were for where its camera stood.
         camera.lens.znear.reset();

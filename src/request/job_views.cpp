@@ -22,7 +22,7 @@ void RenderJob::fit_in_all_views(std::vector<Camera>& views, const SubjectInView
         ymag = std::max(ymag, nearest.lens.ymag);
     }
     for (Camera& view : views) {
-        view.position = target + glm::normalize(view.to_world({0, 0, 1})) * distance;
+        view.position = target - view.forward() * distance;
         view.lens.ymag = ymag;
     }
 }
@@ -36,8 +36,9 @@ Camera RenderJob::circled(Camera view, double turns) const {
 
 std::vector<Camera> RenderJob::ring_views(uint32_t count, const SubjectInView& subject) const {
     const Framing& wanted = request.camera.framing;
-    const Framing start{wanted.azimuth.value_or(0.0F), wanted.elevation.value_or(glm::radians(20.0F))};
-    const Camera first = is_framed ? Camera::framing(subject(0), aspect(), camera.lens, start) : camera;
+    const Framing start{wanted.azimuth.value_or(0.0F), wanted.elevation.value_or(glm::radians(20.0F)), wanted.fill,
+                        wanted.upright};
+    const Camera first = is_framed ? Camera::framing(subject(0), aspect(), request.camera.lens(), start) : camera;
     std::vector<Camera> views;
     while (views.size() < count) {
         views.push_back(circled(first, static_cast<double>(views.size()) / count));
@@ -53,13 +54,15 @@ std::vector<Camera> RenderJob::sphere_views(uint64_t seed, uint32_t count, const
     std::mt19937_64 engine(seed);
     const auto fraction = [&] { return std::ldexp(static_cast<double>(engine() >> 11U), -53); };
     const double own_distance = is_framed ? 0.0 : glm::distance(camera.position, target);
+    Lens lens = camera.lens;
+    lens.shift = Vec2(0.0F);
     std::vector<Camera> views;
     while (views.size() < count) {
         const double height = 2 * fraction() - 1;
         const double angle = full_turn * fraction();
         const double across = std::sqrt(1 - height * height);
         const DVec3 direction(across * std::sin(angle), height, across * std::cos(angle));
-        views.push_back(Camera::look_at(direction, DVec3(0.0), request.camera.up_or_default(), camera.lens));
+        views.push_back(shifted(Camera::look_at(direction, DVec3(0.0), request.camera.up_or_default(), lens)));
         views.back().position = target + direction * own_distance;
     }
     if (own_distance == 0) {

@@ -105,7 +105,7 @@ RenderJob::RenderJob(Stage& opened, Request wanted, std::optional<Size> default_
                       [&](const Warning& each) { return each.code == "empty-scene" && each.file == stage.model; });
     }
     look.environment = request.panorama.empty() ? look.environment : stage.look.environment;
-    look.trace.up = request.camera.up.value_or(look.trace.up);
+    look.up = request.camera.up.value_or(look.up);
     pose();
     if (request.camera.name) {
         file_camera = find_file_camera(*this, *request.camera.name);
@@ -117,6 +117,7 @@ RenderJob::RenderJob(Stage& opened, Request wanted, std::optional<Size> default_
     zoomed = parts.match(request.camera.zoom, "--zoom");
     cut_and_aim();
     warn_of_ignored_settings();
+    camera = request.sequence.keyframes.empty() ? camera : camera_on_path(0);
 }
 
 void RenderJob::animate(double seconds) {

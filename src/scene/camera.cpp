@@ -65,6 +65,11 @@ glm::dvec2 usual_angles(const Subject& subject) {
                                    glm::mix(18.0, 35.0, share(size.y / std::min(size.x, size.z), 0.5, 0.1))));
 }
 
+/// How far the picture's centre lies from the camera's axis, at a depth of 1.
+glm::dvec2 shift_of(const Lens& lens) {
+    return lens.orthographic ? glm::dvec2(0.0) : glm::dvec2(lens.shift) * (2 * std::tan(0.5 * lens.yfov));
+}
+
 /// A subject's support function along the sides of some frusta around a camera's axis.
 class Outline {
 public:
@@ -75,6 +80,10 @@ public:
         if (!(fill > 0.0F && fill <= 100.0F)) {
             fail(ErrorCode::InvalidArgument, "fill is {}; expected a number above 0, and at most 100", fill);
         }
+        const glm::dvec2 shift = shift_of(camera.lens);
+        axes_[0] += axes_[2] * shift.x;
+        axes_[1] += axes_[2] * shift.y;
+        to_world_ = shift == glm::dvec2(0.0) ? axes_ : glm::inverse(glm::transpose(axes_));
         shape_ = static_cast<double>(fill) * glm::dvec2(aspect, 1.0);
         slopes_ = shape_ * std::tan(0.5 * camera.lens.yfov);
         std::vector<DVec3> directions{axes_[2], -axes_[2]};
@@ -84,7 +93,7 @@ public:
                 directions.insert(directions.end(), {lean + axes_[axis], lean - axes_[axis]});
             }
         }
-        heights_ = subject.support(directions);
+        heights_ = subject.framed_support(directions);
         // Nothing, or a single point, still needs a view of some size.
         if (const bool is_empty = !std::isfinite(heights_[0]); is_empty || size() == DVec3(0.0)) {
             const DVec3 point = is_empty ? DVec3(0.0) : center();
@@ -93,11 +102,11 @@ public:
     }
 
     DVec3 center() const {
-        return axes_ *
+        return to_world_ *
                (0.5 * DVec3(side(0, 0, 1) - side(0, 0, -1), side(1, 0, 1) - side(1, 0, -1), heights_[0] - heights_[1]));
     }
     double radius() const { return 0.5 * glm::length(size()); }
-    const DVec3& back() const { return axes_[2]; }
+    const DVec3& back() const { return to_world_[2]; }
 
     /// Half the height of the smallest orthographic view through `target` that contains the subject.
     double ymag(const DVec3& target) const {
@@ -124,7 +133,7 @@ public:
         for (int axis = 0; axis < 2; ++axis) {
             back_end = std::max(back_end, width(axis, steps_) / (2 * slopes_[axis]));
         }
-        return axes_ * DVec3(middle(0, back_end), middle(1, back_end), back_end);
+        return to_world_ * DVec3(middle(0, back_end), middle(1, back_end), back_end);
     }
 
 private:
@@ -153,7 +162,9 @@ private:
         return glm::mix(offset(step - 1), offset(step), drop > 0 ? std::clamp(excess(step - 1) / drop, 0.0, 1.0) : 1.0);
     }
 
+    /// A point's coordinates are its dot products with these. Under a shifted lens they are sheared.
     glm::dmat3 axes_;
+    glm::dmat3 to_world_;
     size_t steps_;
     glm::dvec2 shape_;   ///< Half the width and height to be filled, in half heights of the picture.
     glm::dvec2 slopes_;  ///< The same as tangents.
@@ -197,6 +208,22 @@ DVec3 Camera::to_world(const DVec3& direction) const {
     return glm::normalize(glm::dquat(rotation)) * direction;
 }
 
+DVec3 Camera::forward() const {
+    return glm::normalize(to_world({shift_of(lens), -1.0}));
+}
+
+Camera Camera::upright(const DVec3& up) const {
+    if (lens.orthographic) {
+        return *this;
+    }
+    const double pitch =
+        std::asin(std::clamp(glm::dot(to_world({0, 0, -1}), scene::unit_direction(up, "up")), -1.0, 1.0));
+    const double removed = std::copysign(std::min(std::abs(pitch), std::numbers::pi - 2 * std::abs(pitch)), pitch);
+    Camera level{position, Quat(glm::dquat(rotation) * glm::angleAxis(-removed, DVec3(1, 0, 0))), lens};
+    level.lens.shift.y += static_cast<float>(0.5 * std::tan(removed) / std::tan(0.5 * lens.yfov));
+    return level;
+}
+
 Camera Camera::look_at(const DVec3& eye, const DVec3& target, const DVec3& up, const Lens& lens) {
     const DVec3 back = scene::unit_direction(eye - target, "the way from the target to the eye");
     return {eye, Quat(glm::quat_cast(orientation(back, scene::unit_direction(up, "up")))), lens};
@@ -206,7 +233,8 @@ Camera Camera::framing(const Subject& subject, float aspect, const Lens& lens, c
     const glm::dvec2 usual = framing.azimuth && framing.elevation ? glm::dvec2(0.0) : usual_angles(subject);
     const double azimuth = framing.azimuth ? exact_angle(*framing.azimuth) : usual.x;
     const double elevation = framing.elevation ? exact_angle(*framing.elevation) : usual.y;
-    return turned_to(subject, azimuth, elevation, lens).zoomed_to(subject, aspect, framing.fill);
+    const Camera turned = turned_to(subject, azimuth, elevation, lens);
+    return (framing.upright ? turned.upright(subject.up()) : turned).zoomed_to(subject, aspect, framing.fill);
 }
 
 Camera Camera::zoomed_to(const Subject& subject, float aspect, float fill) const {

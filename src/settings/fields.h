@@ -45,6 +45,8 @@ SettingValue read(const Setting& setting, const T& field) {
         return shortest_in_unit(setting, field);
     } else if constexpr (std::is_arithmetic_v<T>) {
         return static_cast<double>(field) / setting.scale();
+    } else if constexpr (std::is_same_v<T, Vec2>) {
+        return Numbers{shortest_in_unit(setting, field.x), shortest_in_unit(setting, field.y)};
     } else if constexpr (std::is_same_v<T, Size>) {
         return Numbers{static_cast<double>(field.width), static_cast<double>(field.height)};
     } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
@@ -78,6 +80,8 @@ void write(const Setting& setting, T& field, const SettingValue& value) {
         field = static_cast<T>(word ? std::ranges::find(words, *word) - words.begin() : std::get<bool>(value));
     } else if constexpr (std::is_arithmetic_v<T>) {
         field = static_cast<T>(std::get<double>(value) * setting.scale());
+    } else if constexpr (std::is_same_v<T, Vec2>) {
+        field = glm::dvec2(std::get<Numbers>(value)[0], std::get<Numbers>(value)[1]) * setting.scale();
     } else if constexpr (std::is_same_v<T, Size>) {
         const auto& sides = std::get<Numbers>(value);
         field = {static_cast<uint32_t>(sides[0]), static_cast<uint32_t>(sides[1])};
@@ -102,15 +106,17 @@ inline constexpr SettingField environment_field{
     "panorama",
     [](const Setting& setting, const Request& request) {
         const Environment& light = request.look.environment;
-        return request.panorama.empty() && !light.image() ? setting.word(light.shines() ? 0 : 1)
+        return request.panorama.empty() && !light.image() ? setting.word(light.kind())
                                                           : read(setting, request.panorama);
     },
     [](const Setting&, Request& request, const SettingValue& value) {
         const auto& name = std::get<std::string>(value);
-        const bool is_file = name != "studio" && name != "none";
+        const bool is_file = name != "studio" && name != "sky" && name != "none";
         request.panorama = is_file ? name : "";
         if (!is_file) {
-            request.look.environment = name == "studio" ? Environment::studio() : Environment::none();
+            request.look.environment = name == "studio" ? Environment::studio()
+                                       : name == "sky"  ? Environment::sky()
+                                                        : Environment::none();
         }
     }};
 

@@ -15,6 +15,22 @@ namespace {
 constexpr int settings_version = 1;
 constexpr uint64_t max_settings_bytes = 64 << 20;
 
+/// A keyframe may be written as an object, whose members are those of its text.
+std::string keyframe_text(asset::Json object) {
+    std::string words;
+    for (const asset::Json member : object.members()) {
+        words += text(" {}=", member.key());
+        if (member.is(asset::Token::Kind::Array)) {
+            DVec3 point;
+            member.numbers(std::span(&point.x, 3));
+            words += settings::point_text(point);
+        } else {
+            words += settings::number_text(member.number());
+        }
+    }
+    return words.erase(0, 1);
+}
+
 SettingValue value_of(asset::Json json, const Setting& setting) {
     using enum asset::Token::Kind;
     if (!json.is(Array)) {
@@ -30,7 +46,8 @@ SettingValue value_of(asset::Json json, const Setting& setting) {
     }
     std::vector<std::string> items;
     for (const asset::Json item : json.elements()) {
-        items.emplace_back(item.string());
+        const bool is_keyframe = setting.type.kind == SettingType::Kind::Keyframes && item.is(Object);
+        items.push_back(is_keyframe ? keyframe_text(item) : std::string(item.string()));
     }
     return items;
 }
@@ -89,7 +106,8 @@ std::string json_of(const Setting& setting, const SettingValue& value) {
     if (texts.empty() || std::holds_alternative<double>(value)) {
         return texts.empty() ? "null" : texts[0];
     }
-    return setting.type.kind == Point || setting.type.kind == Direction ? "[" + texts[0] + "]" : json_string(texts[0]);
+    const SettingType::Kind kind = setting.type.kind;
+    return kind == Point || kind == Direction || kind == Angles ? "[" + texts[0] + "]" : json_string(texts[0]);
 }
 
 std::string_view settings_text(const Bytes& bytes) {

@@ -9,6 +9,7 @@
 #include "asset/json/json.h"
 #include "base/text.h"
 #include "settings/cuts.h"
+#include "settings/keyframes.h"
 #include "settings/text.h"
 
 namespace bindery {
@@ -53,6 +54,11 @@ Parsed parse_vector(const SettingType& type, const SettingValue& given) {
     const char separator = type.kind == Size ? 'x' : ',';
     const std::vector<double> numbers =
         parse_numbers(as_text(given, separator), separator).value_or(std::vector<double>());
+    if (type.kind == Angles) {
+        const bool fits =
+            numbers.size() == 2 && std::abs(numbers[0]) <= 360 && numbers[1] >= type.min && numbers[1] <= type.max;
+        return fits ? Parsed(numbers) : std::nullopt;
+    }
     const SettingType range = type.kind == Color ? SettingType{Number, "", 0, 255} : type;
     const bool fits = type.kind == Point || type.kind == Direction ||
                       std::ranges::all_of(numbers, [&](double number) { return is_in_range(range, number); });
@@ -76,6 +82,7 @@ Parsed parse_list(const SettingType& type, const SettingValue& given) {
         return type.kind == WordSet                   ? lists(type.words, item)
                : type.kind == PartColors              ? parse_part_color(item).has_value()
                : type.kind == SettingType::Kind::Cuts ? parse_cuts(item).has_value()
+               : type.kind == Keyframes               ? parse_keyframe(item).has_value()
                                                       : !item.empty();
     };
     return std::ranges::all_of(items, is_valid) ? Parsed(items) : std::nullopt;
@@ -176,6 +183,11 @@ std::string Setting::expected() const {
             return "three numbers, such as 0,1.5,-4";
         case Direction:
             return "a direction, such as 0,0,1";
+        case Angles:
+            return text("an azimuth within 360 degrees of 0 and an elevation from {} to {}, such as -35,40", type.min,
+                        type.max);
+        case Keyframes:
+            return "a keyframe such as 'time=2 eye=0,1,4', which may go on with ' target=0,1,0' and ' fov=40'";
         case Size:
             return "WxH, each " + settings::describe_range(type);
         case Name:
@@ -227,11 +239,15 @@ std::string Setting::property() const {
 }
 
 double Setting::scale() const {
-    return type.unit == "DEGREES" ? std::numbers::pi / 180 : type.unit == "MB" ? 1024.0 * 1024.0 : 1.0;
+    const bool is_angle = type.unit == "DEGREES" || type.kind == SettingType::Kind::Angles;
+    return is_angle ? std::numbers::pi / 180 : type.unit == "MB" ? 1024.0 * 1024.0 : 1.0;
 }
 
 bool Setting::has_effect(const Request& request) const {
-    const auto is_on = [&](std::string_view other) { return find(other).get(request) != find(other).default_value(); };
+    const auto is_on = [&](std::string_view other) {
+        const SettingValue value = find(other).get(request);
+        return std::holds_alternative<bool>(value) ? std::get<bool>(value) : value != find(other).default_value();
+    };
     return details.needs.empty() || std::ranges::any_of(settings::split(details.needs, '|'), is_on);
 }
 
@@ -250,6 +266,10 @@ void check_ranges(const Look& look) {
         if (number != nullptr && !settings::is_in_range(setting.type, *number) && value != setting.default_value()) {
             fail(ErrorCode::InvalidArgument, "{} is {:.7g}; expected {}", setting.field.member,
                  *number * setting.scale(), settings::describe_range(setting.type, setting.scale()));
+        }
+        if (setting.type.kind == SettingType::Kind::Angles && !setting.parse(value)) {
+            fail(ErrorCode::InvalidArgument, "{} is {} in degrees; expected {}", setting.field.member,
+                 settings::as_text(value), setting.expected());
         }
     }
 }

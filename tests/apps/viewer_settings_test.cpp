@@ -34,12 +34,26 @@ TEST_F(ViewerLogic, ASavedViewGivesAJobTheSameCameraLookAndParts) {
         Stage fresh = machine();
         RenderJob job(fresh, saved.settings.applied_to({}));
         expect_same_rays({job.camera, job.size}, viewer.view().projection);
-        job.look.trace.up = viewer.view().look.trace.up;
         EXPECT_EQ(job.look, viewer.view().look);
         EXPECT_FALSE(fresh.scene.visible(fresh.scene.find("Base")));
         EXPECT_TRUE(Parts(fresh.scene).ghosted(fresh.scene.find("Outlet valve")));
         EXPECT_FALSE(Parts(fresh.scene).ghosted(fresh.scene.find("Inlet valve")));
     }
+}
+
+TEST_F(ViewerLogic, AnUprightViewIsTheOneThatAJobDraws) {
+    const Settings settings = settings_of({{"upright", true}, {"shift", 0.1}, {"ground", true}, {"env", "sky"}});
+    viewer.start(settings);
+    Stage framed = machine();
+    const RenderJob first(framed, settings.applied_to({}), viewer.view().projection.size);
+    expect_same_rays({first.camera, first.size}, viewer.view().projection);
+
+    editor().free_camera().orbit({0.4F, 0.2F});
+    const app::Projection shown = viewer.view().projection;
+    EXPECT_NEAR(shown.camera.to_world({0, 1, 0}).y, 1, 1e-6);
+    Stage placed = machine();
+    const RenderJob second(placed, viewer.saved_view().settings.applied_to({}));
+    expect_same_rays({second.camera, second.size}, shown);
 }
 
 TEST_F(ViewerLogic, ARefittedViewKeepsOnlyItsDirection) {
@@ -61,7 +75,7 @@ TEST_F(ViewerLogic, ACopiedCommandQuotesNamesAndSaysWhatItCannotHold) {
 
 TEST_F(ViewerLogic, OpeningASavedViewUndoesAllLaterEdits) {
     const TempDir folder;
-    viewer.start(settings_of({{"hide", "Base"}, {"ao", true}}));
+    viewer.start(settings_of({{"hide", "Base"}, {"ao", false}}));
     editor().free_camera().orbit({1.0F, 0.2F});
     const app::View before = viewer.view();
     viewer.saved_view().settings.save(folder.path() / "view.json");
@@ -85,10 +99,10 @@ TEST_F(ViewerLogic, ASettingChangesNothingElse) {
     editor().free_camera().orbit({1.0F, 0.2F});
     parts().set_visible(scene().find_all("Inlet*"), false);
     const app::View before = viewer.view();
-    viewer.configure(settings_of({{"ao", true}, {"highlight", "Pump"}, {"azimuth", 90.0}}));
+    viewer.configure(settings_of({{"ao", false}, {"highlight", "Pump"}, {"azimuth", 90.0}}));
     expect_same_rays(viewer.view().projection, before.projection);
     EXPECT_EQ(viewer.view().look.section, before.look.section);
-    EXPECT_TRUE(viewer.view().look.ambient_occlusion.enabled);
+    EXPECT_FALSE(viewer.view().look.ambient_occlusion.enabled);
     EXPECT_FALSE(parts().visible(scene().find("Inlet valve")));
     EXPECT_EQ(parts().selection(), scene().find_all("Pump"));
     viewer.configure(settings_of({{"ao", {}}, {"section", {}}}));

@@ -11,7 +11,7 @@ from desktop import DANGER, MARKER, OUTLINE, Desktop, Program, changed, count, m
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 SIZE = (800, 560)
 SIDEBAR = 224
-SAVE_BUTTON = (635, 350)
+SAVE_BUTTON = (635, 416)
 OPTIONS = ("--tonemap", "none", "--env", "none", "--msaa", "1")
 AWKWARD_NAME = "%s%n ## red"
 
@@ -58,6 +58,11 @@ def squares(**changes):
 
 def shown(picture):
     return {color for color in (RED, GREEN, BLUE, WHITE) if count(picture, color, 2) > 1000}
+
+
+def is_sharp(picture):
+    """A view that has just changed may be drawn smaller at first, and stretched."""
+    return np.count_nonzero(picture[..., 1] - picture[..., [0, 2]].max(axis=2) > 100) == count(picture, GREEN)
 
 
 def start(desktop, size, *options):
@@ -174,7 +179,7 @@ class Cad(unittest.TestCase):
         viewer = start(desktop, SIZE, "--hide", "blue", "--view", "front", "--ortho")
         viewer.until_picture("no blue", lambda now: shown(now) == {RED, GREEN})
         viewer.press("u", "1")
-        first = viewer.until_picture("all", lambda now: shown(now) == {RED, GREEN, BLUE})
+        first = viewer.until_picture("all", lambda now: shown(now) == {RED, GREEN, BLUE} and is_sharp(now))
 
         viewer.press("m")
         for color in (RED, BLUE):

@@ -57,7 +57,7 @@ class Reading(InFolder):
             ({"distortion_params": [0, 0.1, 0, 0]}, "/distortion_params/1"),
             ({"k6": 0.1}, "/k6"),
             ({"is_fisheye": True}, "/is_fisheye"),
-            ({"cx": 3}, "/cx"),
+            ({"cx": 3}, "/frames/0/w"),
             ({"w": 47.5, "h": 32}, "/w"),
             ({"camera_angle_x": 1, "camera_angle_y": 1}, "/camera_angle_y"),
             ({"frames": [by_columns]}, "/frames/0/transform_matrix/3/2"),

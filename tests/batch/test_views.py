@@ -55,6 +55,20 @@ class Views(InFolder):
         np.testing.assert_allclose(away / np.linalg.norm(away[0]), expected, atol=1e-6)
         self.assertEqual(sorted(self.records()["m.glb"]["outputs"]), sorted(self.files()))
 
+    def test_upright_views_record_their_principal_point_and_can_be_read_back(self):
+        self.batch("m.glb", "--views", "3", "--upright", *AOVS)
+        self.check_surfaces()
+        first = self.frames()
+        for frame in first:
+            self.assertAlmostEqual(frame["transform_matrix"][1][1], 1, places=6)
+            self.assertLess(frame["cy"], frame["h"] / 4)
+        self.write("c.json", (self.model / "transforms.json").read_bytes())
+        self.batch("m.glb", "--cameras", "c.json", *AOVS)
+        self.check_surfaces()
+        np.testing.assert_allclose(
+            [frame["cy"] for frame in self.frames()], [frame["cy"] for frame in first], atol=1e-4
+        )
+
     def test_a_sphere_follows_its_seed_and_its_cameras_can_be_read_back(self):
         sphere = ("m.glb", "--views", "40", "--layout", "sphere", "--normalize")
         self.batch(*sphere, "--seed", "1")
@@ -89,7 +103,7 @@ class Views(InFolder):
             ({"frames": [{"eye": [0, 0, 0]}]}, "/frames/0"),
             ({"frames": [{"transform_matrix": np.diag([2, 2, 2, 1]).tolist()}]}, "/frames/0/transform_matrix"),
             ({"frames": [eye], "k1": 0.1}, "/k1"),
-            ({"frames": [eye], "w": 64, "h": 64, "cx": 20}, "/cx"),
+            ({"frames": [eye], "w": 64, "h": 64, "cx": "left"}, "/cx"),
             ({"frames": [eye], "fl_y": 50}, "/frames/0/h"),
             ({"frames": [eye], "camera_model": "OPENCV_FISHEYE"}, "/camera_model"),
         ):
@@ -135,4 +149,6 @@ class Views(InFolder):
         heights = [np.nonzero(read_exr(self.folder / f"a-000{i}.id.exr")["Y"] == 2)[0] for i in range(4)]
         self.assertTrue((np.diff([rows.mean() for rows in heights]) < -3).all())
         self.assertGreater(heights[-1].min(), 0)
-        self.assertIn("--turntable or --animation", self.bindery("render", "--frames", "9", "-o", "a.png", status=2))
+        self.assertIn(
+            "--turntable, --keyframe or --animation", self.bindery("render", "--frames", "9", "-o", "a.png", status=2)
+        )

@@ -2,7 +2,7 @@ find_package(RapidJSON REQUIRED)
 
 bindery_test(cli
     SOURCES drawing_test.cpp paint_test.cpp parts_test.cpp program.cpp refusal_test.cpp report_test.cpp
-            settings_test.cpp
+            settings_test.cpp video_test.cpp
     LIBRARIES bindery::scene)
 target_include_directories(cli_tests SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_compile_definitions(cli_tests PRIVATE BINDERY_PROGRAM="$<TARGET_FILE:bindery>")

@@ -46,12 +46,23 @@ class Pictures(InFolder):
         self.renderer.render(Scene(), FRONT, 16, PLAIN)
         self.assertEqual((first[8, 8].tolist(), first[0, 0].tolist()), (ORANGE, [0, 0, 0, 0]))
 
+    def test_daylight_matches_the_command(self):
+        model, picture = self.folder / "square.gltf", self.folder / "sunny.png"
+        model.write_bytes(square())
+        options = "--size 48x48 --env sky --sun 60,30 --ground --ground-strength 0.5 --upright --white-balance 5000"
+        subprocess.run([os.environ["BINDERY"], "render", model, "-o", picture, *options.split()], check=True)
+        scene, ground = Scene(model), bindery.Ground(strength=0.5)
+        look = Look(environment="sky", sun=np.radians([60, 30]), ground=ground, white_balance=5000)
+        camera = scene.framing(upright=True, look=look)
+        np.testing.assert_array_equal(self.renderer.render(scene, camera, 48, look), bindery.load_image(picture))
+        self.assertLess(camera.intrinsics(48)[1, 2], 10, "the horizon is high in the picture")
+
     def test_tracing_matches_the_command_and_can_be_interrupted(self):
         model, picture = self.folder / "square.gltf", self.folder / "traced.png"
         model.write_bytes(square())
         options = "--size 24x24 --trace 5 --seed 3 --ground"
         subprocess.run([os.environ["BINDERY"], "render", model, "-o", picture, *options.split()], check=True)
-        scene, look = Scene(model), Look(trace=bindery.Trace(5, seed=3, ground=True))
+        scene, look = Scene(model), Look(ground=True, trace=bindery.Trace(5, seed=3))
         self.renderer.render(scene, size=24, look=Look(trace=1))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell turns it off for jobs in the background
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()

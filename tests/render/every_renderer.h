@@ -12,7 +12,7 @@ protected:
     static bool traces() { return std::string_view(GetParam().name) == tracer.name; }
 
     static Image render(const Scene& scene, const Camera& camera, Size size, Look look, uint32_t traced_samples = 4) {
-        look.trace.samples = traces() ? traced_samples : 0;
+        look.trace = {.samples = traces() ? traced_samples : 0, .denoise = false};
         return renderer().render(scene, camera, size, look);
     }
 };

@@ -134,7 +134,8 @@ TEST_P(Marks, OneNodeHasLinesAtStepsAndAtBendsBeyondTheCreaseAngle) {
     }
 }
 
-const Material matte{.base_color = {0.5F, 0.5F, 0.5F, 1}, .metallic = 0};
+/// Too dark to bounce much light.
+const Material matte{.base_color = {0.02F, 0.02F, 0.02F, 1}, .metallic = 0};
 
 /// For each pixel, the share of its light that ambient occlusion leaves.
 std::vector<float> openness(Renderer& renderer, const Scene& scene, const Camera& camera, Size picture = size) {
@@ -183,6 +184,17 @@ TEST_P(Marks, ARightAngledCornerTendsToOneHalf) {
             }
         }
     }
+}
+
+// Under an even sky, a white corner is as bright as the sky.
+TEST(AmbientOcclusion, LeavesAWhiteCornerNearlyWhite) {
+    Scene scene;
+    const Material paper{.metallic = 0};
+    add(scene, quad({-99, 0, 99}, {99, 0, 99}, {99, 0, 0}, {-99, 0, 0}), paper);
+    add(scene, rectangle({-99, 0}, {99, 99}), paper);
+    const float darkest = std::ranges::min(openness(renderer_for(), scene, Camera::look_at({0, 3, 4}, {0, 0, 0})));
+    EXPECT_GT(darkest, 0.87F);
+    EXPECT_LT(darkest, 0.99F);
 }
 
 // In a large picture, occlusion is found for one pixel in four.

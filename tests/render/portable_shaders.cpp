@@ -40,7 +40,7 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         render::Context context(device, options);
         render::FrameGraph graph(context);
         graph.set_up(scene, camera, {}, {.view = device.default_texture(gpu::DefaultTexture::Black)});
-        graph.set_up(scene, camera, {.environment = uniform_sky(1)}, {.aovs = {.depth = true}});
+        graph.set_up(scene, camera, {.environment = Environment::sky(), .ground = {true}}, {.aovs = {.depth = true}});
         graph.set_up(scene, camera, {.ambient_occlusion = {true}, .section = {{SectionPlane{}}}, .edges = {true}}, {});
         Layer layer;
         graph.set_up(scene, camera, {}, {.layer = &layer});

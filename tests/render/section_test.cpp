@@ -203,6 +203,8 @@ TEST(Looks, NumbersOutOfRangeAreRefused) {
                                       {"edges.width is 9", {.edges = {.width = 9}}},
                                       {"crease_angle is 0", {.edges = {.crease_angle = 0}}},
                                       {"radius", {.ambient_occlusion = {.radius = 0}}},
+                                      {"up", {.up = DVec3(0)}},
+                                      {"sun", {.sun = Vec2(0, -1)}},
                                       {"highlight", {.highlight = {.width = NAN}}},
                                       {"ghost_opacity is 2", {.ghost_opacity = 2}}}) {
         const Look& refused = look;

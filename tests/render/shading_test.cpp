@@ -42,7 +42,7 @@ TEST(Shading, PassesTheWhiteFurnaceTest) {
         }
     }
     const Size size{steps * cell, static_cast<uint32_t>(finishes.size()) * cell};
-    const Look look{.environment = uniform_sky(0.8F), .tone_map = ToneMap::None};
+    const Look look{.environment = uniform_sky(0.8F), .tone_map = ToneMap::None, .ambient_occlusion = {false}};
     const Image image = renderer_for().render(scene, pixel_camera(size), size, look);
     EXPECT_GT(coverage(image), 0.6);
     for (uint32_t y = 0; y < size.height; ++y) {

@@ -23,7 +23,8 @@ TEST(SettingsTable, NamesAreDistinctAndReferToEachOther) {
     for (const Setting& setting : Setting::all()) {
         EXPECT_TRUE(names.insert(setting.name).second) << setting.name;
         EXPECT_TRUE(members.insert(setting.field.member).second) << setting.name;
-        EXPECT_EQ(setting.has_effect({}), setting.details.needs.empty()) << setting.name;
+        EXPECT_EQ(setting.has_effect({.look = {.ambient_occlusion = {false}}}), setting.details.needs.empty())
+            << setting.name;
         const std::string_view excludes = setting.details.excludes;
         const auto is_excluded = [&](const Setting& other) {
             return ("|" + std::string(excludes) + "|").find("|" + std::string(other.name) + "|") != std::string::npos;

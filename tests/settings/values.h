@@ -23,7 +23,7 @@ inline std::string random_text(const Setting& setting, std::mt19937& random) {
             return digit();
         case Number: {
             const double low = std::ceil(8 * std::max(setting.type.min, -100.0));
-            const double high = std::floor(8 * std::min(setting.type.max, 100.0));
+            const double high = std::floor(8 * std::min(setting.type.max, std::max(setting.type.min, 0.0) + 100));
             return std::to_string((low + static_cast<double>(below(static_cast<size_t>(high - low) + 1))) / 8);
         }
         case Color:
@@ -31,6 +31,10 @@ inline std::string random_text(const Setting& setting, std::mt19937& random) {
         case Point:
         case Direction:
             return "-0." + digit() + ",0," + digit() + "e3";
+        case Angles:
+            return "-" + digit() + "0.5," + digit();
+        case Keyframes:
+            return "time=" + digit() + " eye=0,-1.5," + digit();
         case Size:
             return digit() + "x" + digit() + "00";
         case PartColors:

@@ -203,12 +203,12 @@ TEST(LightTransport, TheGroundShowsOnlyTheShadow) {
         // Turned, so that its box reaches well below it.
         add(scene, sphere(32), matte(0), {.translation = up, .rotation = Quat(Vec3(0.6F, 0.5F, 0.7F))});
         Look look = traced(256, uniform_sky(1));
-        look.trace.ground = true;
-        look.trace.up = up;
-        for (const double x : {1.0, 2.0, 300.0}) {
-            const Vec4 color = probe(scene, DVec3(x + 1, 0, 0) + 0.2 * up, {x, 0, 0}, look);
-            EXPECT_NEAR(color.a, std::pow(1 + x * x, -1.5), 0.008) << x;
-            EXPECT_EQ(Vec3(color), Vec3(0));
+        look.ground.enabled = true;
+        look.up = up;
+        look.background = Background::Sky;  // The shadow then goes to the picture's edges.
+        for (const double x : {0.5, 1.0, 300.0}) {
+            const Vec4 color = probe(scene, DVec3(x + 1, 0, 0) + 0.05 * up, {x, 0, 0}, look);
+            EXPECT_NEAR(1 - color.r, std::pow(1 + x * x, -1.5), 0.008) << x;
         }
     }
 }

@@ -25,8 +25,11 @@ inline Material matte(float albedo, const Vec3& emission = Vec3(0)) {
     return {.base_color = Vec4(Vec3(albedo), 1), .metallic = 0, .emissive = emission, .specular = 0};
 }
 
+/// Every pixel takes all the samples, and is left raw.
 inline Look traced(uint32_t samples, Environment environment = Environment::none()) {
-    return {.environment = std::move(environment), .tone_map = ToneMap::None, .trace = {.samples = samples}};
+    return {.environment = std::move(environment),
+            .tone_map = ToneMap::None,
+            .trace = {.samples = samples, .denoise = false, .adaptive = false}};
 }
 
 /// Linear and premultiplied.

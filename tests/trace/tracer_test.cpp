@@ -183,7 +183,8 @@ TEST(Tracer, DrawsALargePictureInTiles) {
     look.trace.samples = 2;
     const Image image = renderer.render(scene, pixel_camera(size), size, look);
     EXPECT_EQ(renderer.stats().tiles, 2U);
-    EXPECT_EQ(renderer.stats().rays, size.width * size.height);
+    // The tiles share a column of blocks, 16 pixels wide.
+    EXPECT_EQ(renderer.stats().rays, (size.width + 16) * size.height);
     EXPECT_GT(psnr(image, renderer_for().render(scene, pixel_camera(size), size, plain_look())), 60);
 }
 
@@ -212,7 +213,7 @@ TEST(Tracer, ASeedFixesThePictureHoweverItIsReached) {
     const Camera camera = Camera::framing(scene.bounds(), 1);
     Renderer& renderer = renderer_for();
     const auto draw = [&](uint32_t samples, uint32_t seed) {
-        const Look look{.trace = {.samples = samples, .seed = seed, .ground = true}};
+        const Look look{.ground = {true}, .trace = {.samples = samples, .seed = seed}};
         return renderer.render(scene, camera, {30, 30}, look).pixels;
     };
     const auto at_once = draw(12, 1);
@@ -230,6 +231,13 @@ TEST(Tracer, ASeedFixesThePictureHoweverItIsReached) {
     const auto smaller = draw(13, 1);
     draw(1, 2);
     EXPECT_EQ(draw(13, 1), smaller);
+
+    // Across the stages of adaptive sampling.
+    draw(40, 1);
+    draw(64, 1);
+    const auto in_stages = draw(70, 1);
+    draw(1, 2);
+    EXPECT_EQ(draw(70, 1), in_stages);
 }
 
 TEST(Tracer, WorksInSlicesAndCanBeAbandoned) {
@@ -252,7 +260,7 @@ TEST(Tracer, WorksInSlicesAndCanBeAbandoned) {
 }
 
 TEST(Tracer, ShowsTheBackgroundOfAnEmptyScene) {
-    Look look{.background = Background::Sky, .trace = {.samples = 2, .ground = true}};
+    Look look{.background = Background::Sky, .ground = {true}, .trace = {.samples = 2}};
     const Image image = renderer_for().render(scene_of_every_layer(), {}, {16, 16}, look);
     look.trace = {};
     EXPECT_EQ(image.pixels, renderer_for().render(Scene(), {}, {16, 16}, look).pixels);
@@ -265,7 +273,6 @@ TEST(Tracer, RefusesWhatItCannotDo) {
     };
     EXPECT_TRUE(refuses(instanced, {.samples = 1}, "gpu binding"));
     EXPECT_TRUE(refuses(compute, {.samples = Trace::max_samples + 1}, "samples is 1048577"));
-    EXPECT_TRUE(refuses(compute, {.samples = 1, .up = DVec3(0)}, "normal"));
 }
 
 TEST(Tracer, FillsALayerWithDepths) {

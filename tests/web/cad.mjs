@@ -27,7 +27,8 @@ test("the module's calls for CAD", (context) =>
     await context.test("a trace is refined to the native picture, and then nothing is drawn", async () => {
       const counts = await call(`const counts = new Set();
         viewer.addEventListener("state", () => counts.add(viewer.state.frame.samples));
-        await viewer.setTrace({enabled: true, samples: 2, ground: true});
+        await viewer.setLook({ground: true});
+        await viewer.setTrace({enabled: true, samples: 2});
         await viewer.capture();
         return [...counts];`);
       assert.deepEqual(counts, [0, 1, 2]);

@@ -77,7 +77,7 @@ test("settings in the module and on the element", (context) =>
         viewer.setLens({ orthographic: true }), viewer.setTrace({ samples: 9, seed: 3 })])`);
       const now = await saved();
       assert.deepEqual([now.background, now.shadows, now["ghost-opacity"], now.ortho], ["#ff0010", false, 0.5, true]);
-      assert.deepEqual(await page.evaluate("viewer.state.trace"), { enabled: false, samples: 9, ground: false, seed: 3 });
+      assert.deepEqual(await page.evaluate("viewer.state.trace"), { enabled: false, samples: 9, denoise: true, adaptive: true, aperture: 0, focus: "auto", seed: 3 });
     });
   }));
 

@@ -20,6 +20,7 @@ BUILT_IN = (
     "font-ttf-noto-emoji",
     "glm",
     "nanobind",
+    "openimagedenoise",
     "rapidjson",
     "rust-std",
     "unicode-cldr",

@@ -9,7 +9,7 @@ from pathlib import Path
 from licences import ROOT, CondaRecords
 
 # Compiled into the WebAssembly modules, or copied beside them.
-BUILT_IN = ("emoji", "fast_float", "fmt", "glm", "rapidjson", "unicode-cldr", "webgpu-headers")
+BUILT_IN = ("emoji", "fast_float", "fmt", "glm", "openimagedenoise", "rapidjson", "unicode-cldr", "webgpu-headers")
 # Emscripten's runtime and system libraries, by their paths in its root.
 EMSCRIPTEN = {
     "emscripten": "LICENSE",

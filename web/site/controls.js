@@ -2,7 +2,7 @@
 import { fromHex, make, show, toHex } from "./dom.js";
 import { CONTROLS } from "./settings.js";
 
-const UNITS = { DEGREES: "°", PIXELS: " px" };
+const UNITS = { DEGREES: "°", KELVIN: " K", PIXELS: " px" };
 
 /** Each maker returns its rows, and `update(value, automatic)`, which shows a value. `change` sends the user's. */
 const row = (label, control) => make("label", {}, label, control);
@@ -61,7 +61,26 @@ function slider({ label, kind, unit, min, max, words }, change) {
   return { rows: [make("label", { className: "slider" }, label, readout, input), ...(automatic[0]?.rows ?? [])], update };
 }
 
-const MAKERS = { flag: checkbox, switch: checkbox, word: menu, path, color, number: slider, integer: slider };
+/** A checkbox for whether they are given, and a slider for each. */
+function angles(control, change) {
+  let given = [-35, 40];
+  const toggle = checkbox(control, (isOn) => change(isOn ? given : null));
+  const sliders = [
+    { label: "Azimuth", min: -180, max: 180 },
+    { label: "Elevation", min: control.min, max: control.max },
+  ].map((range, i) => slider({ ...range, kind: "integer", unit: "DEGREES", words: [] }, (angle) => change(given.with(i, angle))));
+  function update(value) {
+    given = value ?? given;
+    toggle.update(value !== null);
+    for (const [i, each] of sliders.entries()) {
+      each.update(given[i]);
+      each.rows[0].hidden = value === null;
+    }
+  }
+  return { rows: [...toggle.rows, ...sliders.flatMap(({ rows }) => rows)], update };
+}
+
+const MAKERS = { flag: checkbox, switch: checkbox, word: menu, path, color, angles, number: slider, integer: slider };
 
 /**
  * Fills `parent` with the controls of a group of settings. `change(control, value)` sends what the user chose.
@@ -77,7 +96,7 @@ export function addControls(view, parent, group, valueOf, change) {
     view.addEventListener("state", () => {
       const value = valueOf(control, view.state);
       box.hidden = value === undefined;
-      if (!box.hidden) update(value, view.state.frame.exposure);
+      if (!box.hidden) update(value, view.state.frame[control.name]); // what "auto" stands for
     });
   }
 }

@@ -116,7 +116,7 @@ export class BinderyViewerElement extends Base {
 
   #applyEnvironment(viewer) {
     const environment = this.getAttribute("environment") ?? "studio";
-    return ["studio", "none"].includes(environment) ? viewer.setLook({ environment }) : viewer.open(environment);
+    return ["studio", "sky", "none"].includes(environment) ? viewer.setLook({ environment }) : viewer.open(environment);
   }
 
   /** Returns a list of no call or one, which sends the attributes that `isWanted`. The module checks their text. */

@@ -118,6 +118,7 @@ export interface State {
     | "reducedImages"
     | "droppedLevels"
     | "exposure"
+    | "focus"
     | "samples",
     number
   >;
@@ -158,7 +159,11 @@ export interface Settings {
   "ortho"?: boolean | string | null;
   /** The vertical field of view (40, or the camera's own). A number from 0.001 to 179.999, in degrees. */
   "fov"?: number | string | null;
-  /** Which way is up (0,1,0). */
+  /** Keep verticals vertical, by levelling the camera and shifting its lens. */
+  "upright"?: boolean | string | null;
+  /** Shift a perspective lens upwards, by this much of the picture's height. A number from -4 to 4. */
+  "shift"?: number | string | null;
+  /** Which way is up, for the camera, the environment and the ground (0,1,0). */
   "up"?: Vec3 | string | null;
   /** From the model's front towards its right (24 to 50, by its shape; for a ring, 0). A number from -360 to 360, in degrees. */
   "azimuth"?: number | string | null;
@@ -168,18 +173,30 @@ export interface Settings {
   "fill"?: number | string | null;
   /** Frame without a sky dome, a vast ground and strays, or with them. */
   "frame"?: "subject" | "all" | string | null;
-  /** Image-based light; a file is an equirectangular .hdr or .exr. */
-  "env"?: "studio" | "none" | string | null;
-  /** Turns the environment about +Y, anticlockwise from above. A number from -360 to 360, in degrees. */
+  /** Image-based light; sky is a clear day, and a file is an equirectangular .hdr or .exr. */
+  "env"?: "studio" | "sky" | "none" | string | null;
+  /** Turns the environment and the sun, anticlockwise from above. A number from -360 to 360, in degrees. */
   "env-rotation"?: number | string | null;
+  /** Where the sky's sun is (-35,40); any other environment gains one. The azimuth goes from +Z towards +X. */
+  "sun"?: Vec2 | null | string;
+  /** A factor on that sun's light. A number from 0 to 1000. */
+  "sun-strength"?: number | string | null;
+  /** Its diameter, which widens penumbras. A number from 0 to 20, in degrees. */
+  "sun-size"?: number | string | null;
   /** What lies behind the model; sky shows the environment. */
   "background"?: "transparent" | "sky" | Vec3 | string | null;
   /** How light becomes colour; neutral is Khronos PBR Neutral. */
   "tonemap"?: "neutral" | "aces" | "agx" | "none" | string | null;
   /** A linear factor; auto is 1 unless the picture would be burnt out or, when traced, nearly black. Either auto or a number above 0. */
   "exposure"?: "auto" | number | string | null;
-  /** From the file's punctual lights. */
+  /** The colour temperature of the light that comes out white; lower makes the picture bluer. A number from 2000 to 15000. */
+  "white-balance"?: number | string | null;
+  /** From the sun and the file's punctual lights. */
   "shadows"?: boolean | string | null;
+  /** Add a floor that shows only the shadows on it. */
+  "ground"?: boolean | string | null;
+  /** A factor on the opacity of those shadows. A number from 0 to 4. */
+  "ground-strength"?: number | string | null;
   /** Draw silhouettes, creases and borders between parts. */
   "edges"?: boolean | string | null;
   /** The colour of edges. */
@@ -206,8 +223,14 @@ export interface Settings {
   "cap-color"?: Vec3 | string | null;
   /** Trace this many paths a pixel, for soft shadows and bounced light. A whole number from 1 to 1048576. */
   "trace"?: number | string | null;
-  /** Add a floor that shows only the shadows on it. */
-  "ground"?: boolean | string | null;
+  /** Remove the noise that is left. */
+  "denoise"?: boolean | string | null;
+  /** Trace fewer paths where no noise can be seen. */
+  "adaptive"?: boolean | string | null;
+  /** For depth of field: the lens's diameter, as a share of the distance in focus. A number from 0 to 1. */
+  "aperture"?: number | string | null;
+  /** The distance in focus; auto is that of the picture's centre. Either auto or a number above 0. */
+  "focus"?: "auto" | number | string | null;
   /** For the noise, and for views on a sphere. A whole number from 0. */
   "seed"?: number | string | null;
   // End of the generated part.
@@ -224,19 +247,31 @@ export interface SavedView {
 
 export interface Look {
   /** Opening an .hdr file makes it "panorama". */
-  environment: "studio" | "none" | "panorama";
+  environment: "studio" | "sky" | "none" | "panorama";
   background: "transparent" | "sky" | "color";
   /** sRGB, from 0 to 255. */
   backgroundColor: Vec3;
   // Generated from the settings of Light and Technical drawing, without env background.
-  /** Turns the environment about +Y, anticlockwise from above. A number from -360 to 360, in degrees. */
+  /** Turns the environment and the sun, anticlockwise from above. A number from -360 to 360, in degrees. */
   envRotation: number;
+  /** Where the sky's sun is (-35,40); any other environment gains one. The azimuth goes from +Z towards +X. */
+  sun: Vec2 | null;
+  /** A factor on that sun's light. A number from 0 to 1000. */
+  sunStrength: number;
+  /** Its diameter, which widens penumbras. A number from 0 to 20, in degrees. */
+  sunSize: number;
   /** How light becomes colour; neutral is Khronos PBR Neutral. */
   toneMap: "neutral" | "aces" | "agx" | "none";
   /** A linear factor; auto is 1 unless the picture would be burnt out or, when traced, nearly black. Either auto or a number above 0. */
   exposure: "auto" | number;
-  /** From the file's punctual lights. */
+  /** The colour temperature of the light that comes out white; lower makes the picture bluer. A number from 2000 to 15000. */
+  whiteBalance: number;
+  /** From the sun and the file's punctual lights. */
   shadows: boolean;
+  /** Add a floor that shows only the shadows on it. */
+  ground: boolean;
+  /** A factor on the opacity of those shadows. A number from 0 to 4. */
+  groundStrength: number;
   /** Draw silhouettes, creases and borders between parts. */
   edges: boolean;
   /** The colour of edges. */
@@ -289,13 +324,22 @@ export interface Trace {
   enabled: boolean;
   /** The target for each pixel, up to 1,048,576. At first it is 256. */
   samples: number;
-  /** A floor that shows only the shadows on it. */
-  ground: boolean;
+  // Generated from the settings of Path tracing, without trace.
+  /** Remove the noise that is left. */
+  denoise: boolean;
+  /** Trace fewer paths where no noise can be seen. */
+  adaptive: boolean;
+  /** For depth of field: the lens's diameter, as a share of the distance in focus. A number from 0 to 1. */
+  aperture: number;
+  /** The distance in focus; auto is that of the picture's centre. Either auto or a number above 0. */
+  focus: "auto" | number;
+  /** For the noise, and for views on a sphere. A whole number from 0. */
   seed: number;
+  // End of the generated part.
 }
 
 export interface Framing {
-  // Generated from the settings of Lens and framing, without ortho fov up.
+  // Generated from the settings of Lens and framing, without ortho fov up upright shift.
   /** From the model's front towards its right (24 to 50, by its shape; for a ring, 0). A number from -360 to 360, in degrees. */
   azimuth?: number;
   /** Above the horizon (18 to 35, by its shape; for a ring, 20). A number from -90 to 90, in degrees. */

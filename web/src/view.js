@@ -13,6 +13,7 @@ function fileUrls(kind) {
   return {
     worker,
     wasm,
+    denoiser: new URL("./denoiser.bin", import.meta.url).href,
     draco: new URL("./draco.js", import.meta.url).href,
     dracoWasm: new URL("./draco.wasm", import.meta.url).href,
     meshopt: new URL("./meshopt.js", import.meta.url).href,

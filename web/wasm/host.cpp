@@ -245,6 +245,7 @@ private:
         out.set("reducedImages", frame.stats.reduced_images);
         out.set("droppedLevels", frame.stats.dropped_levels);
         out.set("exposure", viewport.exposure());
+        out.set("focus", viewport.focus());
         out.set("samples", viewport.samples_traced());
     }
 

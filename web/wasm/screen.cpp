@@ -77,7 +77,8 @@ bool Screen::step(Goal goal) {
         viewport_.start_pick(*std::exchange(wanted_pick_, {}));
         phase_ = Phase::Picking;
     } else if (goal != Goal::Picks) {
-        while (viewport_.refine(view)) {
+        const Trace& trace = view.look.trace;
+        while ((trace.samples == 0 || !trace.denoise || bindery_has_denoiser()) && viewport_.refine(view)) {
             present();
         }
     }

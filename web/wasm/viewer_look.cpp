@@ -41,11 +41,15 @@ void save_view(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
 
 /// For a background of "color", viewer.js sends "hasColor".
 void set_look(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    if (in.has("environment") && in.text("environment") != "studio" && in.text("environment") != "none") {
-        in.refuse("environment", "one of studio, none");
+    if (in.has("environment") && std::ranges::count(Setting::find("env").words(), in.text("environment")) == 0) {
+        in.refuse("environment", "one of studio, sky, none");
     }
     const Rgb color = in.has("backgroundColor") ? in.color("backgroundColor") : viewer.editor().look().background_color;
-    viewer.configure(in.settings({SettingGroup::Light, SettingGroup::Drawing}));
+    Settings changes = in.settings({SettingGroup::Light, SettingGroup::Drawing});
+    if (in.mentions("sun") && !in.has("sun")) {
+        changes.set("sun", {});
+    }
+    viewer.configure(changes);
     Look& look = viewer.editor().look();
     look.background = in.has("hasColor") ? Background::Color : look.background;
     if (!in.has("background") || look.background != Background::Color) {
@@ -183,7 +187,10 @@ void describe_look(app::Viewer& viewer, JsonWriter& out) {
     out.set("trace", [&] {
         out.set("enabled", viewer.traces);
         out.set("samples", viewer.trace.samples);
-        out.set("ground", viewer.trace.ground);
+        out.set("denoise", viewer.trace.denoise);
+        out.set("adaptive", viewer.trace.adaptive);
+        out.set("aperture", viewer.trace.aperture);
+        out.set("focus", Setting::find("focus").get({.look = {.trace = viewer.trace}}));
         out.set("seed", viewer.trace.seed);
     });
 }

@@ -44,6 +44,10 @@ BrowserFailure bindery_read_draco_indices(void* indices);
 BrowserFailure bindery_describe_draco_attribute(uint32_t id, uint32_t* scalar, uint32_t* components);
 BrowserFailure bindery_read_draco_attribute(uint32_t id, void* elements, size_t element_size, size_t stride);
 
+/// Starts to fetch the denoiser's weights, unless that has begun. Returns whether they are here, or have failed.
+bool bindery_has_denoiser();
+BrowserFailure bindery_read_denoiser(void* weights, size_t size);
+
 bool bindery_is_emoji(const char* characters, size_t size);
 void bindery_draw_emoji(const char* characters, size_t size, void* rgba, uint32_t side);
 

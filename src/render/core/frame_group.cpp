@@ -113,4 +113,12 @@ void FrameGroup::for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeli
     pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
 }
 
+void FrameGroup::for_each_lit_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
+                                    WGPUBindGroup group) const {
+    pass.set_pipeline(pipeline);
+    bind_shading(pass, view, push({}));
+    pass.set_group(2, group);
+    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+}
+
 }  // namespace bindery::render

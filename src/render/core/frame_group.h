@@ -17,6 +17,7 @@ struct Lighting {
     WGPUTextureView decal_bins = nullptr;
     WGPUTextureView occluders = nullptr;
     WGPUTextureView effects = nullptr;
+    WGPUTextureView ground = nullptr;  ///< The environment's shadow on the floor. It is no part of the group.
 };
 
 /// What the hardware rasteriser of Binding::Gpu draws into.
@@ -79,6 +80,9 @@ public:
     /// Runs a kernel of 8 x 8 threads over the tile, with the view as group 0 and `group` as group 2.
     void for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
                         WGPUBindGroup group, const wgsl::Batch& batch = {}) const;
+    /// The same, with the view's lighting in group 0 too.
+    void for_each_lit_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
+                            WGPUBindGroup group) const;
 
 private:
     WGPUBindGroup group(WGPUBindGroupLayout layout, std::span<const gpu::Binding> resources,

@@ -30,6 +30,10 @@ void check(const Camera& camera) {
         fail(ErrorCode::InvalidArgument, "the lens has yfov {} and ymag {}; expected {}", lens.yfov, lens.ymag,
              lens.orthographic ? "a finite ymag other than 0" : "a yfov between 0 and pi");
     }
+    if (!(glm::length(lens.shift) <= 1e6F)) {
+        fail(ErrorCode::InvalidArgument, "the lens has a shift of {}, {}; expected at most a million", lens.shift.x,
+             lens.shift.y);
+    }
     const double near = lens.znear.value_or(std::numeric_limits<float>::min());
     const double far = lens.zfar.value_or(std::numeric_limits<float>::infinity());
     if (!std::isfinite(near) || !(far > near) || (near <= 0 && !lens.orthographic)) {
@@ -57,7 +61,8 @@ void describe_section(const Viewpoint& viewpoint, wgsl::View& view) {
         const double height = glm::dot(normal, viewpoint.origin - plane.point);
         view.section_planes[i] = Vec4(normal, std::clamp(height, -1e30, 1e30));
         view.section |= 1U << i;
-        if (viewpoint.is_orthographic() ? glm::dot(normal, viewpoint.axes[2]) > 1e-6 : height > 0) {
+        if (viewpoint.is_orthographic() ? glm::dot(normal, glm::cross(viewpoint.axes[0], viewpoint.axes[1])) > 1e-6
+                                        : height > 0) {
             view.section_entries |= 1U << i;
         }
     }
@@ -119,6 +124,7 @@ Viewpoint Viewpoint::of(const Camera& camera, Size size) {
         view.offset = shape * static_cast<double>(std::abs(camera.lens.ymag));
     } else {
         view.slope = shape * std::tan(0.5 * camera.lens.yfov);
+        view.shift = 2.0 * glm::dvec2(camera.lens.shift) / shape;
     }
     return view;
 }
@@ -137,7 +143,9 @@ DMat4 Viewpoint::screen_from_world() const {
     const glm::dvec4 distance(-axes[2], 0.0);
     const glm::dvec4 one(0.0, 0.0, 0.0, 1.0);
     const glm::dvec4 nearness = std::isfinite(far) ? (one * far - distance) / (far - near) : one;
-    const DMat4 rows(glm::dvec4(axes[0] * scale.x, 0.0), glm::dvec4(axes[1] * -scale.y, 0.0),
+    const glm::dvec2 lean = shift * slope;
+    const DMat4 rows(glm::dvec4((axes[0] + axes[2] * lean.x) * scale.x, 0.0),
+                     glm::dvec4((axes[1] + axes[2] * lean.y) * -scale.y, 0.0),
                      is_orthographic() ? nearness : nearness * near, is_orthographic() ? one : distance);
     return glm::transpose(rows);
 }
@@ -160,7 +168,7 @@ wgsl::View Viewpoint::view_of(const Tile& tile) const {
         .size = {size.width, size.height},
         .tile_origin = tile.origin,
         .tile_size = tile.size};
-    const double pixels_per_unit = glm::length(DVec3(rows[0]));
+    const double pixels_per_unit = 0.5 * size.width / (slope.x + offset.x);
     view.depth_per_pixel = glm::dvec2(glm::length(DVec3(rows[3])), glm::length(DVec3(rows[2]))) / pixels_per_unit;
     describe_section(*this, view);
     return view;

@@ -34,10 +34,11 @@ void check_own_planes(const Lens& lens);
 /// A camera's or a light's frustum, and the pixels that it is cut into.
 struct Viewpoint {
     DVec3 origin{0.0};
-    glm::dmat3 axes{1.0};  ///< Right, up and back.
+    glm::dmat3 axes{1.0};  ///< Right, up and back. An oblique, orthographic view has the first two sheared.
     /// Half the view's width and height at distance d are slope * d + offset. One of the two is zero.
     glm::dvec2 slope{0.0};
     glm::dvec2 offset{0.0};
+    glm::dvec2 shift{0.0};  ///< From the axis to the view's centre, in those halves.
     double near = 0.0;
     double far = std::numeric_limits<double>::infinity();
     Size size;

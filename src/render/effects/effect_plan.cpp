@@ -25,6 +25,7 @@ EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size,
     const float search = look.ambient_occlusion.radius * static_cast<float>(size.height);
     occlusion_reach_ = std::max(std::min({search, widest_search, static_cast<float>(side_of(max_pixels)) / 4}), 1.0F);
     add(profile.has_caps, wgsl::effect_caps, 0);
+    add(look.ground.enabled && look.trace.samples == 0, wgsl::effect_ground, 0);
     add(edges_.enabled, wgsl::effect_edges, EdgePass::reach(edges_.width));
     add((profile.styles & wgsl::instance_highlighted) != 0, wgsl::effect_highlight,
         HighlightPass::reach(outline_width_));

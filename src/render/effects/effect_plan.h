@@ -15,8 +15,8 @@ public:
     /// The wgsl::effect_ bits.
     uint32_t kinds() const { return kinds_; }
     bool has(uint32_t any_kinds) const { return (kinds_ & any_kinds) != 0; }
-    /// Caps alone need no other surface.
-    bool needs_surfaces() const { return has(~wgsl::effect_caps); }
+    /// Caps and the ground need no other surface.
+    bool needs_surfaces() const { return has(~(wgsl::effect_caps | wgsl::effect_ground)); }
 
     /// As `cut_into_tiles`, but with room for the margins.
     std::vector<Tile> cut(Size size, uint64_t max_pixels, uint32_t max_side) const;

@@ -1,5 +1,7 @@
 #include "render/effects/effects.h"
 
+#include "render/core/flat_indices.h"
+
 namespace bindery::render {
 namespace {
 
@@ -13,8 +15,9 @@ Effects::Effects(RasterKit& kit)
       edges_(kit),
       horizons_(kit),
       highlight_(kit),
+      ground_(kit),
       layout_(kit.context.device.layout("compose effects", {kernel::reads, kernel::reads, kernel::reads, kernel::reads,
-                                                            kernel::stores(effects_format)})) {
+                                                            kernel::reads, kernel::stores(effects_format)})) {
     create_texture(glm::ivec2(1));
 }
 
@@ -34,7 +37,11 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
                               .lines_or_points = scene.profile().has(wgsl::trait_line_or_point)};
         opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
         if (scene.profile().has(wgsl::trait_masked)) {
-            options.needs = scene.profile().alpha;
+            // Ambient occlusion is on by default, so it must run on every device, if need be without the holes.
+            const bool is_asked_for = plan.has(wgsl::effect_edges | wgsl::effect_highlight);
+            if (is_asked_for || !needs_flat_indices(kit_.context.device, kit_.context.options)) {
+                options.needs = scene.profile().alpha;
+            }
             opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
         }
     }
@@ -48,6 +55,9 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
     }
     if (plan.has(wgsl::effect_highlight)) {
         highlight_.prepare(scene);
+    }
+    if (plan.has(wgsl::effect_ground)) {
+        ground_.prepare(scene.profile());
     }
     compose_ = kit_.context.programs.request(
         {"effects/compose.wgsl"},
@@ -81,16 +91,24 @@ void Effects::encode(Recorder& recorder, GpuScene& scene, const TileView& view) 
     if (plan_.has(wgsl::effect_highlight)) {
         highlight_.encode(recorder, scene, view);
     }
-    WGPUBindGroup group = kit_.context.device.group(
-        layout_, {kit_.visibility.buffer(), edges_.lengths(), horizons_.receivers(), highlight_.shares(), texture_});
+    if (plan_.has(wgsl::effect_ground)) {
+        ground_.encode(recorder, view);
+    }
+    WGPUBindGroup group =
+        kit_.context.device.group(layout_, {kit_.visibility.buffer(), edges_.lengths(), horizons_.receivers(),
+                                            highlight_.shares(), ground_.opacities(), texture_});
     kit_.frame_group.for_each_pixel(recorder.compute("compose effects"), *compose_, view, group);
 }
 
-void Effects::encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const Tile& tile) {
+void Effects::encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const TileView& of_tile) {
+    const Tile& tile = of_tile.tile;
     const Tile widened = plan_.widen(tile);
     wgsl::View uniform = camera.view_of(widened);
     plan_.describe(uniform, tile);
-    const TileView view{.tile = widened, .view = kit_.context.uniforms.push(uniform), .label = "surfaces for effects"};
+    const TileView view{.tile = widened,
+                        .view = kit_.context.uniforms.push(uniform),
+                        .lighting = of_tile.lighting,
+                        .label = "surfaces for effects"};
     kit_.visibility.reserve(widened, effect_samples);
     if (plan_.needs_surfaces()) {
         kit_.visibility.draw_opaque(recorder, scene, view, opaque_);

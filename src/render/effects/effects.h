@@ -2,13 +2,14 @@
 
 #include "render/effects/edge_pass.h"
 #include "render/effects/effect_plan.h"
+#include "render/effects/ground_shadow_pass.h"
 #include "render/effects/highlight_pass.h"
 #include "render/effects/horizon_pass.h"
 
 namespace bindery::render {
 
-/// What is found from a tile's surfaces before they are shaded: caps, edges, the highlight and ambient occlusion. They
-/// come from the visibility buffer in every mode, and end in one texture that shading reads.
+/// What is found from a tile's surfaces before they are shaded: caps, edges, the highlight, ambient occlusion and the
+/// ground's shadow. They come from the visibility buffer in every mode, and end in one texture that shading reads.
 class Effects {
 public:
     explicit Effects(RasterKit& kit);
@@ -22,7 +23,7 @@ public:
     /// For such a tile, once the rasteriser has found its surfaces.
     void encode(Recorder& recorder, GpuScene& scene, const TileView& view);
     /// For any other, before the rasteriser starts. It draws the surfaces of the tile and its margin.
-    void encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const Tile& tile);
+    void encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const TileView& of_tile);
 
     WGPUTextureView view() const { return texture_; }
 
@@ -37,6 +38,7 @@ private:
     EdgePass edges_;
     HorizonPass horizons_;
     HighlightPass highlight_;
+    GroundShadowPass ground_;
     VisibilityPass::Opaque opaque_;
     CapPass::Kernel caps_;
     WGPUBindGroupLayout layout_;

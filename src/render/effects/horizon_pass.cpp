@@ -26,8 +26,9 @@ void HorizonPass::prepare(GpuScene& scene) {
                                           .groups = {kit_.frame_group.view_layout(), nullptr, receiver_layout_},
                                           .constants = options.constants()});
     const gpu::GroupLayouts groups{kit_.frame_group.view_layout(), nullptr, search_layout_};
-    find_horizons_ =
-        kit_.context.programs.request({"effects/find_horizons.wgsl"}, {.entry = "findHorizons", .groups = groups});
+    find_horizons_ = kit_.context.programs.request(
+        {"effects/find_horizons.wgsl"},
+        {.entry = "findHorizons", .groups = {kit_.frame_group.shading_layout(), nullptr, search_layout_}});
     filter_ = kit_.context.programs.request({"effects/filter_occlusion.wgsl"},
                                             {.entry = "filterOcclusion", .groups = groups});
 }
@@ -48,7 +49,7 @@ void HorizonPass::encode(Recorder& recorder, GpuScene& scene, const TileView& vi
                                         {.page = page, .any_traits = ~0U});
     }
     WGPUBindGroup group = device.group(search_layout_, {receivers_.get(), depths_.get()});
-    kit_.frame_group.for_each_pixel(recorder.compute("ambient occlusion"), *find_horizons_, grid, group);
+    kit_.frame_group.for_each_lit_pixel(recorder.compute("ambient occlusion"), *find_horizons_, grid, group);
     kit_.frame_group.for_each_pixel(recorder.compute("filter occlusion"), *filter_, grid, group);
 }
 

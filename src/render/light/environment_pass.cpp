@@ -4,6 +4,8 @@
 #include <bit>
 
 #include "render/core/growing_buffer.h"
+#include "render/light/sky.h"
+#include "render/light/suns.h"
 
 namespace bindery::render {
 namespace {
@@ -58,6 +60,12 @@ gpu::Texture EnvironmentPass::create_cube(uint32_t side, uint32_t levels) const 
 
 void EnvironmentPass::prepare(FrameState& frame) {
     wanted_ = frame.look.environment;
+    if (wanted_.kind() == Environment::Kind::Sky) {
+        if (const float elevation = sky_sun(frame.look).y; std::exchange(sky_elevation_, elevation) != elevation) {
+            sky_ = Environment::panorama(sky_panorama(elevation));
+        }
+        wanted_ = sky_;
+    }
     if (!wanted_.shines() || wanted_ == held_) {
         return;
     }
@@ -102,8 +110,13 @@ void EnvironmentPass::project(Recorder& recorder, WGPUTexture sky) {
     GrowingBuffer pixels(context_.device, "environment's pixels");
     pixels.assign(image.pixels);
     scale_ = std::max(std::ranges::max(image.pixels) / brightest_half_float, 1.0F);
+    const Environment::Sun sun = wanted_.sun().value_or(Environment::Sun());
     fill_level(recorder, *project_, panorama_layout_, sky, 0,
-               {.panorama_size = {image.width, image.height}, .scale = scale_}, {pixels.get()});
+               {.panorama_size = {image.width, image.height},
+                .scale = scale_,
+                .sun = Vec4(sun.direction, sun.reach),
+                .sun_ceiling = sun.ceiling},
+               {pixels.get()});
 }
 
 // SwiftShader filters across a cube's edges through a border around each face, which it fills only when a draw binds
@@ -163,8 +176,7 @@ void EnvironmentPass::encode(Recorder& recorder, FrameState& frame) {
     }
     frame.lighting.albedo_table = albedo_table_;
     frame.lighting.environment = cube_;
-    const float rotation = frame.look.environment_rotation;
-    frame.uniform.environment_rotation = {std::cos(rotation), std::sin(rotation)};
+    frame.uniform.environment_axes = Mat4(environment_axes(frame.look));
     frame.uniform.environment_scale = wanted_.shines() ? scale_ : 0.0F;
     frame.uniform.roughest_level = static_cast<float>(roughest_level_);
 }

@@ -35,6 +35,8 @@ private:
     const gpu::ComputePipeline* filter_diffuse_ = nullptr;
     const gpu::RenderPipeline* stitch_ = nullptr;  ///< Only where it is needed.
     Environment wanted_ = Environment::none();
+    Environment sky_ = Environment::none();  ///< As a panorama, for a sun at this elevation.
+    std::optional<float> sky_elevation_;
     Environment held_ = Environment::none();
     gpu::TextureView albedo_table_;
     gpu::TextureView cube_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "render/light/suns.h"
+
 namespace bindery::render {
 namespace {
 
@@ -12,8 +14,10 @@ static_assert(sizeof(wgsl::ShadowMap) == wgsl::shadow_map_rows * row_bytes);
 
 wgsl::PunctualLight record_of(const WorldLight& source, const Viewpoint& camera) {
     const Light& light = source.light;
-    wgsl::PunctualLight record{
-        .intensity = light.color * light.intensity, .back = Vec3(source.back), .cone_offset = 1.0F};
+    wgsl::PunctualLight record{.intensity = light.color * light.intensity,
+                               .back = Vec3(source.back),
+                               .cone_offset = 1.0F,
+                               .disc_radius = static_cast<float>(std::tan(source.angular_radius))};
     if (!source.is_directional()) {
         record.position = Vec3(source.position - camera.origin);
         record.reach = static_cast<float>(source.reach);
@@ -68,7 +72,7 @@ LightPass::LightPass(RasterKit& kit)
       shadows_(kit) {}
 
 void LightPass::plan(FrameState& frame, const Scene& scene, const scene::DrawState& state) {
-    lights_ = gather_lights(state, frame.look.exposure.value_or(1.0F));
+    lights_ = gather_lights(state, suns_of(frame.look), frame.look.exposure.value_or(1.0F));
     shadow_plan_ = {};
     if (frame.look.shadows && !lights_.empty()) {
         // A traced frame has the whole BVH anyway, so the lines and points that are rasterised over it use rays.
@@ -106,6 +110,7 @@ void LightPass::upload(const Viewpoint& camera, wgsl::Frame& frame) {
     append(maps, bytes);
     frame.grid_row = bytes.size() / row_bytes;
     frame.directional_lights = std::ranges::count_if(lights_, &WorldLight::is_directional);
+    frame.suns = std::ranges::count_if(lights_, [](const WorldLight& light) { return light.angular_radius > 0; });
     frame.local_lights = lights_.size() - frame.directional_lights;
     frame.light_slicing =
         slicing_of(depths_reached(std::span(lights_).last(frame.local_lights), camera), wgsl::grid_slices);

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "render/light/panorama_sun.h"
 
 namespace bindery {
 namespace {
@@ -59,7 +60,9 @@ Environment Environment::panorama(HdrImage image) {
     }
     const bool fits = image.width <= max_width && image.height <= max_height;
     const bool is_usable = fits && std::ranges::all_of(image.pixels, is_light);
-    Environment environment(true, std::make_shared<const HdrImage>(is_usable ? std::move(image) : reduce(image)));
+    Environment environment(Kind::Panorama);
+    environment.image_ = std::make_shared<const HdrImage>(is_usable ? std::move(image) : reduce(image));
+    environment.sun_ = render::find_sun(*environment.image_);
     environment.is_reduced_ = !fits;
     return environment;
 }

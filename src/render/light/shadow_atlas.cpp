@@ -8,7 +8,9 @@ constexpr WGPUTextureFormat atlas_format = WGPUTextureFormat_R32Float;
 }  // namespace
 
 ShadowAtlas::ShadowAtlas(RasterKit& kit)
-    : kit_(kit), layout_(kit.context.device.layout("store shadow", {kernel::writes, kernel::stores(atlas_format)})) {
+    : kit_(kit),
+      casters_(kit),
+      layout_(kit.context.device.layout("store shadow", {kernel::writes, kernel::stores(atlas_format)})) {
     create_atlas({1, 1});
 }
 
@@ -19,40 +21,20 @@ void ShadowAtlas::create_atlas(Size size) {
 }
 
 void ShadowAtlas::prepare(GpuScene& scene) {
-    if (std::exchange(prepared_, scene.profile()) == scene.profile()) {
+    if (!casters_.prepare(scene)) {
         return;
     }
     drawn_.clear();
-    const ShaderOptions options{.samples = 1};
-    opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
-    const SceneProfile& profile = scene.profile();
-    const bool draws_transmissive = profile.transmissive_casters != MaterialNeeds{};
-    opaque_.masked_traits = VisibilityPass::cut_by_alpha | (draws_transmissive ? wgsl::trait_transmissive : 0);
-    if (profile.has(opaque_.masked_traits)) {
-        opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
-                                                 {.samples = 1, .needs = profile.alpha | profile.transmissive_casters});
-    }
-    caps_ = kit_.caps.request(scene, 1);
     store_ = kit_.context.programs.request({"raster/store_shadow.wgsl"},
                                            {.entry = "storeShadow",
                                             .groups = {kit_.frame_group.view_layout(), nullptr, layout_},
-                                            .constants = options.constants()});
+                                            .constants = ShaderOptions{.samples = 1}.constants()});
 }
 
 void ShadowAtlas::draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map, const Tile& tile) {
     wgsl::View uniform = map.viewpoint.view_of(tile);
     uniform.atlas_origin = map.atlas_origin;
-    uniform.blended_cutoff = wgsl::shadow_cutoff;
-    const TileView view{.tile = tile,
-                        .view = kit_.context.uniforms.push(uniform),
-                        .no_traits = wgsl::trait_line_or_point | wgsl::trait_transmissive | wgsl::trait_ghosted,
-                        .label = "shadows"};
-    kit_.visibility.reserve(tile, 1);
-    TileView casters = view;
-    casters.no_traits &= ~opaque_.masked_traits;
-    kit_.visibility.draw_opaque(recorder, scene, casters, opaque_);
-    kit_.caps.draw(recorder, scene, view, caps_);
-
+    const TileView view = casters_.draw(recorder, scene, uniform, tile, "shadows");
     gpu::ComputePass& pass = recorder.compute(view.label);
     pass.set_pipeline(*store_);
     kit_.frame_group.bind_view(pass, view, kit_.frame_group.push({}));

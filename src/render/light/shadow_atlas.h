@@ -1,11 +1,11 @@
 #pragma once
 
+#include "render/light/shadow_casters.h"
 #include "render/light/shadow_plan.h"
-#include "render/raster/rasteriser.h"
 
 namespace bindery::render {
 
-/// Draws shadow maps with the compute rasteriser, in every mode, and keeps each until it or the scene changes.
+/// Draws shadow maps, and keeps each until it or the scene changes.
 class ShadowAtlas {
 public:
     explicit ShadowAtlas(RasterKit& kit);
@@ -19,10 +19,8 @@ private:
     void draw(Recorder& recorder, GpuScene& scene, const ShadowMap& map, const Tile& tile);
 
     RasterKit& kit_;
+    ShadowCasters casters_;
     WGPUBindGroupLayout layout_;
-    std::optional<SceneProfile> prepared_;
-    VisibilityPass::Opaque opaque_{.keep = VisibilityPass::Keep::Depth};
-    CapPass::Kernel caps_;
     const gpu::ComputePipeline* store_ = nullptr;
     gpu::TextureView atlas_;
     Size atlas_size_;

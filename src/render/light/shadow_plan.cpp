@@ -28,8 +28,8 @@ Bounds slice_bounds(const Viewpoint& camera, const glm::dvec2& depths, const DVe
     Bounds bounds;
     for (int corner = 0; corner < 8; ++corner) {
         const double depth = depths[corner & 1];
-        const glm::dvec2 side =
-            glm::dvec2((corner & 2) - 1, (corner & 4) / 2 - 1) * (camera.slope * depth + camera.offset);
+        const glm::dvec2 side = (glm::dvec2((corner & 2) - 1, (corner & 4) / 2 - 1) + camera.shift) *
+                                (camera.slope * depth + camera.offset);
         bounds.add((camera.origin + camera.axes * DVec3(side, -depth) - origin) * axes);
     }
     return bounds;

@@ -12,8 +12,8 @@ constexpr double unseen_irradiance = 4e-4;
 
 }  // namespace
 
-std::vector<WorldLight> gather_lights(const scene::DrawState& state, float exposure) {
-    std::vector<WorldLight> lights;
+std::vector<WorldLight> gather_lights(const scene::DrawState& state, std::vector<WorldLight> suns, float exposure) {
+    std::vector<WorldLight> lights = std::move(suns);
     for (const scene::PlacedLight& placed : state.lights.items()) {
         const scene::Instance& instance = state.instances[placed.instance];
         const auto column = [&](int i) { return DVec3(instance.rows[0][i], instance.rows[1][i], instance.rows[2][i]); };

@@ -21,7 +21,8 @@ struct FrameState {
 
     bool needs_shadow_rays = false;          ///< A pass sets this in `plan`.
     uint64_t list_pixel_limit = UINT64_MAX;  ///< Of a tile. It is lowered when a list outgrows the largest buffer.
-    uint64_t film_pixel_limit = UINT64_MAX;  ///< Of a traced tile.
+    uint64_t film_pixel_limit = UINT64_MAX;  ///< Of a traced tile, with this margin around it.
+    uint32_t film_margin = 0;
 
     // In `encode`, each pass fills in its part of these for the passes after it.
     wgsl::Frame uniform;
@@ -33,6 +34,7 @@ struct FrameState {
     // For FrameStats.
     double progress = 0.0;
     uint64_t rays = 0;
+    float focus = 0.0F;
     std::vector<Warning> warnings;
 
     bool is_traced() const { return look.trace.samples > 0; }

@@ -87,6 +87,7 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
     // The path tracer casts its own, and leaves only lines and points to the rasteriser.
     profile_.has_shadow_rays =
         needs_shadow_rays && (look.trace.samples == 0 || profile_.has(wgsl::trait_line_or_point));
+    profile_.has_penumbras = look.shadows && look.has_sun() && look.trace.samples == 0;
     profile_.has_section = !look.section.planes.empty();
     profile_.has_caps = profile_.has_section && look.section.caps;
     profile_.has_ambient_occlusion =

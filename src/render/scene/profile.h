@@ -28,6 +28,7 @@ struct SceneProfile {
     bool has_decals = false;  ///< Now or earlier, so that erasing the last one compiles nothing.
     bool has_particles = false;
     bool has_shadow_rays = false;
+    bool has_penumbras = false;
     bool has_holes = false;  ///< Whether a surface is masked, or blended and perhaps invisible in places.
     /// For the hardware rasteriser: whether there are flat or double-sided faces, which may be flush or back to back.
     bool may_be_coplanar = false;
@@ -69,13 +70,15 @@ struct ShaderOptions {
     bool painted = false;
     bool paints_through_holes = false;
     bool shadow_rays = false;
+    bool penumbras = false;
 
-    /// Adds what a pipeline that shades this scene needs for the rays of decals and lights.
+    /// Adds what a pipeline that shades this scene needs for decals and shadows.
     ShaderOptions with_rays_of(const SceneProfile& profile) const {
         ShaderOptions options = *this;
         options.painted = profile.has_decals;
         options.paints_through_holes = profile.paints_through_holes();
         options.shadow_rays = profile.has_shadow_rays;
+        options.penumbras = profile.has_penumbras;
         return options;
     }
 
@@ -91,7 +94,8 @@ struct ShaderOptions {
                 {"SECTIONED", sectioned},
                 {"WINDS", winds},
                 {"PAINTS_THROUGH_HOLES", paints_through_holes},
-                {"SHADOW_RAYS", shadow_rays}};
+                {"SHADOW_RAYS", shadow_rays},
+                {"PENUMBRAS", penumbras}};
     }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/text.h"
+#include "render/core/context.h"
 #include "render/core/growing_buffer.h"
 #include "render/core/viewpoint.h"
 
@@ -12,14 +14,40 @@ public:
     explicit Film(gpu::Device device) : device_(std::move(device)) {}
 
     uint64_t max_tile_pixels(const wgsl::TraceJob& job) const {
-        return std::min(largest_binding(device_), most_tile_bytes) / bytes_of_pixel(job);
+        // The word to spare is for the blocks. The denoiser's tensors take less.
+        const uint64_t words = job.film_words * (job.cell_span * job.cell_span + 1) + wgsl::feature_words + 1;
+        return std::min(largest_binding(device_), most_tile_bytes) / (sizeof(uint32_t) * words);
+    }
+
+    /// Says in the job where the parts of a film for these pixels are. Returns its bytes.
+    static uint64_t lay_out(const Tile& pixels, const Trace& trace, wgsl::TraceJob& job) {
+        uint64_t words = pixels.pixels() * job.film_words * job.cell_span * job.cell_span;
+        const auto add = [&](bool is_needed, uint64_t words_a_pixel) {
+            return is_needed ? std::exchange(words, words + pixels.pixels() * words_a_pixel) : 0;
+        };
+        job.late_word = add(trace.denoise || trace.adaptive, job.film_words);
+        job.feature_word = add(trace.denoise, wgsl::feature_words);
+        return lay_out_blocks(pixels, words, job);
+    }
+
+    /// The same for the parts from this word on, which even paths that only learn need.
+    static uint64_t lay_out_blocks(const Tile& pixels, uint64_t first_word, wgsl::TraceJob& job) {
+        const uint64_t blocks =
+            divide_up(pixels.size.x, wgsl::trace_block) * divide_up(pixels.size.y, wgsl::trace_block);
+        job.film_origin = pixels.origin;
+        job.film_size = pixels.size;
+        job.block_word = first_word;
+        job.list_word = first_word + blocks * wgsl::block_words;
+        return sizeof(uint32_t) * (job.list_word + 1 + blocks);
     }
 
     /// What it holds is kept if the tiles are as they were.
-    void reserve(std::span<const Tile> tiles, const wgsl::TraceJob& job) {
-        const uint64_t bytes = tiles.front().pixels() * bytes_of_pixel(job);
-        keeps_all_ = bytes * tiles.size() <= most_bytes;
-        buffers_.resize(keeps_all_ ? tiles.size() : 1);
+    void reserve(size_t tiles, uint64_t bytes) {
+        if (bytes > largest_binding(device_)) {
+            fail(ErrorCode::LimitExceeded, "this device's largest buffer cannot hold a traced tile with its margin");
+        }
+        keeps_all_ = bytes * tiles <= most_bytes;
+        buffers_.resize(keeps_all_ ? tiles : 1);
         for (gpu::Buffer& buffer : buffers_) {
             if (buffer == nullptr || wgpuBufferGetSize(buffer) != bytes) {
                 buffer = device_.create_buffer({.label = "traced pixels", .size = bytes});
@@ -31,13 +59,10 @@ public:
     const gpu::Buffer& of_tile(size_t tile) const { return buffers_[keeps_all_ ? tile : 0]; }
 
 private:
-    static constexpr uint64_t most_tile_bytes = uint64_t{512} << 20U;
-    /// Enough for a 4K picture without a floor.
-    static constexpr uint64_t most_bytes = uint64_t{1100} << 20U;
-
-    static uint64_t bytes_of_pixel(const wgsl::TraceJob& job) {
-        return sizeof(uint32_t) * job.film_words * job.cell_span * job.cell_span;
-    }
+    /// Enough for 1920x1080 with a floor and glass.
+    static constexpr uint64_t most_tile_bytes = uint64_t{800} << 20U;
+    /// Enough for a 4K picture without either.
+    static constexpr uint64_t most_bytes = uint64_t{1700} << 20U;
 
     gpu::Device device_;
     std::vector<gpu::Buffer> buffers_;

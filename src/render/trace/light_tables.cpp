@@ -8,11 +8,14 @@ namespace {
 // Their tables take 73 MB. Emitters beyond them still shine, but only on the paths that happen to meet them.
 constexpr uint32_t most_emitter_triangles = 1U << 20U;
 
+constexpr uint32_t table_line_bytes = wgsl::rows_a_line * RowTexture::row_bytes;
+
 constexpr uint32_t tree_rows(uint32_t levels) {
     return ((1U << 2 * levels) - 1) / 3;
 }
 
 static_assert(tree_rows(wgsl::sky_levels) == wgsl::sky_rows);
+static_assert(tree_rows(wgsl::guide_levels) + 1 == wgsl::guide_rows);
 static_assert(sizeof(wgsl::EmitterRun) == RowTexture::row_bytes);
 
 bool emits(const Material& material) {
@@ -26,6 +29,7 @@ LightTables::LightTables(Context& context, const FrameGroup& frame_group)
       frame_group_(frame_group),
       layout_(context.device.layout("weigh lights",
                                     {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::uniform})),
+      guide_layout_(context.device.layout("build guide", {kernel::uniform, kernel::reads, kernel::writes})),
       buffer_(context.device, "tables of lights", WGPUBufferUsage_CopySrc),
       rows_(context.device, "tables of lights") {}
 
@@ -39,6 +43,8 @@ void LightTables::prepare(GpuScene& scene, const MaterialNeeds& needs) {
              .constants = chosen.constants()});
     };
     weigh_sky_ = request("weighSky", {});
+    build_guide_ =
+        context_.programs.request({"trace/build_guide.wgsl"}, {.entry = "buildGuide", .groups = {guide_layout_}});
     sum_level_ = request("sumLevel", {});
     const uint32_t roles = needs.roles & 1U << wgsl::role_emissive;
     weigh_emitters_ = request("weighEmitters", {.needs = {.roles = roles, .uv_sets = roles != 0 ? 4U : 0U}});
@@ -66,19 +72,19 @@ uint32_t LightTables::emitter_levels() const {
     return divide_up(std::bit_width(std::max(triangles_, 2U) - 1), 2);
 }
 
-void LightTables::describe(wgsl::TraceJob& job) const {
+void LightTables::describe(wgsl::TraceJob& job) {
     job.emitters = runs_.size();
     job.emitter_triangles = triangles_;
     job.emitter_levels = emitter_levels();
+    job.guide_row =
+        wgsl::sky_rows + tree_rows(emitter_levels()) + runs_.size() + triangles_ * wgsl::emitter_triangle_rows;
+    lines_ = divide_up(job.guide_row + job.guide_cells * wgsl::guide_rows, wgsl::rows_a_line);
+    buffer_.reserve(uint64_t{lines_} * table_line_bytes);
+    rows_.reserve(uint64_t{lines_} * wgsl::rows_a_line);
 }
 
 void LightTables::encode(Recorder& recorder, GpuScene& scene, const TileView& view, const gpu::UniformSlice& job) {
-    constexpr uint32_t line_bytes = wgsl::rows_a_line * RowTexture::row_bytes;
     const uint32_t first_run = wgsl::sky_rows + tree_rows(emitter_levels());
-    const uint32_t lines =
-        divide_up(first_run + runs_.size() + uint64_t{triangles_} * wgsl::emitter_triangle_rows, wgsl::rows_a_line);
-    buffer_.reserve(uint64_t{lines} * line_bytes);
-    rows_.reserve(uint64_t{lines} * wgsl::rows_a_line);
     buffer_.write<wgsl::EmitterRun>(first_run, runs_);
     recorder.encoder().clear_buffer({buffer_.get(), 0, first_run * RowTexture::row_bytes});
 
@@ -106,8 +112,22 @@ void LightTables::encode(Recorder& recorder, GpuScene& scene, const TileView& vi
         pass.dispatch(divide_up(triangles_, 64));
     }
     sum_tree(wgsl::sky_rows, emitter_levels());
-    recorder.encoder().copy({buffer_.get(), 0, uint64_t{lines} * line_bytes}, line_bytes,
-                            {.texture = rows_.texture(), .width = wgsl::rows_a_line, .height = lines});
+    copy_to_rows(recorder);
+}
+
+void LightTables::build_guide(Recorder& recorder, const gpu::Buffer& histograms, const wgsl::TraceJob& job) {
+    const gpu::UniformSlice uniform = context_.uniforms.push(job);
+    gpu::ComputePass& pass = recorder.compute("weigh lights");
+    pass.set_pipeline(*build_guide_);
+    pass.set_group(0, context_.device.group(guide_layout_, {uniform.range, histograms, buffer_.get()}),
+                   {uniform.offset});
+    pass.dispatch(job.guide_cells);
+    copy_to_rows(recorder);
+}
+
+void LightTables::copy_to_rows(Recorder& recorder) {
+    recorder.encoder().copy({buffer_.get(), 0, uint64_t{lines_} * table_line_bytes}, table_line_bytes,
+                            {.texture = rows_.texture(), .width = wgsl::rows_a_line, .height = lines_});
 }
 
 }  // namespace bindery::render

@@ -21,9 +21,10 @@ TraceKernels::TraceKernels(Context& context, const FrameGroup& frame_group)
       trace_layout_(context.device.layout(
           "trace", {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes, kernel::uniform,
                     RowTexture::entry(gpu::stage::compute), RowTexture::entry(gpu::stage::compute)})),
-      resolve_layout_(context.device.layout(
-          "resolve film", {kernel::writes.at(4), kernel::uniform.at(5),
-                           kernel::stores(WGPUTextureFormat_RGBA8Unorm).at(6), kernel::stores(hdr_format).at(7)})),
+      choose_layout_(context.device.layout("choose blocks", {kernel::writes.at(4), kernel::uniform.at(5)})),
+      resolve_layout_(context.device.layout("resolve film", {kernel::writes.at(4), kernel::uniform.at(5),
+                                                             kernel::stores(WGPUTextureFormat_RGBA8Unorm).at(6),
+                                                             kernel::stores(hdr_format).at(7), kernel::reads.at(8)})),
       lights_(context, frame_group),
       first_clusters_(context.device, "traced objects"),
       paths_(context.device, "queues of paths", WGPUBufferUsage_CopySrc),
@@ -44,6 +45,7 @@ void TraceKernels::prepare(GpuScene& scene) {
                      {.groups = groups, .constants = options.with_rays_of(profile).constants()});
     extend_ = request({"trace/extend.wgsl"}, {.groups = groups});
     advance_ = request({"trace/advance.wgsl"}, {.groups = groups});
+    choose_blocks_ = request({"trace/choose_blocks.wgsl"}, {.groups = {groups[0], nullptr, choose_layout_}});
     resolve_ = request({"trace/resolve.wgsl"}, {.groups = {groups[0], nullptr, resolve_layout_}});
     lights_.prepare(scene, options.needs);
 }
@@ -65,11 +67,11 @@ void TraceKernels::update(const GpuScene& scene, const scene::DrawState& state) 
     lights_.gather(scene, state);
 }
 
-void TraceKernels::reserve(const Tile& tile, wgsl::TraceJob& job) {
+void TraceKernels::reserve(uint64_t all_paths, wgsl::TraceJob& job) {
     const gpu::Device& device = context_.device;
-    const uint64_t paths = std::min({device.adapter().is_cpu ? most_paths_on_cpu : most_paths,
-                                     (largest_binding(device) - header_bytes) / bytes_of_path - wgsl::trace_workgroup,
-                                     tile.pixels() * job.end_sample});
+    const uint64_t paths =
+        std::min({device.adapter().is_cpu ? most_paths_on_cpu : most_paths,
+                  (largest_binding(device) - header_bytes) / bytes_of_path - wgsl::trace_workgroup, all_paths});
     job.capacity = align_up(paths, wgsl::trace_workgroup);
     paths_.reserve(header_bytes + job.capacity * bytes_of_path);
     lights_.describe(job);
@@ -79,18 +81,27 @@ void TraceKernels::weigh_lights(Recorder& recorder, GpuScene& scene, const TileV
     lights_.encode(recorder, scene, view, context_.uniforms.push(job));
 }
 
-void TraceKernels::start_tile(Recorder& recorder, const gpu::Buffer& film, uint32_t first_sample) {
+void TraceKernels::start_stage(Recorder& recorder, const TileView& view, const gpu::Buffer& film,
+                               const wgsl::TraceJob& job) {
     struct Header {
         wgsl::TraceRound round;
         glm::uvec4 counters{0};
     };
     static_assert(sizeof(Header) == header_bytes);
-    paths_.write<Header>(0, std::array{Header{{.sample_number = first_sample}}});
+    paths_.write<Header>(0, std::array{Header{{.sample_number = job.first_sample}}});
     widest_ = 0;
     film_ = film;
-    if (first_sample == 0) {
+    if (job.first_sample == 0) {
         recorder.encoder().clear_buffer(film_);
+    } else {
+        recorder.encoder().clear_buffer({film_, sizeof(uint32_t) * job.list_word, sizeof(uint32_t)});
     }
+    const gpu::UniformSlice uniform = context_.uniforms.push(job);
+    gpu::ComputePass& pass = recorder.compute("choose blocks");
+    pass.set_pipeline(*choose_blocks_);
+    frame_group_.bind_shading(pass, view, frame_group_.push({}));
+    pass.set_group(2, context_.device.group(choose_layout_, {film_, uniform.range}), {uniform.offset});
+    pass.dispatch(divide_up(job.film_size.x, wgsl::trace_block), divide_up(job.film_size.y, wgsl::trace_block));
 }
 
 void TraceKernels::trace(Recorder& recorder, GpuScene& scene, const TileView& view, const wgsl::TraceJob& job,
@@ -133,13 +144,14 @@ wgsl::TraceRound TraceKernels::latest_round() const {
     return round;
 }
 
-void TraceKernels::resolve(Recorder& recorder, const TileView& view, const wgsl::TraceJob& job) {
+void TraceKernels::resolve(Recorder& recorder, const TileView& view, const wgsl::TraceJob& job, WGPUBuffer denoised) {
     const gpu::UniformSlice uniform = context_.uniforms.push(job);
     gpu::ComputePass& pass = recorder.compute("resolve");
     pass.set_pipeline(*resolve_);
     frame_group_.bind_shading(pass, view, frame_group_.push({}));
-    pass.set_group(2, context_.device.group(resolve_layout_, {film_, uniform.range, view.picture, view.radiance_out}),
-                   {uniform.offset});
+    pass.set_group(
+        2, context_.device.group(resolve_layout_, {film_, uniform.range, view.picture, view.radiance_out, denoised}),
+        {uniform.offset});
     pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
 }
 

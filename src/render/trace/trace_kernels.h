@@ -13,15 +13,19 @@ public:
     /// Follows a scene that has been uploaded.
     void update(const GpuScene& scene, const scene::DrawState& state);
 
-    /// Makes room to trace this tile, or a smaller one, and fills in the job's account of that room and of the lights.
-    void reserve(const Tile& tile, wgsl::TraceJob& job);
+    /// Makes room for a frame of so many paths, and fills in the job's account of that room and of the lights.
+    void reserve(uint64_t all_paths, wgsl::TraceJob& job);
 
     void weigh_lights(Recorder& recorder, GpuScene& scene, const TileView& view, const wgsl::TraceJob& job);
-    /// Empties the queues. From sample 0, the film starts empty too. Call this at most once a submission.
-    void start_tile(Recorder& recorder, const gpu::Buffer& film, uint32_t first_sample);
+    void build_guide(Recorder& recorder, const gpu::Buffer& histograms, const wgsl::TraceJob& job) {
+        lights_.build_guide(recorder, histograms, job);
+    }
+    /// Empties the queues, and chooses the blocks that take part. From sample 0, the film starts empty too. Call this
+    /// at most once a submission.
+    void start_stage(Recorder& recorder, const TileView& view, const gpu::Buffer& film, const wgsl::TraceJob& job);
     void trace(Recorder& recorder, GpuScene& scene, const TileView& view, const wgsl::TraceJob& job, uint32_t rounds);
-    /// The film of the tile that was started last.
-    void resolve(Recorder& recorder, const TileView& view, const wgsl::TraceJob& job);
+    /// The film of the stage that was started last.
+    void resolve(Recorder& recorder, const TileView& view, const wgsl::TraceJob& job, WGPUBuffer denoised);
 
     bool is_pending() const { return progress_.pending(); }
     /// Once nothing is pending: the last round of the latest `trace`.
@@ -31,7 +35,9 @@ private:
     Context& context_;
     const FrameGroup& frame_group_;
     WGPUBindGroupLayout trace_layout_;
+    WGPUBindGroupLayout choose_layout_;
     WGPUBindGroupLayout resolve_layout_;
+    const gpu::ComputePipeline* choose_blocks_ = nullptr;
     const gpu::ComputePipeline* advance_ = nullptr;
     const gpu::ComputePipeline* extend_ = nullptr;
     const gpu::ComputePipeline* shade_ = nullptr;
@@ -40,7 +46,7 @@ private:
     RowTexture first_clusters_;
     GrowingBuffer paths_;
     gpu::Buffer film_;
-    uint32_t widest_ = 0;  ///< The most paths that the tile has had in a round.
+    uint32_t widest_ = 0;  ///< The most paths that the stage has had in a round.
     gpu::Readback progress_;
 };
 

@@ -52,7 +52,11 @@ void ViewPass::update(FrameState& frame, const Scene& /*scene*/, const scene::Dr
 
 std::vector<Tile> ViewPass::make_tiles(const FrameState& frame, Size size) {
     const uint64_t most = std::min(kit_.max_tile_pixels(frame, kit_.context.options.samples), frame.film_pixel_limit);
-    std::vector<Tile> tiles = effect_plan_.cut(size, most, kit_.context.device.limits().maxTextureDimension2D);
+    uint32_t max_side = kit_.context.device.limits().maxTextureDimension2D;
+    if (uint64_t{size.width} * size.height > frame.film_pixel_limit) {
+        max_side = std::clamp<double>(std::sqrt(frame.film_pixel_limit) - 2.0 * frame.film_margin, 1, max_side);
+    }
+    std::vector<Tile> tiles = effect_plan_.cut(size, most, max_side);
     if (!rasterises(frame)) {
         return tiles;
     }
@@ -91,7 +95,7 @@ void ViewPass::draw(Recorder& recorder, FrameState& frame, const Viewpoint& came
         view.view = kit_.context.uniforms.push(uniform);
         const bool shares_surfaces = effects_.shares_surfaces(tile);
         if (has_effects && !shares_surfaces) {
-            effects_.encode_alone(recorder, scene, camera, tile);
+            effects_.encode_alone(recorder, scene, camera, view);
         }
         const TileView found = rasteriser_->find_surfaces(recorder, scene, view);
         if (has_effects && shares_surfaces) {

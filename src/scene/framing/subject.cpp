@@ -11,6 +11,8 @@ namespace bindery {
 namespace {
 
 constexpr double relative_tolerance = 1e-4;
+// In heights of the subject. The rest of a low sun's shadow would leave the subject small.
+constexpr double longest_framed_shadow = 1.2;
 
 Warning warning_of(const Scene& scene, const scene::DrawState& state, const scene::Surroundings& left_out) {
     constexpr std::array kinds{"a sky dome", "a vast ground", "a stray fragment"};
@@ -74,6 +76,50 @@ Subject Subject::within(const Bounds& box) const {
         return heights;
     };
     return part;
+}
+
+Subject Subject::with_shadows(std::vector<DVec3> suns) const {
+    Subject shadowed = *this;
+    shadowed.suns_ = std::move(suns);
+    return shadowed;
+}
+
+// A shadow is the subject's projection onto the floor, so it reaches along a direction as the subject does along
+// another.
+std::vector<double> Subject::framed_support(std::span<const DVec3> directions) const {
+    if (!suns_) {
+        return support(directions);
+    }
+    // How far along the floor a shadow goes for each unit of height. The first is the soft one.
+    std::vector<DVec3> leans{DVec3(0.0)};
+    for (const DVec3& sun : *suns_) {
+        const DVec3 across = sun - up_ * glm::dot(sun, up_);
+        leans.push_back(-across / std::max(glm::dot(sun, up_), glm::length(across) / longest_framed_shadow));
+    }
+    const DVec3 right = glm::cross(up_, front_);
+    std::vector<DVec3> all{up_, -up_, right, -right, front_, -front_};
+    const size_t first = all.size();
+    for (const DVec3& direction : directions) {
+        all.push_back(direction);
+        for (const DVec3& lean : leans) {
+            all.push_back(direction + up_ * glm::dot(direction, lean - up_));
+        }
+    }
+    const std::vector<double> found = support(all);
+    const double level = -found[1];
+    const double length = std::max(found[2] + found[3], found[4] + found[5]);
+    const double margin = 0.25 * std::min(found[0] - level, length) + 0.02 * length;
+    std::vector<double> heights;
+    for (size_t at = first; const DVec3& direction : directions) {
+        double height = found[at++];
+        for (const DVec3& lean : leans) {
+            const double around = lean == DVec3(0.0) ? margin * glm::length(glm::cross(direction, up_)) : 0.0;
+            const double reach = found[at++] - level * glm::dot(direction, lean - up_) + around;
+            height = std::isfinite(level) ? std::max(height, reach) : height;
+        }
+        heights.push_back(height);
+    }
+    return heights;
 }
 
 Bounds Subject::bounds() const {

@@ -3,6 +3,7 @@ import { Memory } from "../wasm/memory.js";
 import { instantiate } from "../wasm/module.js";
 import { WebGpu } from "../wasm/webgpu.js";
 import { codecImports } from "./codecs.js";
+import { denoiserImports } from "./denoiser.js";
 import { emojiImports } from "./emoji.js";
 import { PendingTasks } from "./tasks.js";
 import { Files, withoutFolders } from "./files.js";
@@ -28,6 +29,7 @@ export class Engine {
       ...this.files.imports(memory, tasks),
       ...this.images.imports(memory, tasks),
       ...codecImports(memory, tasks, urls),
+      ...denoiserImports(memory, urls),
       ...emojiImports(memory),
     });
     this.files.fs = module.FS;
