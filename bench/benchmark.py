@@ -15,6 +15,7 @@ from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreeme
 from batch import install_pyrender, measure_batch, print_batch, sample_models
 from binding import measure_bindings, measure_kit, print_bindings, print_kit
 from chart import chart
+from noise import INTERIORS, NoiseCase, print_noise
 from paint import measure_paint, print_paint
 from peer_runs import BEVY_MODES, ENGINES, WEB_MODES, Peers, by_scene, print_comparison
 from peer_setup import build_peers
@@ -147,6 +148,19 @@ def run_trace(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
+def run_noise(arguments: argparse.Namespace) -> bool:
+    """Measure the error of traced pictures, raw and denoised; by default of three interiors"""
+    bindery = set_up(arguments)
+    results = []
+    for name in arguments.cases or INTERIORS:
+        case = NoiseCase(name, arguments.out / "noise" / Path(name).name, arguments.samples)
+        case.draw(bindery, arguments.reference)
+        results += case.errors()
+        save(arguments.out / "noise.json", results)
+    print_noise(results)
+    return all_ok(results)
+
+
 def run_agree(arguments: argparse.Namespace) -> bool:
     """Compare the pictures of several paths; a SCENE may also be a folder of models"""
     checks = [CHECKS[name] for name in arguments.check or ([] if arguments.set else CHECKS)]
@@ -186,6 +200,7 @@ COMMANDS = {
     "batch": run_batch,
     "paint": run_paint,
     "trace": run_trace,
+    "noise": run_noise,
     "agree": run_agree,
     "show": run_show,
 }
@@ -247,6 +262,14 @@ def add_batch_options(parser: argparse.ArgumentParser) -> None:
     add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
 
 
+def add_noise_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cases", nargs="*", metavar="CASE", help=f"a model, a folder of them, or one of {', '.join(INTERIORS)}")
+    add_run_options(parser, "384x288")
+    add("--samples", type=int, nargs="+", default=[8, 32, 256], metavar="N", help="for each pixel (8 32 256)")
+    add("--reference", type=int, default=4096, metavar="N", help="those of the converged picture (%(default)s)")
+
+
 def describe(functions: Mapping[str, object]) -> str:
     return "".join(f"  {name:10} {function.__doc__}\n" for name, function in functions.items())
 
@@ -261,8 +284,8 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     if command == "show":
         add("files", nargs="+", type=Path, metavar="FILE", help="the last that has a scene counts for it")
         return parser
-    if command == "batch":
-        add_batch_options(parser)
+    if command in ("batch", "noise"):
+        (add_batch_options if command == "batch" else add_noise_options)(parser)
         return parser
     if command == "paint":
         add_run_options(parser, "1920x1080")
