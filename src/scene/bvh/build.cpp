@@ -1,5 +1,6 @@
 // Top-down construction by the binned surface area heuristic (Wald, "On fast Construction of SAH-based Bounding Volume
 // Hierarchies", 2007). A node that most rays through its parent would enter is left out, and its children move up.
+// Long items, such as pipes and beams, are also binned by their sizes, which sets apart those that lie along one axis.
 
 #include "scene/bvh/build.h"
 
@@ -17,6 +18,9 @@ constexpr int most_bins = 16;
 constexpr uint32_t deepest_heuristic = 40;
 /// The cost of a box test, relative to a primitive test.
 constexpr double box_cost = 0.6;
+/// Sizes are binned only where they differ by this share of the node's own, among this many items.
+constexpr float least_size_spread = 0.3F;
+constexpr size_t least_items_by_size = 8;
 constexpr size_t scan_grain = 32768;
 constexpr size_t least_job = 2048;
 
@@ -37,14 +41,29 @@ Sum gather(std::span<const Item> items, const Sum& empty) {
     return parallel_reduce(items.size(), scan_grain, scan, merge);
 }
 
+Vec4 centre_of(const Item& item) {
+    return item.box.centre();
+}
+
+Vec4 size_of(const Item& item) {
+    return item.box.high - item.box.low;
+}
+
 struct Extent {
     Box boxes;
     Box centres;
+    Box sizes;
 
-    void add(const Item& item) { add(Extent{item.box, {item.box.centre(), item.box.centre()}}); }
+    void add(const Item& item) {
+        add(Extent{item.box, {centre_of(item), centre_of(item)}, {size_of(item), size_of(item)}});
+    }
     void add(const Extent& other) {
         boxes.add(other.boxes);
         centres.add(other.centres);
+        sizes.add(other.sizes);
+    }
+    bool has_long_items() const {
+        return glm::any(glm::greaterThan(sizes.high - sizes.low, least_size_spread * (boxes.high - boxes.low)));
     }
 };
 
@@ -65,17 +84,24 @@ struct Split {
     int first_right = 0;
 };
 
-/// Items sorted by their centres into equal slices of each axis.
+/// Items sorted by a key into equal slices of each axis.
+template <Vec4 (*Key)(const Item&)>
 class Bins {
 public:
-    Bins(const Box& centres, int count) : low_(centres.low), count_(count) {
+    Bins(const Box& keys, int count) : low_(keys.low), count_(count) {
         for (int axis = 0; axis < 3; ++axis) {
-            const float scale = 0.999F * count / (centres.high[axis] - centres.low[axis]);
+            const float scale = 0.999F * count / (keys.high[axis] - keys.low[axis]);
             scale_[axis] = std::isfinite(scale) ? scale : 0.0F;
         }
     }
 
-    glm::ivec4 bin_of(const Item& item) const { return (item.box.centre() - low_) * scale_; }
+    glm::ivec4 bin_of(const Item& item) const { return (Key(item) - low_) * scale_; }
+
+    /// Reorders the items and returns how many go left.
+    size_t partition(std::span<Item> items, const Split& split) const {
+        const auto goes_left = [&](const Item& item) { return bin_of(item)[split.axis] < split.first_right; };
+        return std::partition(items.begin(), items.end(), goes_left) - items.begin();
+    }
 
     void add(const Item& item) {
         const glm::ivec4 at = bin_of(item);
@@ -177,17 +203,20 @@ private:
         if (depth >= deepest_heuristic) {
             return fits ? 0 : split_at_median(items, extent.centres);
         }
-        const Bins bins = gather(items, Bins(extent.centres, std::min<size_t>(items.size(), most_bins)));
+        const int count = std::min<size_t>(items.size(), most_bins);
+        const auto bins = gather(items, Bins<centre_of>(extent.centres, count));
         const Split split = bins.best_split();
         const double area = extent.boxes.area();
         if (fits && items.size() * area <= split.cost + 2 * box_cost * area) {
             return 0;
         }
-        if (split.axis < 0 || area == 0.0) {
-            return split_at_median(items, extent.centres);
+        if (items.size() >= least_items_by_size && extent.has_long_items()) {
+            const auto by_size = gather(items, Bins<size_of>(extent.sizes, count));
+            if (const Split other = by_size.best_split(); other.cost < split.cost) {
+                return by_size.partition(items, other);
+            }
         }
-        const auto goes_left = [&](const Item& item) { return bins.bin_of(item)[split.axis] < split.first_right; };
-        return std::partition(items.begin(), items.end(), goes_left) - items.begin();
+        return split.axis < 0 || area == 0.0 ? split_at_median(items, extent.centres) : bins.partition(items, split);
     }
 
     void add_children(std::span<Item> items, size_t middle, const Ancestry& above, std::vector<Row>& rows) const {
