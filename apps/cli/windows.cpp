@@ -19,10 +19,19 @@ ShellOptions shell_options(std::future<Device>& starting, const Options& options
     return {device, options.request.renderer, options.request.output.size.value_or(default_window_size)};
 }
 
+/// This module has its own copy of the table of settings, and `Settings` knows a setting by its address.
+Settings in_own_table(const Settings& given) {
+    Settings own;
+    for (const auto& [setting, value] : given.values()) {
+        own.set(setting->name, value);
+    }
+    return own;
+}
+
 void run_viewer(Stage stage, std::future<Device>& starting, const Options& options) {
     Warnings warnings(options.request, stage.model);
     Viewer viewer(std::move(stage));
-    warnings.add(viewer.start(options.settings));
+    warnings.add(viewer.start(in_own_table(options.settings)));
     ViewerPanels panels(viewer);
     run_shell(viewer, panels, shell_options(starting, options));
     if (options.save_settings) {

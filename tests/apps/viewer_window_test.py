@@ -239,6 +239,15 @@ class SavedView(unittest.TestCase):
         self.assertEqual(viewer.until_exit(), 0)
         self.assertEqual((desktop.folder / "closed.json").read_text(), saved.read_text())
 
+    def test_the_lens_the_pose_and_the_variant_of_the_command_are_shown(self):
+        desktop = Desktop(self.addCleanup)
+        given = ("--ortho", "--fov", "30", "--animation", "0", "--time", "0.125", "--variant", "0")
+        viewer = start(desktop, SIZE, *given, "--save-settings", "closed.json")
+        viewer.close()
+        self.assertEqual(viewer.until_exit(), 0)
+        saved = json.loads((desktop.folder / "closed.json").read_text())["settings"]
+        self.assertEqual([saved[name] for name in ("ortho", "fov", "time", "variant")], [True, 30, 0.125, "%n##"])
+
 
 class DenseDisplay(unittest.TestCase):
     def test_everything_is_twice_the_size_and_picks_still_land(self):
