@@ -18,11 +18,13 @@ fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: b
         occlusion = min(occlusion, withBounces(mix(ambientVisibilityAt(pixel), 1.0, bsdf.transmission), bsdf.baseColor.rgb));
     }
     let alpha = saturate(bsdf.baseColor.a);
+    // Nothing shades the lines over a traced picture, so the high exposure of a dim room would burn them out.
+    let exposure = select(frame.exposure, min(frame.exposure, 1.0), frame.isOverlay != 0u);
     // KHR_materials_unlit shows the base colour alone. So do lines and points without normals, with what they emit
     // (glTF 2.0, section 3.9.7).
     if (has(bsdf, FEATURE_UNLIT) || (surface.isLineOrPoint && all(surface.normal == vec3f(0.0)))) {
         let emissive = select(bsdf.emissive, vec3f(0.0), has(bsdf, FEATURE_UNLIT));
-        let color = (bsdf.baseColor.rgb + emissive) * frame.exposure;
+        let color = (bsdf.baseColor.rgb + emissive) * exposure;
         if (has(bsdf, FEATURE_UNLIT) && unlitSkipsToneMap()) {
             return vec4f(saturate(color), select(SAMPLE_UNLIT, -alpha, isBlended));
         }
@@ -30,7 +32,7 @@ fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: b
     }
     let terms = viewTermsOf(bsdf, surface, toViewer);
     let ambient = ambientLight(bsdf, terms, surface, occlusion);
-    let radiance = (ambient.rgb + punctualLight(bsdf, terms, surface) + bsdf.emissive * (1.0 - terms.coat)) * frame.exposure;
+    let radiance = (ambient.rgb + punctualLight(bsdf, terms, surface) + bsdf.emissive * (1.0 - terms.coat)) * exposure;
     if (!isBlended) {
         return vec4f(radiance, SAMPLE_LIT + ambient.a);
     }

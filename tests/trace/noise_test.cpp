@@ -100,7 +100,7 @@ TEST(Denoiser, TilesLeaveNoSeam) {
     }
     const Camera camera{.position = {0, 0, 9}, .lens = {.orthographic = true, .ymag = 0.5F}};
     const Size size{1900, 32};
-    Renderer cramped(Device::create({.max_storage_binding = 11 << 20}));
+    Renderer cramped(Device::create({.max_storage_binding = 9 << 20}));
     const Image tiled = cramped.render(scene, camera, size, lit(2, true));
     EXPECT_GE(cramped.stats().tiles, 2);
     EXPECT_GT(psnr(tiled, renderer_for().render(scene, camera, size, lit(2, true))), 50);

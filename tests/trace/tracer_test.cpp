@@ -84,6 +84,16 @@ TEST(Tracer, HonoursStylesAndSectionsAndShowsLinesEdgesAndParticles) {
     }
 }
 
+TEST(Tracer, AHighExposureDoesNotBurnOutLines) {
+    Scene scene;
+    add(scene, {.topology = Topology::Lines, .positions = {{0, 4.5F, 0}, {8, 4.5F, 0}}}, unlit({0.1F, 0.1F, 0.1F, 1}));
+    Look look = traced(1);
+    const Image usual = renderer_for().render(scene, pixel_camera({8, 8}), {8, 8}, look);
+    look.exposure = 100.0F;
+    EXPECT_EQ(renderer_for().render(scene, pixel_camera({8, 8}), {8, 8}, look).pixels, usual.pixels);
+    EXPECT_GT(std::ranges::max(usual.pixels), 0);
+}
+
 TEST(Tracer, LetsLightInWhereASectionOrAGhostIs) {
     Scene scene = scene_of_every_layer();
     add(scene, rectangle({-1, -1}, {1, 1}), matte(0.5F));
