@@ -91,7 +91,7 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
     profile_.has_section = !look.section.planes.empty();
     profile_.has_caps = profile_.has_section && look.section.caps;
     profile_.has_ambient_occlusion =
-        look.ambient_occlusion.enabled && look.trace.samples == 0 && look.environment.shines();
+        look.ambient_occlusion.enabled && look.trace.samples == 0 && look.environment.shines() && profile_.has_lit;
     profile_.styles = state->styles;
     pose_pass_.prepare(has_poses, has_boxes);
 }

@@ -11,6 +11,7 @@ constexpr size_t rows_worth_a_write = 256;
 
 void add_to_profile(const MaterialClass& kind, SceneProfile& profile) {
     profile.traits |= kind.traits;
+    profile.has_lit |= (kind.needs.features & wgsl::feature_unlit) == 0;
     if ((kind.traits & wgsl::trait_blended) != 0) {
         profile.blended = profile.blended | kind.needs;
     } else if ((kind.traits & wgsl::trait_layered) != 0) {

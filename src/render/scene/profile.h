@@ -25,6 +25,7 @@ struct SceneProfile {
     uint32_t traits = 0;     ///< All that any cluster has.
     bool has_plain = false;  ///< Whether there are opaque or masked materials without layers, and with them.
     bool has_layered = false;
+    bool has_lit = false;     ///< Whether any material is not unlit.
     bool has_decals = false;  ///< Now or earlier, so that erasing the last one compiles nothing.
     bool has_particles = false;
     bool has_shadow_rays = false;
