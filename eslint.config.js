@@ -13,4 +13,5 @@ export default [
     files: ["web/{site,src}/**", "tests/web/**", "bench/browser/**"],
     languageOptions: { globals: globals.browser },
   },
+  { files: ["web/src/worker/**"], languageOptions: { globals: globals.worker } },
 ];

@@ -13,16 +13,18 @@ endfunction()
 
 add_library(bindery_app_common STATIC
     common/stage.cpp common/text.cpp common/view.cpp
-    scenes/daylight.cpp scenes/gallery.cpp scenes/patterns.cpp scenes/shapes.cpp scenes/showcase.cpp scenes/surface.cpp)
+    scenes/daylight.cpp scenes/gallery.cpp scenes/patterns.cpp scenes/plant.cpp scenes/shapes.cpp scenes/showcase.cpp
+    scenes/surface.cpp)
 bindery_app_target(bindery_app_common)
 target_link_libraries(bindery_app_common PUBLIC bindery::request Threads::Threads)
 
 # The viewer and Graffiti without a window or a widget.
 add_library(bindery_app_logic STATIC
-    graffiti/brush.cpp graffiti/document.cpp graffiti/game.cpp graffiti/graffiti.cpp graffiti/paintballs.cpp
-    graffiti/painting.cpp graffiti/recovery.cpp graffiti/walker.cpp
-    viewer/measurement.cpp viewer/navigator.cpp viewer/outline.cpp viewer/properties.cpp viewer/saved_view.cpp
-    viewer/scene_editor.cpp viewer/scene_editor_request.cpp viewer/section_editor.cpp viewer/viewer.cpp
+    common/marks.cpp graffiti/brush.cpp graffiti/document.cpp graffiti/game.cpp graffiti/graffiti.cpp
+    graffiti/paintballs.cpp graffiti/painting.cpp graffiti/recovery.cpp graffiti/walker.cpp
+    viewer/inspector.cpp viewer/measurement.cpp viewer/navigator.cpp viewer/navigator_orbit.cpp viewer/outline.cpp
+    viewer/properties.cpp viewer/saved_view.cpp viewer/scene_editor.cpp viewer/scene_editor_request.cpp
+    viewer/section_editor.cpp viewer/section_handles.cpp viewer/snapping.cpp viewer/viewer.cpp viewer/viewer_input.cpp
     viewer/viewer_settings.cpp)
 bindery_app_target(bindery_app_logic)
 target_include_directories(bindery_app_logic SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
@@ -65,7 +67,7 @@ endif()
 # Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
 add_library(bindery_windows MODULE
     cli/windows.cpp common/viewport.cpp graffiti/graffiti_panels.cpp
-    viewer/node_panel.cpp viewer/settings_panel.cpp viewer/viewer_panels.cpp
+    viewer/material_panel.cpp viewer/node_panel.cpp viewer/settings_panel.cpp viewer/view_cube.cpp viewer/viewer_panels.cpp
     shell/file_dialog.cpp shell/gui.cpp shell/overlays.cpp shell/painter.cpp shell/setting_controls.cpp
     shell/shell.cpp shell/stats_panel.cpp shell/widgets.cpp shell/window.cpp)
 bindery_app_target(bindery_windows)

@@ -120,6 +120,7 @@ def element_attributes(settings: list[Setting], _which: str) -> list[str]:
         traits = {
             "name": each["name"] != each["attribute"] and each["name"],
             "isFlag": each["kind"] == "flag" and each["default"] != "on",
+            "isColor": each["kind"] in ("color", "part-colors"),
             "isList": each["kind"] in LISTS,
             "isOfModel": each["group"] in MODEL_GROUPS,
         }

@@ -8,8 +8,8 @@ file(GLOB web_sources CONFIGURE_DEPENDS ${src}/*/web/*.cpp)
 if(NOT EMSCRIPTEN)
     # Never built. It puts the files that only a browser uses in compile_commands.json, for clang-tidy and editors.
     add_library(bindery_web_files OBJECT EXCLUDE_FROM_ALL ${host_sources} ${web_sources}
-        wasm/example_canvas.cpp wasm/graffiti_commands.cpp wasm/viewer_commands.cpp wasm/viewer_look.cpp
-        wasm/viewer_parts.cpp)
+        wasm/example_canvas.cpp wasm/graffiti_commands.cpp wasm/viewer_camera.cpp wasm/viewer_commands.cpp
+        wasm/viewer_inspection.cpp wasm/viewer_look.cpp wasm/viewer_parts.cpp)
     bindery_configure(bindery_web_files)
     target_include_directories(bindery_web_files PRIVATE ${src} ${PROJECT_SOURCE_DIR}/examples)
     target_link_libraries(bindery_web_files PRIVATE bindery_app_logic)
@@ -86,7 +86,7 @@ target_link_libraries(bindery_host PUBLIC bindery::request)
 # A module for each, so that a page with a viewer does not fetch Graffiti.
 foreach(program viewer graffiti)
     sources(logic ${PROJECT_SOURCE_DIR} apps/${program}/*.cpp web/wasm/${program}_*.cpp)
-    list(FILTER logic EXCLUDE REGEX "_panels?\\.cpp$")
+    list(FILTER logic EXCLUDE REGEX "(_panels?|view_cube)\\.cpp$")
     add_executable(${program} ${logic})
     target_link_libraries(${program} PRIVATE bindery_host)
     target_link_options(${program} PRIVATE --no-entry -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,wasmTable

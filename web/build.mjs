@@ -3,9 +3,12 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { writeDocs } from "./docs.mjs";
+import { pack, packInTwo } from "./wasm_files.mjs";
 
 const here = (name) => path.resolve(import.meta.dirname, name);
 const [wasm, dist, site] = ["../build/wasm", "dist", "../build/web"].map(here);
+const linked = (name) => path.join(wasm, `bin/${name}.wasm`);
 
 const GENERATED = {
   "#layout": "web/layout.json",
@@ -13,7 +16,6 @@ const GENERATED = {
   "#graffiti": "bin/graffiti.js",
   "#bindless": "bin/bindless.js",
 };
-const WASM_FEATURES = "bulk-memory exception-handling multivalue nontrapping-float-to-int reference-types simd";
 const generated = {
   name: "generated",
   setup: ({ onResolve }) =>
@@ -33,17 +35,6 @@ async function bundle(outdir, sources) {
   }
 }
 
-/**
- * Optimises once more with the whole program in view. It then drops the functions' names, after sorting by them: like code
- * lies together, where gzip finds it.
- */
-function pack(name, file) {
-  const features = WASM_FEATURES.split(" ").map((feature) => `--enable-${feature}`);
-  const passes = ["--low-memory-unused", "--gufa", "-Oz", "--reorder-functions-by-name"];
-  const options = [path.join(wasm, `bin/${name}.wasm`), ...passes, ...features, "-o", file];
-  execFileSync(path.join(process.env.EM_BINARYEN_ROOT, "bin/wasm-opt"), options, { stdio: "inherit" });
-}
-
 function licences() {
   const emscripten = path.join(process.env.EM_BINARYEN_ROOT, "../emscripten");
   const options = ["-B", here("../tools/package/web_licences.py"), emscripten, ...bundledPackages];
@@ -53,8 +44,8 @@ function licences() {
 for (const folder of [dist, site]) fs.rmSync(folder, { recursive: true, force: true });
 await bundle(dist, ["bindery.js", "worker/worker.js", "worker/graffiti_worker.js"]);
 await bundle(dist, ["codecs/draco.js", "codecs/meshopt.js", "codecs/zip.js"]);
-pack("viewer", path.join(dist, "bindery.wasm"));
-pack("graffiti", path.join(dist, "graffiti.wasm"));
+packInTwo(linked("viewer"), path.join(dist, "bindery.wasm"), path.join(dist, "bindery_secondary.wasm"));
+pack(linked("graffiti"), path.join(dist, "graffiti.wasm"));
 fs.copyFileSync(path.join(wasm, "web/emoji.txt"), path.join(dist, "emoji.txt"));
 fs.copyFileSync(path.join(wasm, "denoiser.bin"), path.join(dist, "denoiser.bin"));
 fs.copyFileSync(here("node_modules/draco3d/draco_decoder.wasm"), path.join(dist, "draco.wasm"));
@@ -62,7 +53,8 @@ fs.writeFileSync(path.join(dist, "LICENSES.txt"), licences());
 
 for (const folder of [dist, here("site")]) fs.cpSync(folder, site, { recursive: true });
 await bundle(site, ["example.js"]);
-pack("bindless", path.join(site, "bindless.wasm"));
+pack(linked("bindless"), path.join(site, "bindless.wasm"));
+writeDocs(here(".."), path.join(site, "docs"));
 
 // For the npm package alone, so after the site has been copied.
 for (const name of ["README.md", "CHANGELOG.md", "LICENSE", "docs", "examples"]) {

@@ -7,6 +7,8 @@ const TYPES = {
   ".css": "text/css",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
+  ".jpg": "image/jpeg",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
   ".wasm": "application/wasm",
@@ -21,12 +23,12 @@ function locate(folders, url) {
 }
 
 /** Serves folders, by the paths that they stand at, to this machine alone. Port 0 is any that is free. */
-export function serve(folders, port = 0) {
+export function serve(folders, port = 0, headers = {}) {
   const server = http.createServer((request, response) => {
     try {
       const file = locate(folders, request.url);
       const type = TYPES[path.extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "Content-Type": type, "Content-Length": fs.statSync(file).size });
+      response.writeHead(200, { ...headers, "Content-Type": type, "Content-Length": fs.statSync(file).size });
       pipeline(fs.createReadStream(file), response, () => {});
     } catch {
       response.writeHead(404, { "Content-Type": "text/plain" }).end("Not found\n");

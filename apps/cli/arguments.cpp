@@ -95,7 +95,7 @@ void add_models(CLI::App& command, Command kind, Options& options) {
     const bool takes_one = kind == Command::Info || kind == Command::Graffiti;
     const std::string help = std::string(takes_one ? "A .gltf, .glb, .vrm or .zip file"
                                                    : "Files (.gltf, .glb, .vrm or .zip) for one scene") +
-                             (kind == Command::Info ? "" : ", or builtin:showcase or builtin:gallery");
+                             (kind == Command::Info ? "" : ", or builtin:showcase, builtin:gallery or builtin:plant");
     const auto store = [&options](const CLI::results_t& texts) {
         for (const std::string& text : texts) {
             options.request.models.push_back(path_of("MODEL", text));

@@ -64,6 +64,15 @@ std::optional<Segment> Projection::project(const DVec3& from, const DVec3& to) c
     return Segment{pixel(deep), pixel(shallow)};
 }
 
+std::optional<Vec2> Projection::project(const DVec3& point) const {
+    const std::optional<Segment> seen = project(point, point);
+    return seen ? std::optional(seen->from) : std::nullopt;
+}
+
+double Projection::depth_of(const DVec3& point) const {
+    return glm::dot(point - camera.position, camera.to_world({0, 0, -1}));
+}
+
 bool View::operator==(const View& other) const {
     return fields_of(*this) == fields_of(other);
 }

@@ -172,8 +172,9 @@ Image Viewport::capture(const View& view) {
     if (const Image* traced = traced_picture(view)) {
         return *traced;
     }
+    const Look look = view.projection.size == started_.projection.size ? with_samples(view, 0).look : view.look;
     invalidate();
-    return renderer_.render(*view.scene, view.projection.camera, view.projection.size, with_samples(view, 0).look);
+    return renderer_.render(*view.scene, view.projection.camera, view.projection.size, look);
 }
 
 void Viewport::set_options(const RendererOptions& options) {

@@ -52,7 +52,7 @@ public:
     void invalidate() { shown_.reset(); }
     /// Of the view that is shown in full.
     Pick pick(glm::uvec2 pixel);
-    /// The picture as far as it has been refined.
+    /// The picture as far as it has been refined. One of another size than that shown is drawn with all of its samples.
     Image capture(const View& view);
     /// Call it when a frame is finished. It brings `warnings` up to date, and tells the user of those that are new.
     void report_warnings(Notices& notices);
@@ -85,6 +85,8 @@ public:
     /// Goes back to the options that last drew a picture. Returns whether they were any others.
     bool restore_options();
     void time_passes(bool on);
+    /// Gives back the scene's memory on the GPU. The next picture uploads it again.
+    void release() { replace_renderer(RendererOptions(options())); }
 
 private:
     bool is_moving(const View& view) const;

@@ -1,6 +1,7 @@
 #include "graffiti/document.h"
 
 #include "common/controller.h"
+#include "common/text.h"
 
 namespace bindery::app {
 namespace {
@@ -15,8 +16,13 @@ int64_t time_of(const std::filesystem::path& file) {
 
 Origin origin_of(const Stage& stage, const std::filesystem::path& file) {
     const std::filesystem::path& root = stage.load.asset_root;
-    return {stage.absolute_model(), root.empty() ? root : resolved_path(root),
-            file.empty() ? file : resolved_path(file), time_of(file)};
+    Origin origin{stage.absolute_model(), root.empty() ? root : resolved_path(root)};
+    // An archive also holds the model, so saving must not replace it.
+    if (!file.empty() && extension_of(file) != ".zip") {
+        origin.file = resolved_path(file);
+        origin.file_time = time_of(file);
+    }
+    return origin;
 }
 
 }  // namespace

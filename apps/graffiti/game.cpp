@@ -24,6 +24,25 @@ Painting& Game::settle() {
     return painting_;
 }
 
+void Game::face_paint() {
+    const std::vector<DecalId> decals = stage_.scene.decals();
+    if (decals.empty()) {
+        return;
+    }
+    const Decal decal = stage_.scene.decal(decals.back());
+    const Projection seen = projection();
+    const DVec3 sight = decal.position - seen.camera.position;
+    const std::optional<Vec2> pixel = seen.project(decal.position);
+    if (sight == DVec3(0.0) ||
+        (pixel && seen.contains(*pixel) && !stage_.scene.raycast({seen.camera.position, sight, glm::length(sight)}))) {
+        return;
+    }
+    const DVec3 ahead = glm::normalize(DVec3(decal.direction));
+    const double wanted = 3.0 * walker_.metre();
+    const std::optional<Hit> behind = stage_.scene.raycast({decal.position, -ahead, wanted});
+    walker_.place(decal.position - ahead * (behind ? 0.7 * behind->distance : wanted), ahead);
+}
+
 View Game::view() const {
     return {&stage_.scene, std::max(painting_.revision(), balls_.revision()), projection(), stage_.look};
 }

@@ -26,6 +26,8 @@ public:
     const Painting& painting() const { return painting_; }
     /// The painting with every ball landed, for changing or saving.
     Painting& settle();
+    /// Unless the latest decal is in sight, puts the walker in front of it.
+    void face_paint();
 
     void advance(double now);
     bool moving() const;

@@ -46,8 +46,16 @@ Walker::Walker(const Scene& scene, const std::optional<Camera>& start) : scene_(
         eye_.z = bounds.max.z + 2.5 * metre_ + 0.6 * size.y;
         ahead = glm::normalize(bounds.center() - eye_);
     }
+    place(eye_, ahead);
+}
+
+void Walker::place(const DVec3& eye, const DVec3& ahead) {
+    eye_ = eye;
+    yaw_ = pitch_ = rise_ = 0.0;
     turn(Vec2(std::atan2(ahead.x, -ahead.z), -std::asin(std::clamp(ahead.y, -1.0, 1.0))));
-    walk(0.0, {});
+    if (!flies) {
+        walk(0.0, {});
+    }
 }
 
 Camera Walker::camera() const {

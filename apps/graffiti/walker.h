@@ -29,6 +29,8 @@ public:
     double metre() const { return metre_; }
     bool resting() const { return flies || grounded_; }
 
+    /// Puts the eye there, looking along `ahead`. Unless they fly, they then come down to the floor.
+    void place(const DVec3& eye, const DVec3& ahead);
     /// To the right and downwards, in radians.
     void turn(Vec2 angles);
     void advance(double seconds, const Intent& intent);

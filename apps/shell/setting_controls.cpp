@@ -96,7 +96,23 @@ Edit draw_angles(const Setting& setting, const SettingValue& value) {
     return has_moved ? Edit(std::vector<double>{std::round(angles.x), std::round(angles.y)}) : std::nullopt;
 }
 
-Edit draw_control(const Setting& setting, const SettingValue& value, Host& host) {
+/// Its words, the file that was opened last, and an entry that asks for another.
+Edit draw_path(const Setting& setting, const SettingValue& value, Host& host, const std::filesystem::path& file) {
+    const std::vector<std::string_view> words = setting.words();
+    std::vector<std::filesystem::path> entries(words.begin(), words.end());
+    if (!file.empty()) {
+        entries.push_back(file);
+    }
+    const std::vector<std::string> texts = setting.texts(value);
+    ui::label(std::string(setting.details.label).c_str());
+    const std::optional<size_t> chosen = ui::menu(
+        "paths", texts.empty() ? "its own" : std::filesystem::path(texts[0]).filename().string(), entries.size() + 1,
+        [&](size_t i) { return i < entries.size() ? entries[i].filename().string() : "from a file..."; });
+    host.wants_file |= chosen == entries.size();
+    return chosen && *chosen < entries.size() ? Edit(entries[*chosen].string()) : std::nullopt;
+}
+
+Edit draw_control(const Setting& setting, const SettingValue& value, Host& host, const std::filesystem::path& file) {
     using enum SettingType::Kind;
     switch (setting.type.kind) {
         case Flag:
@@ -114,25 +130,26 @@ Edit draw_control(const Setting& setting, const SettingValue& value, Host& host)
             return setting.details.off.empty() ? draw_slider(setting, value, automatic)
                                                : draw_powers_of_two(setting, value);
         }
+        case Path:
+            return draw_path(setting, value, host, file);
         default: {
-            const std::optional<size_t> chosen =
-                draw_words(setting, value, setting.type.kind == Path ? "from a file..." : "");
-            host.wants_file |= chosen == setting.words().size();
-            return chosen && *chosen < setting.words().size() ? Edit(setting.word(*chosen)) : std::nullopt;
+            const std::optional<size_t> chosen = draw_words(setting, value, "");
+            return chosen ? Edit(setting.word(*chosen)) : std::nullopt;
         }
     }
 }
 
 }  // namespace
 
-Settings draw_setting_controls(SettingGroup group, const Request& shown, Host& host) {
+Settings draw_setting_controls(SettingGroup group, const Request& shown, Host& host,
+                               const std::filesystem::path& panorama) {
     Settings changes;
     for (const Setting& setting : Setting::all()) {
         if (setting.group != group || setting.details.label.empty() || !setting.has_effect(shown)) {
             continue;
         }
         ImGui::PushID(&setting);
-        if (const Edit edit = draw_control(setting, setting.get(shown), host)) {
+        if (const Edit edit = draw_control(setting, setting.get(shown), host, panorama)) {
             changes.set(setting.name, *edit);
         }
         ui::hint(setting.help);

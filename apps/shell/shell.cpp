@@ -2,6 +2,7 @@
 
 #include <glm/common.hpp>
 
+#include "common/marks.h"
 #include "common/text.h"
 #include "shell/file_dialog.h"
 #include "shell/gui.h"
@@ -230,7 +231,7 @@ private:
     }
 
     void ask_for_screenshot() {
-        if (!screenshot_waits_ && !minimised_ && draw_scene() && is_refining()) {
+        if (!screenshot_waits_ && !screenshot_size && !minimised_ && draw_scene() && is_refining()) {
             screenshot_waits_ = true;
             controller_.notices().info("The picture will be saved when it is traced. P saves it now.");
         } else {
@@ -243,12 +244,17 @@ private:
         deliver({.type = Input::Type::Leave});  // No preview and no highlight.
         controller_.advance(now_);
         const std::filesystem::path file = unused_file_name(".png");
+        const Size shown = controller_.view().projection.size;
+        controller_.resize(screenshot_size.value_or(shown));
         try {
-            viewport_.capture(controller_.view()).save(file);
+            Image photo = viewport_.capture(controller_.view());
+            draw_marks(photo, controller_.overlay_lines());
+            photo.save(file);
             controller_.notices().info("Saved " + file.string());
         } catch (const Error& error) {
             controller_.notices().error(error.what());
         }
+        controller_.resize(shown);
         pointer_moved_ = pointer_.type == Input::Type::Move;
     }
 

@@ -13,6 +13,7 @@ public:
     bool wants_file = false;
     bool wants_addition = false;  ///< A model to show beside what is open.
     bool wants_screenshot = false;
+    std::optional<Size> screenshot_size;  ///< By default, that of the picture.
     bool shows_help = false;
     bool shows_stats = false;
 

@@ -63,9 +63,7 @@ CameraOptions Navigator::framing_options(const Scene& scene) const {
 CameraOptions Navigator::exact_options() const {
     const Camera& camera = projection_.camera;
     const Lens& lens = camera.lens;
-    // An orthographic view gets its height from the distance to its target.
-    const double distance = lens.orthographic ? std::abs(lens.ymag) / std::tan(0.5 * lens.yfov) : distance_;
-    const DVec3 target = camera.position + camera.to_world({0, 0, -distance});
+    const DVec3 target = camera.position + camera.to_world({0, 0, -distance()});
     const DVec3 right = Camera::look_at(camera.position, target, up_).to_world({1, 0, 0});
     const DVec3 up = glm::distance(right, camera.to_world({1, 0, 0})) < 1e-4 ? up_ : camera.to_world({0, 1, 0});
     return {.eye = camera.position,
@@ -106,6 +104,9 @@ void Navigator::reset(SubjectSource subject, std::optional<NamedView> side) {
     angles.upright = false;
     projection_.camera = Camera::framing(found, projection_.aspect(), lens_, angles);
     pivot_about(shift_ != 0 || framing_.upright ? zoomed_to(found) : projection_.camera, found.bounds());
+    front_ = found.front();
+    spun_ = 0.0;
+    start_orbit(found);
     warnings_ = found.warnings();
     framed_ = std::move(subject);
     side_ = side;
@@ -120,7 +121,11 @@ Camera Navigator::zoomed_to(const Subject& subject) const {
 
 void Navigator::reframe() {
     if (framed_) {
+        const double spun = spun_;
         reset(framed_, side_);
+        if (spun != 0.0) {
+            spin(spun);
+        }
     }
 }
 
@@ -128,7 +133,10 @@ void Navigator::frame(const SubjectSource& subject) {
     const Subject found = subject(subject_desc());
     if (const Bounds bounds = found.bounds(); !bounds.empty()) {
         set_free();
+        const double whole = framed_distance_;
         pivot_about(zoomed_to(found), bounds);
+        framed_distance_ = whole;
+        set_distance(allowed_distance(distance()));
     }
 }
 
@@ -139,6 +147,7 @@ void Navigator::place(const Camera& camera, const Bounds& bounds) {
     scale_ = radius_of(bounds);
     const DVec3 center = bounds.empty() ? DVec3(0.0) : bounds.center();
     distance_ = std::max(glm::dot(center - camera.position, camera.to_world({0, 0, -1})), 0.25 * scale_);
+    framed_distance_ = distance();
 }
 
 void Navigator::set_orthographic(bool on) {
@@ -168,13 +177,8 @@ void Navigator::change_lens(bool orthographic, float yfov) {
     camera.position = center - camera.to_world(to_pivot());
 }
 
-void Navigator::orbit(Vec2 angles) {
-    const DVec3 center = pivot();
-    turn(angles);
-    projection_.camera.position = center - projection_.camera.to_world(to_pivot());
-}
-
 void Navigator::look(Vec2 angles) {
+    set_free();
     turn(angles);
 }
 
@@ -187,6 +191,7 @@ void Navigator::pan(Vec2 motion) {
 void Navigator::zoom(double factor, Vec2 pixel) {
     set_free();
     Camera& camera = projection_.camera;
+    factor = allowed_distance(distance() * factor) / distance();
     const double extent = camera.lens.orthographic ? std::abs(camera.lens.ymag) : distance_;
     factor = std::clamp(extent * factor, std::min(1e-5 * scale_, extent), std::max(1e3 * scale_, extent)) / extent;
     const Ray ray = projection().ray(pixel);
@@ -212,7 +217,6 @@ void Navigator::fly(const DVec3& step) {
 
 void Navigator::turn(Vec2 angles) {
     constexpr double steepest = std::numbers::pi / 2 - 0.01;
-    set_free();
     Camera& camera = projection_.camera;
     const double pitch = std::asin(std::clamp(glm::dot(camera.to_world({0, 0, -1}), up_), -1.0, 1.0));
     const double rise = std::clamp(pitch - angles.y, std::min(-steepest, pitch), std::max(steepest, pitch)) - pitch;

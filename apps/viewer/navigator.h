@@ -3,10 +3,27 @@
 #include <bindery/settings.h>
 
 #include <glm/geometric.hpp>
+#include <numbers>
 
 #include "common/view.h"
 
 namespace bindery::app {
+
+/// Where a camera orbits, and how far the user may move it. The azimuth counts from the model's front.
+struct OrbitOptions {
+    struct Distance {
+        double value = 1.0;
+        bool is_relative = true;  ///< To the distance that frames the subject.
+    };
+
+    std::optional<DVec3> target;  ///< By default, the subject's centre.
+    Distance start;
+    Distance nearest{0.0};
+    Distance farthest{1e30};
+    glm::dvec2 azimuths{-std::numbers::pi, std::numbers::pi};
+    glm::dvec2 elevations{-std::numbers::pi / 2, std::numbers::pi / 2};
+    bool fits_every_azimuth = false;  ///< Framing leaves room for the subject to turn.
+};
 
 /// A camera that moves about a pivot, which keeps its place in the picture. Angles are in radians and places in pixels.
 class Navigator {
@@ -23,6 +40,12 @@ public:
 
     Projection projection() const;
     DVec3 pivot() const;
+    /// The azimuth and the elevation of the camera.
+    glm::dvec2 angles() const;
+    /// To the pivot. For an orthographic lens, that at which a perspective one would show as much.
+    double distance() const;
+    /// They last through a reset. A view that has not been moved is framed again.
+    void set_orbit_options(const OrbitOptions& options);
 
     /// A view that was framed and has not moved since is framed again.
     void resize(Size size);
@@ -43,7 +66,9 @@ public:
 
     /// To the right and downwards, as the pointer drags the model.
     void orbit(Vec2 angles);
-    /// The same for a head that turns.
+    /// Adds to the azimuth, as a turntable would. It does not count as a move, so a new size frames the view again.
+    void spin(double angle);
+    /// The same as `orbit`, for a head that turns.
     void look(Vec2 angles);
     /// What is at the pivot's depth follows the pointer.
     void pan(Vec2 motion);
@@ -61,11 +86,23 @@ private:
     /// In the camera's own space.
     DVec3 to_pivot() const;
     void turn(Vec2 angles);
+    void turn_about_pivot(Vec2 angles);
+    /// Takes a camera that frames the subject to where the options start.
+    void start_orbit(const Subject& subject);
+    double length_of(const OrbitOptions::Distance& distance) const;
+    /// The nearest to `wanted` that the options allow.
+    double allowed_distance(double wanted) const;
+    void set_distance(double wanted);
+    void limit_angles();
     void change_lens(bool orthographic, float yfov);
     /// The clip planes of a file's camera would cut the model once it moves.
     void set_free();
 
     DVec3 up_{0, 1, 0};
+    DVec3 front_{0, 0, 1};
+    OrbitOptions orbit_;
+    double framed_distance_ = 1.0;
+    double spun_ = 0.0;  ///< Since the latest reset.
     Framing framing_;
     bool frames_everything_ = false;
     Lens lens_;

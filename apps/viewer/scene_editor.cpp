@@ -32,6 +32,13 @@ const std::vector<Property>& SceneEditor::properties() {
     return properties_;
 }
 
+const std::vector<MaterialId>& SceneEditor::materials() {
+    if (const NodeId node = parts_.current(); std::exchange(materials_of_, node) != node) {
+        materials_ = stage_.scene.materials(node);
+    }
+    return materials_;
+}
+
 void SceneEditor::advance(double seconds) {
     if (playback_.advance(seconds, stage_.scene, active_)) {
         revision_ = next_revision();
@@ -85,6 +92,8 @@ void SceneEditor::remove_model(ModelId model) {
 
 void SceneEditor::on_models_changed() {
     revision_ = next_revision();
+    materials_of_.reset();
+    triangle_count_ = stage_.scene.triangle_count();
     outline_.rebuild();
     navigator_.reframe();
 }
@@ -115,6 +124,7 @@ std::optional<uint32_t> SceneEditor::variant() const {
 void SceneEditor::set_variant(std::optional<uint32_t> variant, ModelId model) {
     model = model ? model : active_;
     stage_.scene.set_variant(variant, model);
+    materials_of_.reset();
     if (model) {
         entry(model).variant = variant;
     }
@@ -187,21 +197,19 @@ void SceneEditor::box_selection() {
     }
 }
 
-std::vector<Segment> SceneEditor::overlay_lines() {
+std::vector<Segment> SceneEditor::overlay_lines(bool with_handles) {
     const Projection projection = navigator_.projection();
     std::vector<Segment> lines = measurement_.overlay_lines(projection);
-    const std::optional<Bounds> box = stage_.look.section.planes.empty() ? std::nullopt : section_editor().box();
-    for (unsigned corner = 0; box && corner < 8; ++corner) {
-        const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
-        const DVec3 from = glm::mix(box->min, box->max, high);
-        for (int axis = 0; axis < 3; ++axis) {
-            DVec3 to = from;
-            to[axis] = box->max[axis];
-            if (std::optional<Segment> line = high[axis] ? std::nullopt : projection.project(from, to)) {
-                line->faint = true;
-                lines.push_back(*line);
-            }
+    if (stage_.look.section.planes.empty()) {
+        return lines;
+    }
+    for (const auto& [from, to] : section_editor().edges(with_handles)) {
+        if (const std::optional<Segment> line = projection.project(from, to)) {
+            lines.push_back({line->from, line->to, true});
         }
+    }
+    if (with_handles) {
+        std::ranges::copy(section_handles().overlay_lines(), std::back_inserter(lines));
     }
     return lines;
 }

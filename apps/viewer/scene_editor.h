@@ -9,7 +9,7 @@
 #include "viewer/outline.h"
 #include "viewer/playback.h"
 #include "viewer/properties.h"
-#include "viewer/section_editor.h"
+#include "viewer/section_handles.h"
 
 namespace bindery::app {
 
@@ -35,6 +35,10 @@ public:
     Playback& playback() { return playback_; }
     /// Those of the selection's last node.
     const std::vector<Property>& properties();
+    /// Those of the selection's last node and all below it, or without one, of the scene.
+    const std::vector<MaterialId>& materials();
+    /// With every instance.
+    uint64_t triangle_count() const { return triangle_count_; }
     Measurement& measurement() { return measurement_; }
     /// Poses the scene, and follows the file's camera if one is chosen.
     void advance(double seconds);
@@ -66,6 +70,8 @@ public:
     /// By default, of the active model.
     void set_variant(std::optional<uint32_t> variant, ModelId model = {});
 
+    const Navigator& navigator() const { return navigator_; }
+    void set_orbit_options(const OrbitOptions& options) { navigator_.set_orbit_options(options); }
     /// For moving the camera, which leaves the file's.
     Navigator& free_camera();
     std::optional<uint32_t> camera() const { return camera_; }
@@ -84,8 +90,9 @@ public:
     void cut(std::optional<int> axis);
     /// Sets the section box around the selection, or everything.
     void box_selection();
-    /// The section box's edges, and the measurement.
-    std::vector<Segment> overlay_lines();
+    SectionHandles section_handles() { return {stage_.look.section, stage_.scene.bounds(), navigator_.projection()}; }
+    /// The measurements, the section box's edges, and if asked, the planes' outlines and handles.
+    std::vector<Segment> overlay_lines(bool with_handles);
 
 private:
     /// What is visible of the nodes, or else of the scene.
@@ -114,6 +121,9 @@ private:
     std::optional<uint32_t> camera_;
     NodeId described_;  ///< The node that `properties_` are of.
     std::vector<Property> properties_;
+    std::optional<NodeId> materials_of_;
+    std::vector<MaterialId> materials_;
+    uint64_t triangle_count_ = stage_.scene.triangle_count();
 };
 
 }  // namespace bindery::app

@@ -111,4 +111,44 @@ void SectionEditor::slide(size_t plane, double share) {
     moved.point = moved.point - track.direction * glm::dot(moved.point, track.direction) + track.direction * coordinate;
 }
 
+void SectionEditor::push(size_t plane, double distance) {
+    const SectionPlane& moved = section_.planes.at(plane);
+    const SlideAxis track(moved, model_);
+    const double coordinate = glm::dot(moved.point + distance * glm::normalize(moved.normal), track.direction);
+    slide(plane, track.length > 0 ? (coordinate - track.start) / track.length : 0.5);
+}
+
+DVec3 SectionEditor::middle_of(size_t plane) const {
+    const SectionPlane& own = section_.planes.at(plane);
+    const DVec3 center = (side_of(plane) ? box().value_or(model_) : model_).center();
+    const DVec3 normal = glm::normalize(own.normal);
+    return center + normal * glm::dot(own.point - center, normal);
+}
+
+std::vector<std::array<DVec3, 2>> SectionEditor::edges(bool of_free_planes) const {
+    std::vector<std::array<DVec3, 2>> found;
+    const std::optional<Bounds> kept = box();
+    for (unsigned corner = 0; kept && corner < 8; ++corner) {
+        const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
+        const DVec3 from = glm::mix(kept->min, kept->max, high);
+        for (int axis = 0; axis < 3; ++axis) {
+            DVec3 to = from;
+            to[axis] = kept->max[axis];
+            if (!high[axis]) {
+                found.push_back({from, to});
+            }
+        }
+    }
+    for (size_t i = 0; of_free_planes && i < section_.planes.size(); ++i) {
+        const SlideAxis track(section_.planes[i], model_);
+        const DVec3 across = glm::normalize(glm::cross(track.direction, glm::dmat3(1.0)[(track.nearest_axis + 1) % 3]));
+        const auto half = [&](const DVec3& axis) { return 0.53 * axis * glm::dot(model_.size(), glm::abs(axis)); };
+        std::array arms{half(across), half(glm::cross(track.direction, across))};
+        for (int side = 0; side < 4 && !side_of(i); ++side, arms = {arms[1], -arms[0]}) {
+            found.push_back({middle_of(i) + arms[0] - arms[1], middle_of(i) + arms[0] + arms[1]});
+        }
+    }
+    return found;
+}
+
 }  // namespace bindery::app

@@ -34,6 +34,12 @@ public:
 
     /// A side of the box stops at the opposite one.
     void slide(size_t plane, double share);
+    /// The same, by a distance along its normal.
+    void push(size_t plane, double distance);
+    /// The middle of a side of the box, or the point of a free plane that is nearest to the model's centre.
+    DVec3 middle_of(size_t plane) const;
+    /// Of the box, and of a rectangle on each free plane that spans the model.
+    std::vector<std::array<DVec3, 2>> edges(bool of_free_planes) const;
     void flip(size_t plane) { section_.planes.at(plane).normal *= -1.0; }
     void remove(size_t plane) { section_.planes.erase(section_.planes.begin() + static_cast<ptrdiff_t>(plane)); }
 

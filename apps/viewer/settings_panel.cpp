@@ -24,7 +24,8 @@ bool choose_optional(const char* kind, const char* none, const std::vector<std::
 }
 
 void draw_group(Viewer& viewer, Host& host, SettingGroup group) {
-    if (const Settings changes = draw_setting_controls(group, viewer.shown(), host); !changes.values().empty()) {
+    if (const Settings changes = draw_setting_controls(group, viewer.shown(), host, viewer.panorama());
+        !changes.values().empty()) {
         viewer.attempt([&] { viewer.configure(changes); });
     }
 }
@@ -45,6 +46,19 @@ void draw_camera(Viewer& viewer) {
         }
     }
     viewer.flies ^= ui::button("Fly", "Drag to look around, and move with W A S D (V)", viewer.flies, true, half);
+}
+
+void draw_photo_size(Host& host) {
+    constexpr auto sizes = std::to_array<Size>({{1920, 1080}, {3840, 2160}, {7680, 4320}, {1024, 1024}, {2048, 2048}});
+    const auto size_at = [&](size_t i) { return i == 0 ? std::nullopt : std::optional(sizes.at(i - 1)); };
+    const auto text = [](const std::optional<Size>& size) {
+        return size ? std::to_string(size->width) + "x" + std::to_string(size->height) : "as shown";
+    };
+    ui::label("Photo");
+    if (const std::optional<size_t> chosen = ui::menu("photo", text(host.screenshot_size), sizes.size() + 1,
+                                                      [&](size_t i) { return text(size_at(i)); })) {
+        host.screenshot_size = size_at(*chosen);
+    }
 }
 
 void draw_saving(Viewer& viewer) {
@@ -171,11 +185,19 @@ void draw_contents(Viewer& viewer) {
         !info.variants.empty() && choose_optional("Variant", "default", info.variants, variant)) {
         editor.set_variant(variant);
     }
-    ui::fact("Triangles", with_commas(info.triangles));
+    ui::fact("Triangles", with_commas(editor.triangle_count()));
     ui::fact("Materials", with_commas(info.materials));
     ui::fact("Images", with_commas(info.images));
-    for (const std::string& extension : info.extensions_ignored) {
-        ui::wrapped_text("Not read: " + extension, ui::marker);
+    ui::check("Play when opened", viewer.autoplays, "The first animation of each further model");
+}
+
+void draw_warnings(const std::vector<Warning>& warnings) {
+    if (!warnings.empty()) {
+        ui::heading("WARNINGS");
+    }
+    for (Warning warning : warnings) {
+        warning.file = std::filesystem::path(warning.file).filename().string();
+        ui::wrapped_text(warning.text(), ui::caution);
     }
 }
 
@@ -185,7 +207,7 @@ std::string name_or_number(const std::string& name, const char* kind, size_t ind
     return name.empty() ? kind + (" " + std::to_string(index)) : name;
 }
 
-void draw_settings(Viewer& viewer, Host& host, SettingsTab& tab) {
+void draw_settings(Viewer& viewer, Host& host, SettingsTab& tab, MaterialPanel& materials) {
     const ImVec2 quarter = ui::share_of_line(settings_tabs.size());
     for (const auto& [name, value] : settings_tabs) {
         if (value != settings_tabs.front().value) {
@@ -204,6 +226,10 @@ void draw_settings(Viewer& viewer, Host& host, SettingsTab& tab) {
         draw_camera(viewer);
         draw_group(viewer, host, SettingGroup::Framing);
         draw_saving(viewer);
+        draw_photo_size(host);
+        if (bool turns = viewer.turntable().speed != 0; ui::check("Turntable", turns)) {
+            viewer.set_turntable({.speed = turns ? Viewer::Turntable::usual_speed : 0.0});
+        }
         ui::heading("DRAWING");
         draw_group(viewer, host, SettingGroup::Drawing);
     } else if (tab == SettingsTab::Section) {
@@ -220,6 +246,8 @@ void draw_settings(Viewer& viewer, Host& host, SettingsTab& tab) {
         ImGui::Spacing();
         host.shows_stats =
             ui::button("Frame statistics", "Times and binding modes (F3)", false, true, ui::share_of_line(1));
+        draw_warnings(host.viewport().warnings());
+        materials.draw(editor, host);
     }
 }
 

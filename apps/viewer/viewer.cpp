@@ -1,17 +1,8 @@
 #include "viewer/viewer.h"
 
-#include <glm/geometric.hpp>
-
 #include "common/text.h"
 
 namespace bindery::app {
-namespace {
-
-/// A pointer that strays less than this share of the picture's height has clicked, not dragged.
-constexpr float click_slack = 0.006F;
-constexpr double double_click_seconds = 0.35;
-
-}  // namespace
 
 Viewer::Viewer(Stage stage) : editor_(std::make_unique<SceneEditor>(std::move(stage), first_navigator_)) {}
 
@@ -109,6 +100,9 @@ void Viewer::show(std::unique_ptr<SceneEditor> editor) {
     }
     added_ = {};
     editor->resize(view().projection.size);
+    if (autoplays) {
+        editor->playback().play(true);
+    }
     std::swap(editor, editor_);
     if (!previous_) {
         previous_ = std::move(editor);
@@ -160,18 +154,22 @@ std::string Viewer::title() const {
 }
 
 void Viewer::advance(double now) {
-    const double seconds = now - std::exchange(now_, now);
+    double seconds = now - std::exchange(now_, now);
     notices().advance(now);
     if (std::optional<std::unique_ptr<SceneEditor>> editor = model_reader_.take(notices())) {
+        seconds = 0.0;
         show(std::move(*editor));
     }
     take_additions();
     if (const std::optional<Environment> environment = environment_reader_.take(notices())) {
         previous_environment_.emplace(std::exchange(editor_->look().environment, *environment),
-                                      std::exchange(panorama_, environment_reader_.file()));
+                                      std::exchange(panorama_, {environment_reader_.file(), *environment}));
     }
     if (flight() != DVec3(0.0)) {
         editor_->free_camera().fly(flight() * std::min(seconds, 0.25) * (keys_.held(Key::Shift) ? 2.0 : 0.5));
+    }
+    if (now >= next_turn()) {
+        editor_->free_camera().spin(turntable_.speed * std::min({seconds, now - next_turn(), 0.25}));
     }
     editor_->advance(seconds);
 }
@@ -180,153 +178,30 @@ double Viewer::next_change() const {
     if (editor_->playback().playing() || flight() != DVec3(0.0)) {
         return now_;
     }
-    return progress() ? now_ + poll_seconds : notices().next_change();
+    return std::min(progress() ? now_ + poll_seconds : notices().next_change(), next_turn());
+}
+
+double Viewer::next_turn() const {
+    return turntable_.speed == 0 || drag_ ? never : touched_at_ + turntable_.delay;
+}
+
+void Viewer::set_orbit_options(const OrbitOptions& options) {
+    orbit_ = options;
+    orbit_.fits_every_azimuth = turntable_.speed != 0;
+    first_navigator_.set_orbit_options(orbit_);
+    editor_->set_orbit_options(orbit_);
+}
+
+void Viewer::set_turntable(const Turntable& turntable) {
+    const bool starts = std::exchange(turntable_, turntable).speed == 0 && turntable.speed != 0;
+    if (starts) {
+        touched_at_ = now_ - turntable.delay;
+        set_orbit_options(orbit_);
+    }
 }
 
 void Viewer::resize(Size size) {
     editor_->resize(size);
-}
-
-void Viewer::handle(const Input& input) {
-    keys_.handle(input);
-    switch (input.type) {
-        case Input::Type::Press:
-            drag_ = Drag{input.button, input.position};
-            break;
-        case Input::Type::Move:
-            if (drag_) {
-                drag(input);
-            }
-            break;
-        case Input::Type::Release:
-            if (drag_ && !drag_->moved && drag_->button == Button::Left) {
-                click(drag_->start, input.control || input.shift);
-            }
-            drag_.reset();
-            break;
-        case Input::Type::Wheel:
-            editor_->free_camera().zoom(std::pow(0.87, input.wheel), input.position);
-            break;
-        case Input::Type::KeyDown:
-            if (!input.control && !input.repeat) {
-                press(input);
-            }
-            break;
-        case Input::Type::Blur:
-            drag_.reset();
-            break;
-        default:
-            break;
-    }
-}
-
-void Viewer::drag(const Input& input) {
-    const auto height = static_cast<float>(view().projection.size.height);
-    const Vec2 motion = drag_->moved ? input.motion : input.position - drag_->start;
-    if (!drag_->moved && glm::length(motion) <= click_slack * height) {
-        return;
-    }
-    drag_->moved = true;
-    if (drag_->button != Button::Left || input.shift) {
-        editor_->free_camera().pan(motion);
-    } else if (flies) {
-        editor_->free_camera().look(motion * 2.0F / height);
-    } else {
-        editor_->free_camera().orbit(motion * 4.0F / height);
-    }
-}
-
-void Viewer::click(Vec2 pixel, bool extends) {
-    const Projection projection = view().projection;
-    if (projection.contains(pixel)) {
-        pick_request_ = glm::uvec2(pixel);
-        pick_extends_ = extends;
-        pick_frames_ = !extends && now_ - clicked_at_ < double_click_seconds &&
-                       glm::distance(pixel, clicked_pixel_) <= click_slack * static_cast<float>(projection.size.height);
-        clicked_at_ = now_;
-        clicked_pixel_ = pixel;
-    }
-}
-
-void Viewer::picked(const Pick& pick) {
-    // An answer about a model that has since been replaced names none of this one's nodes.
-    if (previous_) {
-        return;
-    }
-    if (Measurement& measurement = editor_->measurement(); measurement.is_enabled()) {
-        if (pick.node) {
-            measurement.add(pick.position);
-        }
-        return;
-    }
-    editor_->parts().click(pick.node, pick_extends_);
-    if (pick_frames_) {
-        editor_->frame();
-    }
-}
-
-void Viewer::press(const Input& key) {
-    SceneEditor& editor = *editor_;
-    if (key.key == Key::Escape) {
-        if (!editor.measurement().is_enabled()) {
-            editor.parts().select({});
-        }
-        editor.measurement().enable(false);
-        notices().dismiss_errors();
-    } else if (key.key == Key::Space) {
-        editor.playback().play(!editor.playback().playing());
-    } else if (key.key == Key::Home) {
-        editor.reset_camera();
-    } else {
-        press_for_view(key.symbol);
-        press_for_parts(key.symbol);
-    }
-}
-
-void Viewer::press_for_view(char symbol) {
-    SceneEditor& editor = *editor_;
-    if (symbol >= '1' && symbol <= '1' + static_cast<int>(NamedView::Isometric)) {
-        editor.look_from(static_cast<NamedView>(symbol - '1'));
-    } else if (symbol == 'f') {
-        editor.frame();
-    } else if (symbol == 'o') {
-        editor.free_camera().set_orthographic(!view().projection.camera.lens.orthographic);
-    } else if (symbol == 'v') {
-        flies = !flies;
-    } else if (symbol == 'c' && !editor.stage().info.cameras.empty()) {
-        use_camera(editor.camera() ? (*editor.camera() + 1) % editor.stage().info.cameras.size() : 0);
-    } else if (symbol == 'l') {
-        editor.look().edges.enabled = !editor.look().edges.enabled;
-    } else if (symbol == 't') {
-        traces = !traces;
-    } else if (symbol == 'm') {
-        editor.measurement().enable(!editor.measurement().is_enabled());
-    } else if (symbol == 'b') {
-        attempt([&] { editor.section_editor().box() ? editor.section_editor().set_box({}) : editor.box_selection(); });
-    }
-}
-
-void Viewer::press_for_parts(char symbol) {
-    Parts& parts = editor_->parts();
-    const NodeId current = parts.current();
-    if (symbol == 'h' && current) {
-        parts.set_visible(parts.selection(), !parts.visible(current));
-    } else if (symbol == 'i' && current) {
-        parts.isolate(parts.selection());
-    } else if (symbol == 'u') {
-        parts.show_all();
-    } else if (symbol == 'g' && current) {
-        parts.set_ghosted(parts.selection(), !parts.ghosted(current), StyleScope::Subtree);
-    } else if (symbol == 'x' && current) {
-        parts.ghost_others(parts.selection());
-    } else if (symbol == 'r') {
-        parts.clear_styles();
-    }
-}
-
-DVec3 Viewer::flight() const {
-    return {keys_.axis(Key::A, Key::D) + keys_.axis(Key::Left, Key::Right), keys_.axis(Key::Q, Key::E),
-            keys_.axis(Key::W, Key::S) + keys_.axis(Key::Up, Key::Down)};
 }
 
 }  // namespace bindery::app

@@ -13,6 +13,33 @@ namespace bindery::app {
 /// `bindery view`, without its widgets. docs/viewer.md lists its controls.
 class Viewer final : public Controller {
 public:
+    /// What the pointer, the arrows and the zoom keys may do besides orbiting.
+    struct Allows {
+        bool zoom = true;
+        bool pan = true;
+        bool select = true;
+    };
+
+    /// Turns the view by itself.
+    struct Turntable {
+        static constexpr double usual_speed = 0.3;
+
+        double speed = 0.0;  ///< In radians a second, anticlockwise from above.
+        double delay = 3.0;  ///< Seconds after the user's latest input.
+    };
+
+    /// A point of the world that a host marks with its own widget.
+    struct Hotspot {
+        DVec3 position{0.0};
+        DVec3 normal{0.0};  ///< Unless it is zero, the point is hidden from behind.
+    };
+
+    std::vector<Hotspot> hotspots;
+    Allows allows;
+    /// Whether a model that is opened plays its first animation.
+    bool autoplays = false;
+    /// Whether the section's planes can be dragged.
+    bool shows_handles = false;
     /// Dragging turns the head, in place of the model.
     bool flies = false;
     /// Whether a view at rest is path traced, and how. Both last from one model to the next.
@@ -34,6 +61,13 @@ public:
     Request shown() const;
     SavedView saved_view() const;
 
+    /// These two last from one model to the next.
+    void set_orbit_options(const OrbitOptions& options);
+    void set_turntable(const Turntable& turntable);
+    const Turntable& turntable() const { return turntable_; }
+    /// The latest that was opened, whether or not it is in use; else empty. Giving it as `env` again reads no file.
+    const std::filesystem::path& panorama() const { return panorama_.file; }
+
     SceneEditor& editor() { return *editor_; }
     /// Opens another of the active model's scenes.
     void open_scene(uint32_t index);
@@ -50,7 +84,7 @@ public:
     void handle(const Input& input) override;
     void resize(Size size) override;
     View view() const override;
-    std::vector<Segment> overlay_lines() const override { return editor_->overlay_lines(); }
+    std::vector<Segment> overlay_lines() const override { return editor_->overlay_lines(shows_handles); }
     void drawn() override;
     bool recover(const Error& error) override;
     std::optional<glm::uvec2> take_pick_request() override { return std::exchange(pick_request_, {}); }
@@ -69,6 +103,12 @@ private:
         Button button = Button::Left;
         Vec2 start{0.0F};
         bool moved = false;
+        std::optional<size_t> plane;  ///< Of the section, if its handle is held.
+    };
+
+    struct Panorama {
+        std::filesystem::path file;
+        Environment light = Environment::none();
     };
 
     struct Addition {
@@ -86,18 +126,26 @@ private:
     void read(const std::filesystem::path& file, const StageSource& source);
     void show(std::unique_ptr<SceneEditor> editor);
     void drag(const Input& input);
+    void pan(Vec2 motion);
+    /// Towards the pixel, or else the pivot.
+    void zoom(double steps, std::optional<Vec2> pixel);
     void click(Vec2 pixel, bool extends);
     void press(const Input& key);
+    void press_for_camera(const Input& key);
     void press_for_view(char symbol);
     void press_for_parts(char symbol);
     DVec3 flight() const;
+    /// When the turntable goes on.
+    double next_turn() const;
 
-    Request request_;                 ///< All the settings given so far.
-    std::filesystem::path panorama_;  ///< The file of the look's environment, if that is a panorama.
+    Request request_;  ///< All the settings given so far.
+    Panorama panorama_;
+    OrbitOptions orbit_;
+    Turntable turntable_;
     Navigator first_navigator_;
     std::unique_ptr<SceneEditor> editor_;
     std::unique_ptr<SceneEditor> previous_;  ///< Kept until the new one has been drawn.
-    std::optional<std::pair<Environment, std::filesystem::path>> previous_environment_;
+    std::optional<std::pair<Environment, Panorama>> previous_environment_;
     Reader<std::unique_ptr<SceneEditor>> model_reader_;
     Reader<Environment> environment_reader_;
     std::deque<Addition> additions_;  ///< Those that wait for the reader.
@@ -110,6 +158,7 @@ private:
     std::optional<glm::uvec2> pick_request_;
     bool pick_frames_ = false;
     bool pick_extends_ = false;
+    double touched_at_ = -never;
     double clicked_at_ = -never;
     Vec2 clicked_pixel_{0.0F};
     double now_ = 0.0;

@@ -1,8 +1,7 @@
 #include "viewer/viewer_panels.h"
 
-#include <glm/geometric.hpp>
-
 #include "common/text.h"
+#include "viewer/view_cube.h"
 
 namespace bindery::app {
 namespace {
@@ -11,6 +10,7 @@ constexpr auto viewer_controls = std::to_array<Control>({
     {"Left drag", "Orbit, or look around when flying"},
     {"Right, middle or Shift drag", "Pan"},
     {"Wheel", "Zoom towards the pointer"},
+    {"Arrows; + and -", "Orbit, or with Shift, pan; zoom"},
     {"W A S D, Q E", "Fly; Shift is faster"},
     {"V", "Switch between orbiting and flying"},
     {"Click, double click", "Select; select and frame. Ctrl adds to the selection"},
@@ -26,15 +26,25 @@ constexpr auto viewer_controls = std::to_array<Control>({
     {"Drop with Shift", "Add a model"},
 });
 
-void draw_measurement(const Measurement& measurement) {
-    const std::optional<DVec3> span = measurement.span();
-    if (!span) {
-        ui::text(measurement.points().empty() ? "Click the first point" : "Click the second point");
-        return;
+/// A line for each, and the parts of the latest.
+void draw_measurements(Measurement& measurement) {
+    std::optional<size_t> removed;
+    for (size_t i = 0; i < measurement.pair_count(); ++i) {
+        ImGui::PushID(static_cast<int>(i));
+        removed = ui::button("×", "Remove") ? i : removed;
+        ImGui::SameLine();
+        ui::fact("Distance", length_texts(measurement.pair(i))[0]);
+        ImGui::PopID();
     }
-    ui::fact("Distance", length_text(glm::length(*span)));
-    for (int axis = 0; axis < 3; ++axis) {
-        ui::fact(std::string("Along ") + "XYZ"[axis], length_text(std::abs((*span)[axis])));
+    if (const std::span<const DVec3> latest = measurement.latest(); latest.size() < 2) {
+        ui::text(latest.empty() ? "Click the first point" : "Click the second point");
+    } else {
+        for (size_t axis = 0; axis < 3; ++axis) {
+            ui::fact(std::string("Along ") + "XYZ"[axis], length_texts(latest.first<2>()).at(axis + 1));
+        }
+    }
+    if (removed) {
+        measurement.remove(*removed);
     }
 }
 
@@ -57,7 +67,9 @@ ui::Rect ViewerPanels::draw(Host& host) {
     const ImVec2 side(std::floor(std::min(250.0F, 0.28F * window.size().x)), 0);
     const ui::Rect scene{window.low + side, window.high - side};
     ui::sidebar("nodes", {window.low, scene.at({0, 1})}, [&] { nodes_.draw(viewer_.editor()); });
-    ui::sidebar("settings", {scene.at({1, 0}), window.high}, [&] { draw_settings(viewer_, host, tab_); });
+    ui::sidebar("settings", {scene.at({1, 0}), window.high}, [&] { draw_settings(viewer_, host, tab_, materials_); });
+    viewer_.shows_handles = tab_ == SettingsTab::Section;
+    draw_view_cube(viewer_.editor(), {scene.low + ImVec2(0, 44), scene.high});
     ui::floating("toolbar", scene, {0.5F, 0}, [&] { draw_toolbar(host); });
     const bool has_timeline = !viewer_.editor().playback().empty();
     draw_status(host, {scene.low, scene.high - ImVec2(0, has_timeline ? 84.0F : 0.0F)});
@@ -69,9 +81,11 @@ ui::Rect ViewerPanels::draw(Host& host) {
 }
 
 void ViewerPanels::draw_status(const Host& host, const ui::Rect& area) {
-    if (const Measurement& measurement = viewer_.editor().measurement(); measurement.is_enabled()) {
-        ImGui::SetNextWindowSize({180, 0});
-        ui::floating("measurement", area, {1, 1}, [&] { draw_measurement(measurement); }, ImGuiWindowFlags_NoInputs);
+    if (Measurement& measurement = viewer_.editor().measurement(); measurement.is_enabled()) {
+        ImGui::SetNextWindowSize({200, 0});
+        ui::floating(
+            "measurement", area, {1, 1}, [&] { draw_measurements(measurement); },
+            measurement.pair_count() > 0 ? 0 : ImGuiWindowFlags_NoInputs);
     }
     if (viewer_.traces) {
         const uint32_t done = std::min(host.viewport().samples_traced(), viewer_.trace.samples);
@@ -98,7 +112,7 @@ void ViewerPanels::draw_toolbar(Host& host) {
         viewer_.editor().frame();
     }
     if (Measurement& measurement = viewer_.editor().measurement();
-        tool("Measure", "The distance between two points (M)", measurement.is_enabled())) {
+        tool("Measure", "Distances between points, which snap to corners and edges (M)", measurement.is_enabled())) {
         measurement.enable(!measurement.is_enabled());
     }
     host.wants_screenshot |= tool("Photo", "Save a screenshot (P)");

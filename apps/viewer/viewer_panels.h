@@ -27,6 +27,7 @@ private:
 
     Viewer& viewer_;
     NodePanel nodes_;
+    MaterialPanel materials_;
     SettingsTab tab_ = SettingsTab::View;
 };
 

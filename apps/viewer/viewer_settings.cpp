@@ -12,12 +12,14 @@ Request Viewer::shown() const {
     found.camera.framing.upright = request_.camera.framing.upright;
     found.look.trace = trace;
     found.look.trace.samples = traces ? trace.samples : 0;
-    found.panorama = now.look.environment.image() ? panorama_ : "";
+    found.panorama = now.look.environment == panorama_.light ? panorama_.file : "";
     return found;
 }
 
 std::vector<Warning> Viewer::start(const Settings& settings) {
-    panorama_ = settings.applied_to({}).panorama;  // The stage has read it.
+    if (const std::filesystem::path file = settings.applied_to({}).panorama; !file.empty()) {
+        panorama_ = {file, editor_->look().environment};  // The stage has read it.
+    }
     return apply(settings, true);
 }
 
@@ -37,7 +39,9 @@ std::vector<Warning> Viewer::apply(const Settings& changes, bool moves_camera) {
     const uint32_t samples = traces ? tracing.samples : trace.samples;
     trace = tracing;
     trace.samples = samples;
-    if (!wanted.panorama.empty() && wanted.panorama != now.panorama) {
+    if (!wanted.panorama.empty() && wanted.panorama == panorama_.file) {
+        editor_->look().environment = panorama_.light;
+    } else if (!wanted.panorama.empty()) {
         read_panorama(wanted.panorama);
     }
     request_ = std::move(wanted);
@@ -72,8 +76,9 @@ void Viewer::carry_settings_to(SceneEditor& opened) {
         }
     }
     if (takes_own_light) {
-        kept.look.environment = own.look.environment;  // It may be a panorama that has no file.
-        panorama_.clear();
+        // Its own may be a panorama that has no file. One that the user opened is for the next model too.
+        const bool keeps_panorama = !is_builtin(opened.stage().model) && !shown().panorama.empty();
+        kept.look.environment = keeps_panorama ? panorama_.light : own.look.environment;
     }
     opened.look() = kept.look;
 }

@@ -38,8 +38,11 @@ struct DecalFile {
     std::string extras;         ///< As Decal::extras, for the top of the file.
 
     /// Image paths in the file are relative to it, and may not leave `asset_root`, by default the file's own folder.
-    /// They come back as absolute paths.
+    /// They come back as absolute paths. The file may also be an archive.
     static DecalFile load(const std::filesystem::path& path, const std::filesystem::path& asset_root = {});
+    /// Whether it is a ZIP archive that holds "painting.json", with its images and its model. Once loaded, the paths of
+    /// those images lead through the archive, and `model` names the archive itself.
+    static bool is_archive(const std::filesystem::path& path);
     /// The file appears whole or not at all, and is on the disk when this returns. Images from outside its folder are
     /// copied beside it, so that it opens. Names given to `Scene::define_image` cannot be saved.
     void save(const std::filesystem::path& path) const;

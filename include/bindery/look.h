@@ -123,6 +123,9 @@ struct Look {
     Ground ground;
     Section section;
     Edges edges;
+    bool wireframe =
+        false;          ///< Draws the sides of every opaque triangle that is seen, with the colour and width of edges.
+    bool grid = false;  ///< On the ground's plane, with the world's axes in colour. A traced picture has none.
     Highlight highlight;
     float ghost_opacity = 0.15F;  ///< Of each surface of a ghosted node.
     Trace trace;

@@ -3,6 +3,8 @@
 #include <bindery/handles.h>
 #include <bindery/math.h>
 
+#include <array>
+
 namespace bindery {
 
 struct Ray {
@@ -17,6 +19,7 @@ struct Hit {
     DVec3 position{0.0};
     Vec3 normal{0.0F};  ///< Of the triangle's plane, on the side that the query came from.
     double distance = 0.0;
+    std::array<DVec3, 3> triangle{};  ///< Its corners, in the world.
 };
 
 }  // namespace bindery

@@ -126,6 +126,12 @@ public:
 
     const Material& material(MaterialId material) const;
     void set_material(MaterialId id, const Material& material);
+    /// Those that the node and all below it show, or without one, the whole scene. Each is listed once, by its index.
+    std::vector<MaterialId> materials(NodeId node = {}) const;
+    /// Decodes it, at its full size.
+    Image image(ImageId image) const;
+    /// Of every node and GPU instance, hidden or not.
+    uint64_t triangle_count() const;
 
     // Without a `model`, the next seven calls are about the oldest one.
 

@@ -170,6 +170,10 @@ class Look(Value):
     white_balance: float = 6500
     # From the sun and the file's punctual lights.
     shadows: bool = True
+    # Draw the sides of every triangle as edges.
+    wireframe: bool = False
+    # A grid under a rasterised model, with the world's axes in colour.
+    grid: bool = False
     # Of each surface of a ghosted node. A number from 0 to 1.
     ghost_opacity: float = 0.15
     # End of the generated part.

@@ -106,12 +106,16 @@ class Request:
     ground_strength: float | None = None
     # Draw silhouettes, creases and borders between parts.
     edges: bool | None = None
+    # Draw the sides of every triangle as edges.
+    wireframe: bool | None = None
     # The colour of edges.
     edge_color: str | Sequence[int] | None = None
     # The width of edges. A number from 0.5 to 8, in pixels.
     edge_width: float | None = None
     # A sharper bend is a crease. A number from 1 to 180, in degrees.
     crease_angle: float | None = None
+    # A grid under a rasterised model, with the world's axes in colour.
+    grid: bool | None = None
     # Ambient occlusion, which shades corners and gaps.
     ao: bool | None = None
     # How far ambient occlusion looks, of the picture's height. A number above 0, and at most 1.

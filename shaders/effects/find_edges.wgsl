@@ -61,7 +61,7 @@ fn isStep(a: Probe, b: Probe) -> bool {
 // Their midpoint and 1 if an edge passes between them, and otherwise zeros. Lines and points have no edges.
 fn crossing(a: Probe, b: Probe) -> vec3f {
     let mayDiffer = (a.id != b.id) & !a.normals.isLineOrPoint & !b.normals.isLineOrPoint;
-    let isEdge = mayDiffer & ((a.part != b.part) | isCrease(a, b) | isStep(a, b));
+    let isEdge = mayDiffer & (((view.effects & EFFECT_WIREFRAME) != 0u) | (a.part != b.part) | isCrease(a, b) | isStep(a, b));
     return select(vec3f(), vec3f(0.5 * (a.place + b.place), 1.0), isEdge);
 }
 

@@ -1,5 +1,6 @@
 // Tone-maps each sample of a pixel, from its opaque surface or the background and from its blended layers.
 
+#include "ground/grid.wgsl"
 #include "picture/blend.wgsl"
 #include "picture/display_transform.wgsl"
 #include "picture/effects.wgsl"
@@ -28,6 +29,9 @@ fn resolveSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
     var background = backgroundRadiance(pixel);
     if ((view.effects & EFFECT_GROUND) != 0u) {
         background = behindGround(background, groundShadowAt(pixel));
+    }
+    if (frame.ground.gridCell > 0.0) {
+        background = withGrid(background, pixel);
     }
     if (frame.isOverlay != 0u) {
         opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));

@@ -16,6 +16,11 @@ struct Ground {
     strength: f32,
     // In pixels: how far from the picture's edges they start to fade.
     border: f32,
+    // The places of the world's origin and of a crossing of the grid's major lines, which is near the scene.
+    origin: vec2f,
+    gridCrossing: vec2f,
+    // The side of the grid's cells; 0 without a grid.
+    gridCell: f32,
 }
 
 // One of the directions from which the environment's shadow is summed.

@@ -53,6 +53,7 @@ const EFFECT_EDGES = 2u;
 const EFFECT_HIGHLIGHT = 4u;
 const EFFECT_OCCLUSION = 8u;
 const EFFECT_GROUND = 16u;
+const EFFECT_WIREFRAME = 32u;
 
 // The clusters that one round of culling, rasterising or shading takes.
 struct Batch {

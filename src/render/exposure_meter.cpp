@@ -64,7 +64,7 @@ ExposureMeter::ExposureMeter(const scene::DrawState& state, Size picture, const 
       has_lights_(state.lights.size() > 0 || look.environment.image() || look.has_sun()) {
     look_.exposure = 1.0F;
     look_.background = Background::Transparent;
-    look_.edges.enabled = false;
+    look_.edges.enabled = look_.wireframe = look_.grid = false;
     look_.highlight.width = 0.0F;
     look_.trace = {.samples = look.trace.samples > 0 ? traced_samples : 0, .denoise = false};
     look_.ground.enabled = false;

@@ -69,7 +69,11 @@ Stage open_painted(const std::string& model, const StageSource& source) {
     }
 }
 
-Stage open_models(const StageSource& source) {
+Stage open_models(StageSource source) {
+    if (DecalFile::is_archive(source.model) && source.decals.empty()) {
+        source.decals = std::exchange(source.model, {});
+        source.decal_root.clear();
+    }
     const DecalFile paint = source.decals.empty() ? DecalFile() : DecalFile::load(source.decals, source.decal_root);
     const bool from_file = source.model.empty() && !paint.model.empty();
     std::string model = source.model.empty() ? source.default_model : source.model;

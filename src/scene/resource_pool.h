@@ -64,7 +64,10 @@ public:
 
     /// These throw ErrorCode::InvalidArgument for an id that names nothing.
     uint32_t index_of(MaterialId id) const { return material_ids_.index_of(id); }
+    uint32_t index_of(ImageId id) const { return image_ids_.index_of(id); }
     OwnedMesh mesh(MeshId id) const;
+    /// The index is in use.
+    MaterialId material_id(uint32_t index) const { return {index, material_ids_.generation_of(index)}; }
 
     uint32_t add_deformer(ResourceSet& set, const Deformer& deformer);
     Deformer add_weights(ResourceSet& set, std::span<const float> weights);
@@ -88,6 +91,7 @@ private:
         void release(IndexRange range);
         size_t size() const { return owners_.size(); }
         ResourceSet* set_of(uint32_t index) const { return owners_[index].set; }
+        uint32_t generation_of(uint32_t index) const { return owners_[index].generation.value_or(0); }
 
         template <class Tag>
         uint32_t index_of(Id<Tag> id) const {

@@ -37,6 +37,8 @@ struct Scene::Impl {
     void restructure(std::span<const uint32_t> slots);
     /// Brings the draw state up to date, and ends a round of its edits.
     void publish();
+    /// Publishes, and lists the objects of these nodes and all below them.
+    std::vector<uint32_t> objects_below(std::span<const NodeId> nodes);
     /// Of the scene, or of these nodes and all below them.
     scene::DrawnParts drawn_parts(std::optional<std::span<const NodeId>> nodes = {});
 

@@ -26,10 +26,9 @@ NodeId Scene::node_at(uint32_t instance) const {
     return impl_->hierarchy.is_node(node) ? impl_->id(node) : NodeId{};
 }
 
-scene::DrawnParts Scene::Impl::drawn_parts(std::optional<std::span<const NodeId>> nodes) {
-    const std::vector<uint32_t> tops = nodes ? slots(*nodes) : std::vector<uint32_t>();
+std::vector<uint32_t> Scene::Impl::objects_below(std::span<const NodeId> nodes) {
+    const std::vector<uint32_t> tops = slots(nodes);
     publish();
-    bounds.prepare();
     std::vector<uint32_t> listed;
     for (const uint32_t slot : hierarchy.subtrees(tops)) {
         for (const uint32_t instance : {slot, objects.anchor_of(slot)}) {
@@ -38,6 +37,12 @@ scene::DrawnParts Scene::Impl::drawn_parts(std::optional<std::span<const NodeId>
             }
         }
     }
+    return listed;
+}
+
+scene::DrawnParts Scene::Impl::drawn_parts(std::optional<std::span<const NodeId>> nodes) {
+    const std::vector<uint32_t> listed = objects_below(nodes.value_or(std::span<const NodeId>()));
+    bounds.prepare();
     return {*pool, bounds, chunk_boxes, nodes ? std::optional<std::span<const uint32_t>>(listed) : std::nullopt};
 }
 

@@ -1,4 +1,5 @@
 bindery_test(apps SOURCES dynamic_resolution_test.cpp files_test.cpp game_test.cpp viewer_cad_test.cpp viewer_settings_test.cpp viewer_test.cpp
+    viewer_tools_test.cpp
     LIBRARIES bindery_app_logic)
 
 # Python and Xvfb come from the PATH when these run; `./run test` puts .env/bin there.

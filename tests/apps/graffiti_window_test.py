@@ -2,9 +2,11 @@
 
 import json
 import unittest
+import zipfile
 
 import numpy as np
 from desktop import MARKER, Desktop, Program, changed, count, read_png
+from PIL import Image
 
 OPTIONS = ("--size", "480x300", "--msaa", "1")
 # Two places on the white canvas, and one on the ceiling.
@@ -33,6 +35,22 @@ class Graffiti(unittest.TestCase):
 
     def decals(self, name):
         return json.loads((self.desktop.folder / name).read_text())["decals"]
+
+    def test_opens_an_archive_and_saves_beside_it_with_a_copy_of_its_picture(self):
+        folder = self.desktop.folder
+        decal = {"image": "a/green.png", "position": [0, 2, -7], "direction": [0, 0, -1], "size": [6, 3], "depth": 2}
+        with zipfile.ZipFile(folder / "wall.zip", "w") as archive:
+            archive.writestr("painting.json", json.dumps({"version": 1, "model": "builtin:gallery", "decals": [decal]}))
+            with archive.open("a/green.png", "w") as picture:
+                Image.new("RGB", (2, 2), "lime").save(picture, "PNG")
+        saved = (folder / "wall.zip").read_bytes()
+        self.assertTrue(is_green(self.start("--decals", "wall.zip"), RIGHT))
+        self.game.press("ctrl+s")
+        self.game.type("mural")
+        self.game.press("Return")
+        self.game.until_title("mural.json - 1 decal")
+        self.assertEqual((folder / "wall.zip").read_bytes(), saved)
+        self.assertEqual(read_png(folder / self.decals("mural.json")[0]["image"]).tolist(), [[[0, 255, 0]] * 2] * 2)
 
     def test_paints_erases_saves_reopens_and_render_shows_the_same_walls(self):
         blank = self.start()

@@ -93,6 +93,38 @@ TEST_P(Marks, TheBorderOfCoplanarNodesIsAsWideAtEveryAngle) {
     }
 }
 
+TEST_P(Marks, AWireframeAlsoHasTheDiagonalOfAFlatRectangle) {
+    Scene scene;
+    add(scene, rectangle({8, 8}, {88, 88}), white);
+    Look look = drawing(3);
+    EXPECT_EQ(ink(renderer().render(scene, pixel_camera(size), size, look), 48, 48), 0);
+    look.edges.enabled = false;
+    look.wireframe = true;
+    const Image wireframe = renderer().render(scene, pixel_camera(size), size, look);
+    EXPECT_GT(ink(wireframe, 48, 48), 0.9);
+    EXPECT_EQ(ink(wireframe, 48, 28), 0);
+}
+
+TEST_P(Marks, TheGridHasALineAtEachMetreAndColouredAxesAndLiesUnderTheModel) {
+    Scene scene;
+    add(scene, box({-3, 0, -3}, {-1.5F, 1, -1.5F}), white);
+    add(scene, box({3, 0, 3}, {3.1F, 1, 3.1F}), white);
+    // A metre is 12 pixels, and the origin is the centre of pixel 48.
+    const DVec3 under(-1.0 / 24, 0, -1.0 / 24);
+    const Camera camera = Camera::look_at(under + DVec3(0, 9, 0), under, {0, 0, -1}, {.orthographic = true, .ymag = 4});
+    const Image plain = renderer().render(scene, camera, size);
+    const Image image = renderer().render(scene, camera, size, {.grid = true});
+    const auto at = [](const Image& of, size_t x, size_t y) {
+        const uint8_t* pixel = &of.pixels[4 * (y * of.width + x)];
+        return glm::ivec4(pixel[0], pixel[1], pixel[2], pixel[3]);
+    };
+    EXPECT_GT(at(image, 60, 66).a, 60);
+    EXPECT_EQ(at(image, 66, 66).a, 0);
+    EXPECT_GT(at(image, 66, 48).r, 2 * at(image, 66, 48).b);
+    EXPECT_GT(at(image, 48, 66).b, 2 * at(image, 48, 66).r);
+    EXPECT_EQ(at(image, 24, 24), at(plain, 24, 24));
+}
+
 TEST_P(Marks, SmoothAndCoplanarTrianglesHaveNoLines) {
     MeshPart tiles;
     for (int i = 0; i < 40 * 40; ++i) {

@@ -40,7 +40,7 @@ test("the module's calls for CAD", (context) =>
       await call("await viewer.setTrace({samples: 1000000})");
       await call("await viewer.lookFrom('top')");
       assert.equal(await page.evaluate("viewer.state.frame.samples"), 0, "a move abandons it");
-      await call("await viewer.setTrace({enabled: false})");
+      await call("await Promise.all([viewer.setTrace({enabled: false}), viewer.setLook({ground: false})])");
     });
 
     const annex = writeBlocks("annex", { nodes: [{ mesh: 0, translation: [3.5, 0, 0] }], scenes: [{ nodes: [0] }] });

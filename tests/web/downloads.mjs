@@ -20,7 +20,7 @@ const writeZip = (name, ...files) => python("-m", "zipfile", "--create", name, .
 const warningsOf = async (page) => (await page.evaluate("viewer.state")).warnings;
 
 test("downloads", (context) =>
-  withPage({ expected: /404 \(Not Found\)/ }, async (page) => {
+  withPage({ expected: /404 \(Not Found\)|pictures\.zip/ }, async (page) => {
     const requests = [];
     page.context().on("request", (request) => requests.push(path.basename(request.url())));
     await addElement(page, { environment: "none" });

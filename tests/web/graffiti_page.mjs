@@ -18,15 +18,6 @@ async function picture(page) {
   return screenshot(page);
 }
 
-async function save(page, count) {
-  const downloads = [];
-  const arrived = new Promise((resolve) => page.on("download", (file) => downloads.push(file) === count && resolve()));
-  await page.click("#save");
-  await arrived;
-  for (const file of downloads.slice(0, count)) await file.saveAs(path.join(scratch, file.suggestedFilename()));
-  return JSON.parse(fs.readFileSync(path.join(scratch, "painting.json"), "utf8"));
-}
-
 test("Graffiti", (context) =>
   harness.withPage(PHONE, async (page) => {
     harness.writeSquare("wall");
@@ -62,6 +53,15 @@ test("Graffiti", (context) =>
       await decals(page, 2);
     });
 
+    await context.test("undoes after a slider has been touched, and sprays nothing more", async () => {
+      await page.click("#angle");
+      await page.keyboard.press("Control+z");
+      await decals(page, 1);
+      await page.focus("#size");
+      await page.keyboard.press("Control+y");
+      await decals(page, 2);
+    });
+
     await context.test("recovers from a lost device with its paint", async () => {
       await loseDevice(page, () => page.evaluate("graffiti.capture()"));
       await expectSame(page, painted, await picture(page));
@@ -88,7 +88,7 @@ test("Graffiti", (context) =>
       await expectSame(page, before, await picture(page));
     });
 
-    await context.test("erases, and saves a file that the native program draws alike", async () => {
+    await context.test("erases, and saves one archive, which the command draws alike and the site opens", async () => {
       await page.click("[data-tool=eraser]");
       for (const place of [
         [150, 300],
@@ -96,8 +96,7 @@ test("Graffiti", (context) =>
       ])
         await page.mouse.click(...place); // emoji fonts differ
       const { eye } = await decals(page, 1);
-      const file = await save(page, 2);
-      assert.deepEqual([file.version, file.model, file.decals.length], [1, "wall.gltf", 1]);
+      const archive = await harness.downloadBy(page, "#save");
 
       const { width, height } = await page.locator("canvas").boundingBox();
       await page.addStyleTag({ content: "main { background: #000 }" });
@@ -105,9 +104,14 @@ test("Graffiti", (context) =>
       const view = [...camera, "--size", `${width}x${height}`, "--msaa", "1", "--background", "#000000"];
       const shown = await picture(page);
       assert.ok(
-        (await psnr(page, shown, renderNatively("--decals", path.join(scratch, "painting.json"), ...view))) >= 35,
+        (await psnr(page, shown, renderNatively(archive, ...view))) >= 35,
       );
       assert.ok((await psnr(page, shown, renderNatively(path.join(scratch, "wall.gltf"), ...view))) < 35);
+
+      const { wall } = await decals(page, 1);
+      await harness.dragIn(page, [archive]);
+      await until(page, `(state) => state.wall && state.wall !== "${wall}" && state.decals === 1 && state.isStored`);
+      await expectSame(page, shown, await picture(page));
     });
 
     await context.test("opens the link as a new wall, and keeps the old one", async () => {
@@ -116,7 +120,7 @@ test("Graffiti", (context) =>
       await expectSame(page, painted, await picture(page));
       await page.click("#show-walls");
       await page.waitForSelector("#walls[open]");
-      assert.match(await page.textContent("#wall-list"), /^wall\.gltf, 1 decal,/);
+      assert.match(await page.textContent("#wall-list small"), /^wall\.gltf, 1 decal,/);
       await assert.rejects(page.evaluate("graffiti.openLink('eJwr')"), /The link holds no wall/);
     });
   }));

@@ -32,10 +32,13 @@ const server = await serve({
 });
 const browser = await launch({ env: { FONTCONFIG_FILE: fonts } });
 export const { url } = server;
+/** The site again, as a CDN would serve it. */
+export const cdn = await serve({ "/": site }, 0, { "Access-Control-Allow-Origin": "*" });
 
 after(async () => {
   await browser.close();
   server.close();
+  cdn.close();
   fs.rmSync(scratch, { recursive: true });
 });
 
@@ -45,7 +48,7 @@ after(async () => {
  */
 export async function withPage({ expected, ...options }, use) {
   const context = await browser.newContext({ viewport: { width: 900, height: 500 }, baseURL: url, ...options });
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.BINDERY_TEST_TIMEOUT_MS ?? 120_000));
   const complaints = [];
   context.on("console", (message) => complaints.push(message.text()));
   context.on("weberror", (failure) => complaints.push(failure.error().stack));
@@ -60,6 +63,9 @@ export async function withPage({ expected, ...options }, use) {
     [],
   );
 }
+
+/** Options for a page whose canvas has a quarter of the pixels, which SwiftShader draws that much sooner. */
+export const COARSE = { deviceScaleFactor: 0.5 };
 
 /** How often the browser's GPU process has crashed, once it has done all that `page` has asked of it. */
 export async function gpuCrashes(page) {
@@ -93,7 +99,7 @@ export async function expectSame(page, first, second) {
 
 /** What the page's canvas shows, without the controls over it. */
 export function screenshot(page) {
-  return page.locator("canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; }" });
+  return page.locator("main > canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; } canvas { outline: 0; }" });
 }
 
 /** Writes NAME.gltf and NAME.bin, an unlit square two metres wide that faces +Z, and returns their paths. */
@@ -120,6 +126,27 @@ export function writeSquare(name, { node = "Square", image, ...more } = {}) {
   fs.writeFileSync(paths[0], JSON.stringify(gltf));
   fs.writeFileSync(paths[1], corners);
   return paths;
+}
+
+/** The same, with the animations Walk and Run, the variants Red and Blue, and the camera Far. */
+export function writeAnimatedSquare(name) {
+  const floats = { bufferView: 0, componentType: 5126 };
+  const [file] = writeSquare(name);
+  const gltf = JSON.parse(fs.readFileSync(file, "utf8"));
+  const channels = [{ sampler: 0, target: { node: 0, path: "translation" } }];
+  return writeSquare(name, {
+    extensionsUsed: [...gltf.extensionsUsed, "KHR_materials_variants"],
+    extensions: { KHR_materials_variants: { variants: [{ name: "Red" }, { name: "Blue" }] } },
+    accessors: [
+      ...gltf.accessors,
+      { ...floats, byteOffset: 48, count: 2, type: "SCALAR", min: [0], max: [1] },
+      { ...floats, count: 2, type: "VEC3" },
+    ],
+    animations: ["Walk", "Run"].map((title) => ({ name: title, samplers: [{ input: 2, output: 3 }], channels })),
+    cameras: [{ name: "Far", type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
+    nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 0, 9] }],
+    scenes: [{ nodes: [0, 1] }],
+  });
 }
 
 /** Writes NAME.gltf, of solid, textured blocks: three pumps on a slab, under a roof. Returns its path. */
@@ -160,10 +187,57 @@ export function writeBlocks(name, more = {}) {
   return file;
 }
 
-export async function chooseFiles(page, files) {
+/** `button` is the viewer's "#choose" or "#add"; Graffiti has only "#open". */
+export async function chooseFiles(page, files, button = "#choose") {
   const chooser = page.waitForEvent("filechooser");
-  await page.click("#open");
+  if (await page.isHidden(button)) await page.click("#open");
+  if (!page.url().includes("graffiti")) await page.click(button);
   await (await chooser).setFiles(files);
+}
+
+/**
+ * Drags files or folders in from the desktop, across the header and the picture, and lets go. Returns whether the page
+ * offered to take them at each step.
+ */
+export async function dragIn(page, files, { shift = false } = {}) {
+  const session = await page.context().newCDPSession(page);
+  const drag = { data: { items: [], files, dragOperationsMask: 1 }, modifiers: shift ? 8 : 0 };
+  const offered = [];
+  for (const [i, y] of [10, 20, 200, 210, 220, 230].entries()) {
+    await session.send("Input.dispatchDragEvent", { ...drag, type: i === 0 ? "dragEnter" : "dragOver", x: 190, y });
+    offered.push(await page.evaluate(() => document.body.classList.contains("dropping")));
+  }
+  await session.send("Input.dispatchDragEvent", { ...drag, type: "drop", x: 190, y: 230 });
+  return offered;
+}
+
+/** Clicks, and returns the path of the file that the page then gives. */
+export async function downloadBy(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  const file = path.join(scratch, download.suggestedFilename());
+  await download.saveAs(file);
+  return file;
+}
+
+/** Shows a tab of the viewer's settings. */
+export async function showTab(page, name) {
+  if (await page.isHidden("#settings")) await page.click(".tools [data-panel=settings]");
+  await page.click(`[aria-controls=${name}-tab]`);
+}
+
+/** Writes a panorama of one colour, and returns its path. */
+export function writePanorama(name) {
+  const file = path.join(scratch, name);
+  const texels = Buffer.from(Array(8).fill([128, 20, 20, 129]).flat());
+  fs.writeFileSync(file, Buffer.concat([Buffer.from("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"), texels]));
+  return file;
+}
+
+/** Keeps the answer to a request until the function that this returns is called. */
+export async function holdBack(page, pattern) {
+  const { promise, resolve } = Promise.withResolvers();
+  await page.context().route(pattern, (route) => promise.then(() => route.continue()));
+  return resolve;
 }
 
 /** Plays touches. Each step is a list of the fingers that are down, as [x, y]. */

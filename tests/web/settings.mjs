@@ -8,16 +8,18 @@ import { ATTRIBUTES } from "../../web/src/settings.js";
 import { addElement, BACKGROUND, pictureOf, show, SIDE } from "./element.mjs";
 import {
   chooseFiles,
+  downloadBy,
   drawn,
   psnr,
   renderNatively,
   root,
   scratch,
   screenshot,
+  showTab,
   until,
   withPage,
+  writeAnimatedSquare,
   writeBlocks,
-  writeSquare,
 } from "./harness.mjs";
 
 const LEAST_DB = 40;
@@ -29,7 +31,7 @@ async function expectAlike(page, first, second) {
 }
 
 test("settings in the module and on the element", (context) =>
-  withPage({}, async (page) => {
+  withPage({ expected: /edge-width: found/ }, async (page) => {
     const file = writeBlocks("blocks");
     const attributes = { eye: "3,2,6", fov: "30", "tone-map": "agx", color: "Pump 1=#ff0000|#3=#00ff00", section: "y" };
     await addElement(page, attributes);
@@ -52,8 +54,9 @@ test("settings in the module and on the element", (context) =>
     await context.test("a removed attribute is the default again, and a wrong one is reported", async () => {
       await page.locator("bindery-viewer").evaluate((element) => element.removeAttribute("tone-map"));
       await until(page, (state) => state.look.toneMap === "neutral");
+      const warned = page.context().waitForEvent("console");
       await page.locator("bindery-viewer").evaluate((element) => element.setAttribute("edge-width", "wide"));
-      assert.match(await page.textContent("[role=alert]:visible"), /edge-width: found "wide", expected a number/);
+      assert.match((await warned).text(), /edge-width: found "wide", expected a number/);
     });
 
     await context.test("configure takes values, text and null, and a refusal changes nothing", async () => {
@@ -83,23 +86,7 @@ test("settings in the module and on the element", (context) =>
 
 test("the element's pose and camera", () =>
   withPage({}, async (page) => {
-    const floats = { bufferView: 0, componentType: 5126 };
-    const [file] = writeSquare("posed");
-    const gltf = JSON.parse(fs.readFileSync(file, "utf8"));
-    const channels = [{ sampler: 0, target: { node: 0, path: "translation" } }];
-    writeSquare("posed", {
-      extensionsUsed: [...gltf.extensionsUsed, "KHR_materials_variants"],
-      extensions: { KHR_materials_variants: { variants: [{ name: "Red" }, { name: "Blue" }] } },
-      accessors: [
-        ...gltf.accessors,
-        { ...floats, byteOffset: 48, count: 2, type: "SCALAR", min: [0], max: [1] },
-        { ...floats, count: 2, type: "VEC3" },
-      ],
-      animations: ["Walk", "Run"].map((name) => ({ name, samplers: [{ input: 2, output: 3 }], channels })),
-      cameras: [{ name: "Far", type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
-      nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 0, 9] }],
-      scenes: [{ nodes: [0, 1] }],
-    });
+    writeAnimatedSquare("posed");
     await addElement(page, { environment: "none", animation: "Run", time: "0.5", variant: "Blue", camera: "Far" });
     await show(page, "/scratch/posed.gltf");
     const { playback, variant, camera } = await page.evaluate("viewer.state");
@@ -123,22 +110,24 @@ test("a view that is set up on the site", (context) =>
     await page.goto(`?model=${encodeURIComponent(`scratch/${encodeURIComponent(SHELL_TEXT)}.gltf`)}`);
     const first = await drawn(page);
 
+    await page.click(".tools [data-panel=parts]");
+    await page.click(".row:nth-child(1) [title=Hide]");
+    await page.click(".row:nth-child(3) .label");
+    await showTab(page, "light");
+    await page.selectOption("[data-setting=background] select", "colour");
+    await showTab(page, "view");
     assert.ok(await page.isHidden("[data-setting=edge-width]"));
     await page.click("[data-setting=edges] input");
     await page.fill("[data-setting=edge-width] input", "3");
-    await page.click(".row:nth-child(1) [aria-label=Hide]");
-    await page.click(".row:nth-child(3) .label");
-    await page.click("[data-tab=light-tab]");
-    await page.selectOption("[data-setting=background] select", "colour");
-    await page.click("[data-tab=view-tab]");
-    await page.dragAndDrop("canvas", "canvas", { targetPosition: { x: 150, y: 250 } });
+    await page.dragAndDrop("main > canvas", "main > canvas", { targetPosition: { x: 250, y: 270 } });
     await until(page, `(state) => state.camera.eye[1] > ${first.camera.eye[1]} && state.look.edgeWidth === 3`);
+    await page.evaluate("viewer.capture()");
     const shown = await screenshot(page);
+    await page.click("#share");
     const settingsFile = path.join(scratch, "view.json");
 
     await context.test("is saved as a file that draws the same picture", async () => {
-      const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-view")]);
-      await download.saveAs(settingsFile);
+      await downloadBy(page, "#save-view");
       const { hide, highlight } = JSON.parse(fs.readFileSync(settingsFile, "utf8")).settings;
       assert.deepEqual([hide, highlight], [[SHELL_TEXT], ["#2"]]);
       await expectAlike(page, shown, renderNatively(file, "--settings", settingsFile));
@@ -155,8 +144,10 @@ test("a view that is set up on the site", (context) =>
     });
 
     await context.test("comes back when its file is opened", async () => {
-      await page.click("#show-all");
-      await page.click("[data-side=top]");
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("u");
+      await page.click("#view-tab [data-side=top]");
+      await until(page, (state) => !state.hidesAny);
       await chooseFiles(page, [settingsFile]);
       await until(page, (state) => state.hidesAny);
       await expectAlike(page, shown, await screenshot(page));

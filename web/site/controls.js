@@ -4,7 +4,7 @@ import { CONTROLS } from "./settings.js";
 
 const UNITS = { DEGREES: "°", KELVIN: " K", PIXELS: " px" };
 
-/** Each maker returns its rows, and `update(value, automatic)`, which shows a value. `change` sends the user's. */
+/** Each maker returns its rows, and `update(value, automatic, state)`, which shows a value and what "auto" stands for. */
 const row = (label, control) => make("label", {}, label, control);
 
 function checkbox({ label }, change) {
@@ -20,7 +20,18 @@ function menu({ label, words }, change, other) {
   return { rows: [row(label, select)], update };
 }
 
-const path = (control, change) => menu(control, change, make("option", { disabled: true }, "from a file"));
+/** Its words, and the panorama that was opened last. */
+function path(control, change) {
+  const file = new Option("", "panorama");
+  const { rows, update } = menu(control, change, file);
+  return {
+    rows,
+    update(value, _, { panorama }) {
+      Object.assign(file, { text: panorama || "drop an .hdr file", disabled: !panorama });
+      update(value);
+    },
+  };
+}
 
 function color(control, change) {
   const input = make("input", { type: "color", oninput: () => change(fromHex(input.value)) });
@@ -51,14 +62,14 @@ function slider({ label, kind, unit, min, max, words }, change) {
   const read = () => Number((isLogarithmic ? 2 ** input.valueAsNumber : input.valueAsNumber).toPrecision(3));
   input.oninput = () => change(read());
   const automatic = words.map((word) => checkbox({ label: "Automatic" }, (isOn) => change(isOn ? word : read())));
-  const readout = make("output");
+  const readout = make("span", { className: "value", ariaHidden: true });
   function update(value, automaticValue) {
     const number = typeof value === "number" ? value : automaticValue;
     show(input, position(number));
-    readout.value = `${Number(number.toPrecision(3))}${UNITS[unit] ?? ""}`;
+    input.ariaValueText = readout.textContent = `${Number(number.toPrecision(3))}${UNITS[unit] ?? ""}`;
     automatic[0]?.update(typeof value !== "number");
   }
-  return { rows: [make("label", { className: "slider" }, label, readout, input), ...(automatic[0]?.rows ?? [])], update };
+  return { rows: [make("label", { className: "slider" }, label, input, readout), ...(automatic[0]?.rows ?? [])], update };
 }
 
 /** A checkbox for whether they are given, and a slider for each. */
@@ -96,7 +107,7 @@ export function addControls(view, parent, group, valueOf, change) {
     view.addEventListener("state", () => {
       const value = valueOf(control, view.state);
       box.hidden = value === undefined;
-      if (!box.hidden) update(value, view.state.frame[control.name]); // what "auto" stands for
+      if (!box.hidden) update(value, view.state.frame[control.name], view.state);
     });
   }
 }

@@ -12,6 +12,8 @@ export function make(tag, properties = {}, ...children) {
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+export const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
+
 /** Fills a `<dl>`. */
 export function listFacts(list, facts) {
   list.replaceChildren(
@@ -48,3 +50,13 @@ export function watch(view, pick, update) {
     last = text;
   });
 }
+
+/** Copies the text, and says so on the button for a moment. */
+export async function copy(button, text) {
+  await navigator.clipboard.writeText(text);
+  button.dataset.label ??= button.textContent;
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = button.dataset.label), 2000);
+}
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

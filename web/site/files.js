@@ -1,6 +1,8 @@
 // Files from a drop or a picker.
 import { make } from "./dom.js";
 
+const LEAVE_MS = 100;
+
 /** The files at or below an entry, named by their paths. */
 async function filesOf(entry) {
   if (entry.isFile) {
@@ -18,13 +20,26 @@ async function filesOf(entry) {
 
 /** `open` gets a promise of the files, and whether Shift is held. */
 export function acceptDrops(open) {
-  const mark = (isOver) => document.body.classList.toggle("dropping", isOver);
-  addEventListener("dragover", (event) => {
-    event.preventDefault();
-    mark(true);
+  let timer = 0;
+  const mark = (isOver) => {
+    clearTimeout(timer);
+    document.body.classList.toggle("dropping", isOver);
+  };
+  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+  for (const type of ["dragenter", "dragover"]) {
+    addEventListener(type, (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      mark(true);
+    });
+  }
+  // This also comes between any two elements, and then a "dragover" follows at once.
+  addEventListener("dragleave", ({ relatedTarget }) => {
+    clearTimeout(timer);
+    if (!relatedTarget) timer = setTimeout(() => mark(false), LEAVE_MS);
   });
-  addEventListener("dragleave", () => mark(false));
   addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
     event.preventDefault();
     mark(false);
     const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");

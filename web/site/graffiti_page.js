@@ -1,32 +1,37 @@
 import { Graffiti } from "./bindery.js";
-import { all, byId, counted, download, fromHex, make, show, toHex, watch } from "./dom.js";
-import { addShell, canvas, optionsFromQuery, query } from "./shell.js";
+import { all, byId, counted, fromHex, make, show, toHex, watch } from "./dom.js";
+import { pickFiles } from "./files.js";
+import { prefer, preference } from "./preferences.js";
+import { addShell, canvas, optionsFromQuery } from "./shell.js";
+import { addWalls } from "./walls.js";
 
-const GALLERY = "builtin:gallery";
 const MAX_EMOJI_SHOWN = 600;
 
 const graffiti = new Graffiti(canvas, optionsFromQuery());
 Object.assign(globalThis, { graffiti }); // for the console
-addShell(graffiti, { "^s": save, x: pickEmoji });
+const open = (files) => graffiti.open(files);
+addShell(graffiti, open, { "^s": () => byId("save").click(), x: pickEmoji });
 
 // The brush
 
+/** The tiles stay, so that the one with the focus keeps it. */
 function showStamps({ stamps, chosen }) {
-  const tiles = stamps.map(({ image }, index) => {
-    const [face, title] = image.startsWith("emoji:")
-      ? [image.slice("emoji:".length), ""]
-      : ["🖼️", image.split("/").pop()];
+  for (const [index, { image }] of stamps.entries()) {
+    const [face, title] = image.startsWith("emoji:") ? [image.slice("emoji:".length), ""] : ["🖼️", image.split("/").pop()];
+    const tile = byId("stamps").children[index] ?? byId("stamps").appendChild(make("button"));
     const onclick = () => graffiti.setBrush({ chosen: index });
-    return make("button", { title, onclick, ariaPressed: index === chosen }, face);
-  });
-  byId("stamps").replaceChildren(...tiles);
+    Object.assign(tile, { textContent: face, title, ariaLabel: title || null, onclick, ariaPressed: index === chosen });
+  }
 }
 
 function showBrush({ tool, size, angle, color }) {
   for (const tile of all("[data-tool]")) tile.ariaPressed = tile.dataset.tool === tool;
   for (const part of all("[data-for]")) part.hidden = !part.dataset.for.includes(tool);
   show(byId("size"), Math.log(size));
-  show(byId("angle"), angle);
+  const degrees = Math.round((angle * 180) / Math.PI);
+  show(byId("angle"), degrees);
+  byId("size").ariaValueText = byId("size-text").textContent = `${size.toFixed(2)} m`;
+  byId("angle-text").textContent = `${degrees}°`;
   byId("any-color").ariaPressed = color === null;
   if (color) show(byId("color"), toHex(color.map((share) => 255 * share)));
 }
@@ -59,7 +64,7 @@ watch(graffiti, ({ brush: { stamps, chosen } }) => ({ stamps, chosen }), showSta
 watch(graffiti, (state) => state.brush, showBrush);
 for (const tile of all("[data-tool]")) tile.onclick = () => graffiti.setBrush({ tool: tile.dataset.tool });
 byId("size").oninput = () => graffiti.setBrush({ size: Math.exp(byId("size").value) });
-byId("angle").oninput = () => graffiti.setBrush({ angle: Number(byId("angle").value) });
+byId("angle").oninput = () => graffiti.setBrush({ angle: (byId("angle").value * Math.PI) / 180 });
 byId("color").oninput = byId("color").onclick = chooseColor;
 byId("any-color").onclick = () => graffiti.setBrush({ color: null });
 byId("more").onclick = pickEmoji;
@@ -93,75 +98,22 @@ watch(
 );
 document.addEventListener("pointerlockchange", () => document.pointerLockElement || stopLooking());
 
-// Walls
+// The first steps
 
-async function save() {
-  for (const file of await graffiti.save()) download(file);
-}
-
-async function listWalls() {
-  const rows = (await graffiti.walls()).map(({ id, place, decals, time }) => {
-    const text = `${place}, ${counted(decals, "decal")}, ${new Date(time).toLocaleString()}`;
-    const disabled = id === graffiti.state?.wall;
-    const open = () => {
-      byId("walls").close();
-      graffiti.openWall(id);
-    };
-    const remove = () => confirm(`Delete this wall for good?\n${text}`) && graffiti.deleteWall(id).then(listWalls);
-    const buttons = [
-      ["Open", open],
-      ["Delete", remove],
-    ].map(([label, onclick]) => make("button", { disabled, onclick }, label));
-    return make("li", {}, make("span", {}, text), ...buttons);
-  });
-  byId("wall-list").replaceChildren(...rows);
-}
-
-/** The address names the stored wall, so that a reload finds it. */
-function showAddress(wall) {
-  const address = new URL(location.pathname + location.search, location.href);
-  for (const key of ["model", "assetRoot", "wall"]) address.searchParams.delete(key);
-  if (wall) address.searchParams.set("wall", wall);
-  history.replaceState(null, "", address);
-}
-
-async function start() {
-  const [model, link] = [query.get("model"), new URLSearchParams(location.hash.slice(1)).get("paint")];
-  if (link) return graffiti.openLink(link);
-  if (model) return graffiti.open(model, { assetRoot: query.get("assetRoot") ?? undefined });
-  // A browser that allows no storage can still paint.
-  const wall = query.get("wall") ?? (await graffiti.walls().catch(() => []))[0]?.id;
-  return wall ? graffiti.openWall(wall) : graffiti.open(GALLERY);
-}
-
-let hadWall = false;
-watch(
-  graffiti,
-  (state) => state.wall,
-  (wall) => (hadWall ||= Boolean(wall)) && showAddress(wall),
-);
+let [firstEye, hasWalked] = /** @type {[any, boolean]} */ ([undefined, preference("has-walked")]);
 graffiti.addEventListener("state", () => {
-  const { decals, wall, isStored, canUndo, canRedo, flies } = /** @type {import("./types.js").GraffitiState} */ (
+  const { eye, frame, decals, wall, isStored, canUndo, canRedo, flies } = /** @type {import("./types.js").GraffitiState} */ (
     graffiti.state
   );
+  firstEye = frame.count === 0 || graffiti.progress ? undefined : (firstEye ?? eye);
+  if (!hasWalked && firstEye && (eye[0] !== firstEye[0] || eye[2] !== firstEye[2])) prefer("has-walked", (hasWalked = true));
+  byId("how").hidden = hasWalked || frame.count === 0;
+  byId("count").hidden = decals === 0;
   byId("count").value = counted(decals, "decal") + (wall && isStored ? ", kept in this browser" : "");
   byId("undo").disabled = !canUndo;
   byId("redo").disabled = !canRedo;
   byId("fly").ariaPressed = flies;
 });
-addEventListener("beforeunload", (event) => graffiti.state?.isStored === false && event.preventDefault());
-addEventListener("hashchange", start);
-byId("save").onclick = save;
-byId("show-walls").onclick = () => listWalls().then(() => byId("walls").showModal());
-byId("new-wall").onclick = () => graffiti.open(GALLERY);
-byId("copy").onclick = () => navigator.clipboard.writeText(byId("link").value);
-byId("share").onclick = async () => {
-  byId("link").value = new URL(`${location.pathname}#paint=${await graffiti.link()}`, location.href).href;
-  byId("sharing").showModal();
-  byId("link").select();
-};
 
-start().catch(async (error) => {
-  if (error.code !== "Superseded" && !graffiti.failure) await graffiti.open(GALLERY);
-  throw error;
-});
+byId("open").onclick = () => pickFiles(open);
+addWalls(graffiti);

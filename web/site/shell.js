@@ -1,67 +1,31 @@
-// What the viewer's page and Graffiti's share: opening files, progress, notices, marks and the frame's figures.
-import { drawMarks } from "./bindery.js";
-import { addControls } from "./controls.js";
-import { all, byId, download, listFacts, make, watch } from "./dom.js";
+// What the viewer's page and Graffiti's share: opening files, progress, notices, marks, photos and the keys.
+import { drawMarks, isShortcut } from "./bindery.js";
+import { all, byId, copy, make, megabytes, watch } from "./dom.js";
 import { acceptDrops, pickFiles } from "./files.js";
+import { addPhotoDialog, savePhoto } from "./photo.js";
+import { addStats } from "./stats.js";
 
 const STEPS = { downloading: "Fetching", decoding: "Decoding", reading: "Reading", uploading: "Sending to the GPU" };
 
 export const query = new URLSearchParams(location.search);
 export const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const stage = /** @type {HTMLElement} */ (canvas.parentElement);
-const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
 /** @returns {any} */
 export function optionsFromQuery() {
   const options = Object.fromEntries(["table", "raster", "binding", "limits"].map((key) => [key, query.get(key)]));
   const number = (key) => Number(query.get(key)) || undefined;
-  return { ...options, samples: number("samples"), textureBudget: number("textureBudget") };
-}
-
-function describeTable({ table, hasResourceTable, perPixelIndices }) {
-  if (!hasResourceTable) return "This device has no GPUResourceTable, so an atlas in array textures stands in for it.";
-  if (perPixelIndices) return "This device has a GPUResourceTable, and it passed the test of per-pixel indices.";
-  const effect = table === "native" ? "textures may be wrong" : "an atlas in array textures stands in for it";
-  return `This device's GPUResourceTable failed the test of per-pixel indices, so ${effect}.`;
-}
-
-function addStats(view) {
-  const [summary, reason, figures] = [make("summary"), make("p"), make("dl")];
-  const panel = make("details", { id: "stats", hidden: true }, summary, reason);
-  const change = ({ property }, value) => view.setRenderer({ [property]: value ?? 0 });
-  addControls(view, panel, "Device", ({ property }, state) => state.renderer[property], change);
-  panel.append(figures);
-  stage.append(panel);
-  watch(
-    view,
-    (state) => state.renderer,
-    (renderer) => {
-      panel.hidden = false;
-      summary.textContent = `Table: ${renderer.table === "native" ? "GPUResourceTable" : "arrays"}`;
-      reason.textContent = describeTable(renderer);
-    },
-  );
-  const showFigures = () => {
-    if (!panel.open) return;
-    const { frame, renderer } = view.state;
-    listFacts(figures, {
-      Adapter: renderer.adapter,
-      Frame: `${frame.wallMs.toFixed(1)} ms`,
-      CPU: `${frame.cpuMs.toFixed(1)} ms`,
-      Draws: frame.draws,
-      "Groups created": frame.bindGroupsCreated,
-      "Groups set": frame.bindGroupSets,
-      Textures: megabytes(frame.textureBytes),
-    });
-  };
-  view.addEventListener("state", showFigures);
-  panel.ontoggle = showFigures;
+  return { ...options, keys: "page", samples: number("samples"), textureBudget: number("textureBudget") };
 }
 
 /** The view's own notices, and the page's: any promise that rejects unhandled. */
 function addNotices(view) {
   const list = make("div", { id: "notices", role: "alert" });
-  stage.append(list);
+  // Nothing outside an open dialog can be read or clicked.
+  const place = () => (document.querySelector("dialog[open]") ?? stage).prepend(list);
+  const dialogs = new MutationObserver(place);
+  for (const dialog of all("dialog")) dialogs.observe(dialog, { attributeFilter: ["open"] });
+  place();
   let own = "";
   function dismiss() {
     own = "";
@@ -83,7 +47,11 @@ function addNotices(view) {
   watch(view, (state) => state.notices, update);
   view.addEventListener("failure", update);
   view.addEventListener("progress", () => {
-    if (view.progress && own) own = "";
+    if (view.progress?.step === "downloading") own = "";
+    update();
+  });
+  view.addEventListener("warning", ({ detail: { code, cause } }) => {
+    if (code === "invalid-setting") own = `Part of the view was left out. ${cause}`;
     update();
   });
   addEventListener("unhandledrejection", (event) => {
@@ -95,8 +63,8 @@ function addNotices(view) {
 }
 
 function addProgress(view) {
-  const [label, bar] = [make("div", {}, "Starting"), make("progress")];
-  const box = make("div", { id: "progress" }, label, bar);
+  const [label, bar] = [make("div", {}, "Starting"), make("progress", { ariaLabel: "Loading" })];
+  const box = make("div", { id: "progress", className: "card" }, label, bar);
   stage.append(box);
   const update = () => {
     const { step, loaded, total } = view.progress ?? {};
@@ -110,17 +78,27 @@ function addProgress(view) {
   view.ready.then(update, () => {});
 }
 
-async function savePhoto(view) {
-  const picture = await view.capture();
-  const sheet = new OffscreenCanvas(picture.width, picture.height);
-  sheet.getContext("2d")?.putImageData(picture, 0, 0);
-  download(new File([await sheet.convertToBlob()], "bindery.png"));
+/** After the pointer has used a control, the keys steer again. The keyboard's own users keep their place. */
+function returnFocus() {
+  let byPointer = false;
+  addEventListener("pointerdown", () => (byPointer = true), true);
+  addEventListener("keydown", () => (byPointer = false), true);
+  const afterUse = (selector) => () => {
+    const isUsed = byPointer && document.activeElement?.matches(selector);
+    if (isUsed && !document.querySelector("dialog[open]")) canvas.focus({ preventScroll: true });
+  };
+  addEventListener("click", afterUse("button, summary, [type=checkbox], [type=range]"));
+  addEventListener("pointerup", afterUse("[type=range], .splitter"));
+  addEventListener("change", afterUse("select, [type=color], [type=range]"));
+  for (const dialog of all("dialog")) dialog.addEventListener("close", () => byPointer && canvas.focus());
+  canvas.focus(/** @type {FocusOptions} */ ({ focusVisible: false }));
 }
 
-/** `shortcuts` are by key, with "^" before it for Ctrl. */
-export function addShell(view, shortcuts = {}) {
+/** `open` gets files, and whether Shift was held. `shortcuts` are by key, with "^" before it for Ctrl. */
+export function addShell(view, open, shortcuts = {}) {
   canvas.after(Object.assign(drawMarks(view), { id: "marks" }));
   addStats(view);
+  addPhotoDialog(view);
   addNotices(view);
   addProgress(view);
   watch(
@@ -128,31 +106,21 @@ export function addShell(view, shortcuts = {}) {
     (state) => state.frame.count > 0 && state.title,
     (title) => title && (document.title = title),
   );
-
-  const open = async (files) => view.open(await files);
-  acceptDrops(async (files, hasShift) => {
-    // A folder often holds one model in several forms, so only loose ones are added unasked.
-    const isModel = ({ name }) => /\.gl(b|tf)$/i.test(name);
-    const [models, others] = [(await files).filter(isModel), (await files).filter((file) => !isModel(file))];
-    if (!view.add || models.length === 0) return open(files);
-    const added = hasShift ? models : models.slice(1).filter(({ name }) => !name.includes("/"));
-    await Promise.all([hasShift || open(files), ...added.map((model) => view.add([model, ...others]))]);
-  });
-  byId("open").onclick = () => pickFiles(open);
-  byId("photo").onclick = () => savePhoto(view);
+  acceptDrops(async (files, hasShift) => open(await files, hasShift));
   for (const button of all("[data-dialog]")) button.onclick = () => byId(button.dataset.dialog).showModal();
+  byId("copy").onclick = () => copy(byId("copy"), byId("link").value);
+  byId("full-screen").hidden = !document.fullscreenEnabled;
+  byId("full-screen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  document.addEventListener("fullscreenchange", () => (byId("full-screen").ariaPressed = Boolean(document.fullscreenElement)));
 
-  const actions = { "^o": byId("open").onclick, p: byId("photo").onclick, ...shortcuts };
-  canvas.addEventListener("keydown", (event) => {
-    const action = actions[(event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase()];
-    if (!action || event.repeat) return;
+  const actions = { "^o": () => pickFiles(open), p: () => savePhoto(view), ...shortcuts };
+  addEventListener("keydown", (event) => {
+    const hasControl = event.ctrlKey || event.metaKey;
+    const action = actions[(hasControl ? "^" : "") + event.key?.toLowerCase()];
+    const applies = hasControl ? !document.querySelector("dialog[open]") : isShortcut(event);
+    if (!action || event.repeat || event.altKey || !applies) return;
     event.preventDefault();
     action();
   });
-  // After a click on a control, the keys steer again.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof HTMLButtonElement && !document.querySelector("dialog[open]")) canvas.focus();
-  });
-  for (const dialog of all("dialog")) dialog.addEventListener("close", () => canvas.focus());
-  canvas.focus();
+  returnFocus();
 }

@@ -1,151 +1,257 @@
+import { FLAGS, OBSERVED, OF_MODEL, TEXTS, readAttributes } from "./element/attributes.js";
+import { Hotspots } from "./element/hotspots.js";
+import { describeCamera, makeCanvas, makeShadowTree } from "./element/shadow_tree.js";
 import { drawMarks } from "./marks.js";
-import { ATTRIBUTES } from "./settings.js";
 import { Viewer } from "./viewer.js";
 
-const STYLE = `
-  :host { display: block; position: relative; height: 400px; overflow: hidden; }
-  :host([hidden]), [hidden] { display: none; }
-  canvas { position: absolute; width: 100%; height: 100%; outline-offset: -2px; }
-  svg { position: absolute; width: 100%; height: 100%; }
-  progress { position: absolute; inset: auto 25% 16px; width: 50%; height: 6px; }
-  p { position: absolute; inset: auto 16px 16px; margin: 0; padding: 10px 14px; border-radius: 8px;
-      background: #421d24; color: #ffe3e3; font: 14px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }`;
-
 const VIEW_OPTIONS = ["table", "raster", "binding", "limits"];
+/** How near to the screen a lazy element starts to load. */
+const LAZY_MARGIN = "200px";
 
 // A server that renders pages may import the module, and has no DOM.
 const Base = globalThis.HTMLElement ?? /** @type {typeof HTMLElement} */ (/** @type {unknown} */ (class {}));
 
-/** `<bindery-viewer src="model.glb">`. It fires "load", "progress", "select", "warning" and "error". */
+const differs = (first, second) => JSON.stringify(first) !== JSON.stringify(second);
+
+/** `<bindery-viewer src="model.glb">`. docs/web.md lists its attributes and its events. */
 export class BinderyViewerElement extends Base {
-  static observedAttributes = ["src", "autoplay", "texture-budget", ...Object.keys(ATTRIBUTES)];
-  /** @type {Viewer | undefined} There is one while the element is in a document. */
-  viewer;
-  #root = this.attachShadow({ mode: "open" });
-  #bar = document.createElement("progress");
-  #message = document.createElement("p");
+  static observedAttributes = OBSERVED;
+  /** Whether the model of `src` is shown. */
+  loaded = false;
+  /** @type {Viewer | undefined} */
+  #viewer;
+  #parts = makeShadowTree(this);
+  #hotspots = new Hotspots(this, (attribute, cause) => this.#refuse(attribute, cause));
+  #nearness = new IntersectionObserver((entries) => this.#start(entries.at(-1)?.isIntersecting), { rootMargin: LAZY_MARGIN });
+  #isNear = false;
+  #isDismissed = false;
   #changed = new Set();
-  #panorama = Promise.resolve();
+  /** @type {any} What the attributes asked for when they were last read. */
+  #applied = {};
+  #refusals = new Set();
+  /** @type {Promise<unknown> | undefined} The model that is on its way. */
+  #opening;
 
-  constructor() {
-    super();
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
-    this.#root.adoptedStyleSheets = [sheet];
-    this.#bar.part.add("progress");
-    this.#message.part.add("error");
-    this.#message.role = "alert";
+  /** @returns {Viewer | undefined} There is one while the element is in a document. Asking for it starts a lazy element. */
+  get viewer() {
+    if (!this.#viewer && this.isConnected) this.#makeViewer();
+    return this.#viewer;
   }
 
-  get src() {
-    return this.getAttribute("src") ?? "";
+  /** With `reveal="manual"`, loads the model and shows it. */
+  dismissPoster() {
+    this.#isDismissed = true;
+    this.#start();
   }
 
-  set src(url) {
-    this.setAttribute("src", url);
+  /**
+   * The surface under a pointer, as for a hotspot's `data-position` and `data-normal`.
+   * @param {number} clientX
+   * @param {number} clientY
+   */
+  async positionAndNormalFromPoint(clientX, clientY) {
+    const { left, top } = this.getBoundingClientRect();
+    return (await this.viewer?.surfaceAt(clientX - left, clientY - top)) ?? null;
   }
 
   connectedCallback() {
-    if (this.viewer) return; // it has only moved
-    const canvas = document.createElement("canvas");
-    canvas.role = "img";
-    canvas.ariaLabel = this.getAttribute("alt") ?? "A 3D model";
-    this.#bar.hidden = this.#message.hidden = true;
-    const viewer = new Viewer(canvas, Object.fromEntries(VIEW_OPTIONS.map((name) => [name, this.getAttribute(name)])));
-    this.viewer = viewer;
-    const marks = drawMarks(viewer);
-    marks.part.add("marks");
-    this.#root.replaceChildren(canvas, marks, this.#bar, this.#message);
-    let selection = /** @type {number | null} */ (null);
-    viewer.addEventListener("failure", () => this.#report(viewer.failure));
-    viewer.addEventListener("progress", () => this.#showProgress(viewer.progress));
-    viewer.addEventListener("warning", (event) => {
-      this.dispatchEvent(new CustomEvent("warning", { detail: /** @type {CustomEvent} */ (event).detail }));
-    });
-    viewer.addEventListener("state", () => {
-      if (!viewer.state || viewer.state.selection === selection) return;
-      selection = viewer.state.selection;
-      this.dispatchEvent(new CustomEvent("select", { detail: selection }));
-    });
-    for (const name of this.getAttributeNames()) this.attributeChangedCallback(name);
+    this.#nearness.observe(this);
+    this.#start();
   }
 
   disconnectedCallback() {
     queueMicrotask(() => {
-      if (this.isConnected) return;
-      this.viewer?.destroy();
-      this.viewer = undefined;
+      if (this.isConnected) return; // it has only moved
+      this.#nearness.disconnect();
+      this.#viewer?.destroy();
+      this.#viewer = this.#opening = undefined;
+      this.#isNear = this.loaded = false;
+      this.#parts.stage.replaceChildren();
+      this.#showPoster(true);
     });
   }
 
   /** @param {string} name */
   attributeChangedCallback(name) {
-    if (!this.viewer) return;
-    if (this.#changed.size === 0) queueMicrotask(() => this.#apply(this.viewer).catch((error) => this.#report(error)));
+    const { image } = this.#parts;
+    const poster = this.getAttribute("poster");
+    image.hidden = !poster;
+    image.alt = this.getAttribute("alt") ?? "A 3D model";
+    if (name === "poster" && poster) image.src = poster;
+    if (!this.#viewer) return this.#start();
+    if (this.#changed.size === 0) queueMicrotask(() => this.#apply());
     this.#changed.add(name);
   }
 
-  async #apply(viewer) {
-    const changed = this.#changed;
+  #start(isNear = this.#isNear) {
+    this.#isNear = isNear;
+    // A script may still be setting the attributes that are read once.
+    queueMicrotask(() => {
+      const isDue = this.getAttribute("reveal") === "manual" ? this.#isDismissed : this.#isNear || this.getAttribute("loading") === "eager";
+      if (isDue && !this.#viewer && this.isConnected) this.#makeViewer();
+    });
+  }
+
+  #makeViewer() {
+    const { stage, bar, message } = this.#parts;
+    const canvas = makeCanvas();
+    stage.replaceChildren(canvas);
+    const options = Object.fromEntries(VIEW_OPTIONS.map((name) => [name, this.getAttribute(name)]));
+    const viewer = (this.#viewer = new Viewer(canvas, { ...options, embedded: true }));
+    const marks = drawMarks(viewer);
+    marks.part.add("marks");
+    stage.append(marks, this.#hotspots.layer);
+    this.#hotspots.follow(viewer);
+    bar.hidden = message.hidden = true;
+    viewer.addEventListener("failure", () => this.#report(viewer.failure));
+    viewer.addEventListener("progress", () => this.#showProgress(viewer.progress));
+    viewer.addEventListener("warning", (event) => this.#warn(/** @type {CustomEvent} */ (event).detail));
+    let last = /** @type {any} */ ({ selection: null });
+    viewer.addEventListener("state", () => {
+      const state = /** @type {import("./types.js").ViewerState} */ (viewer.state);
+      if (state.model) this.#noteChanges(last, (last = state));
+    });
+    this.#applied = {};
+    this.#refusals.clear();
+    for (const name of ["src", ...this.getAttributeNames()]) this.attributeChangedCallback(name);
+  }
+
+  #noteChanges(before, { selection, camera, turns }) {
+    const { stage, status } = this.#parts;
+    // A model that a script opens through `viewer` is shown too.
+    if (!this.#opening && stage.matches(".waiting")) this.#showPoster(false);
+    if (selection !== before.selection) this.dispatchEvent(new CustomEvent("select", { detail: selection }));
+    if (!before.camera || !differs(camera, before.camera)) return;
+    this.dispatchEvent(new CustomEvent("camera-change", { detail: camera }));
+    const words = describeCamera(camera);
+    if (!turns && stage.matches(":focus-within") && status.textContent !== words) status.textContent = words;
+  }
+
+  #apply() {
+    const [viewer, changed, before] = [this.#viewer, this.#changed, this.#applied];
     this.#changed = new Set();
     if (!viewer) return;
-    this.#message.hidden = true;
-    if (changed.has("environment")) await (this.#panorama = this.#applyEnvironment(viewer));
-    const opens = changed.has("src") && this.src;
+    const wanted = (this.#applied = readAttributes(this, this.#parts.probe, (name, cause) => this.#refuse(name, cause)));
+    this.#dressCanvas(viewer.canvas, wanted.backdrop);
+    const src = changed.has("src") && this.getAttribute("src");
+
     // These calls are made together, so that one frame shows them all.
-    const calls = this.#configure(viewer, (name) => changed.has(name) && !ATTRIBUTES[name].isOfModel);
-    if (changed.has("texture-budget")) {
-      calls.push(viewer.setRenderer({ textureBudget: this.getAttribute("texture-budget") || 0 }));
+    const calls = {
+      textureBudget: (textureBudget) => viewer.setRenderer({ textureBudget }),
+      controls: (controls) => viewer.setControls(controls),
+      turntable: (turntable) => viewer.setTurntable(turntable),
+      orbit: (orbit) => viewer.setOrbit(orbit),
+      environment: ({ word, url }) => (word ? viewer.setLook({ environment: word }) : viewer.open(url)),
+    };
+    const started = Object.entries(calls)
+      .filter(([key]) => differs(wanted[key], before[key] ?? 0))
+      .map(([key, call]) => call(wanted[key]).catch((error) => this.#refuseUnlessOver(key, error)));
+    const names = Object.keys({ ...before.settings, ...wanted.settings });
+    const changes = names.filter((name) => differs(wanted.settings[name], before.settings?.[name]));
+    const values = (some) => Object.fromEntries(some.map((name) => [name, wanted.settings[name] ?? null]));
+    const configure = (some) => (some.length > 0 ? viewer.configure(values(some), { skipInvalid: true }) : Promise.resolve());
+    const isOfModel = (name) => OF_MODEL.includes(name);
+    started.push(configure(changes.filter((name) => !isOfModel(name))));
+    const play = () => viewer.setPlayback({ playing: this.hasAttribute("autoplay") });
+
+    if (src) {
+      const settings = values(Object.keys(wanted.settings).filter(isOfModel));
+      const assetRoot = this.getAttribute("asset-root") ?? undefined;
+      this.#load(Promise.all([viewer.open(src, { assetRoot, settings }).then(play), ...started]));
+      return;
     }
-    if (opens) {
-      await Promise.all(calls);
-      await this.#panorama.catch(() => {}); // a later file would take its place
-      const [assetRoot, camera] = ["asset-root", "camera"].map((name) => this.getAttribute(name) ?? undefined);
-      await viewer.open(this.src, { assetRoot, camera });
-    }
-    const applies = (name) => (opens ? this.hasAttribute(name) : changed.has(name));
-    if (viewer.state?.model) {
-      calls.push(...this.#configure(viewer, (name) => applies(name) && ATTRIBUTES[name].isOfModel));
-      if (applies("animation") || applies("autoplay")) {
-        calls.push(viewer.setPlayback({ playing: this.hasAttribute("autoplay") }));
-      }
-    }
-    await Promise.all(calls);
-    if (opens) this.dispatchEvent(new Event("load"));
+    const changeModel = () =>
+      viewer.state?.model &&
+      Promise.all([
+        configure(changes.filter(isOfModel)),
+        (changes.includes("animation") || changed.has("autoplay")) && play(),
+        (changed.has("camera-orbit") || changed.has("camera-target")) && viewer.lookFrom(null),
+      ]);
+    const settled = this.#opening ? this.#opening.then(changeModel, () => {}) : changeModel();
+    Promise.all([settled, ...started]).catch((error) => this.#report(error));
   }
 
-  #applyEnvironment(viewer) {
-    const environment = this.getAttribute("environment") ?? "studio";
-    return ["studio", "sky", "none"].includes(environment) ? viewer.setLook({ environment }) : viewer.open(environment);
+  #dressCanvas(canvas, backdrop) {
+    const isStill = this.getAttribute("camera-controls") === "off";
+    canvas.ariaLabel = this.#parts.image.alt;
+    canvas.tabIndex = isStill ? -1 : 0;
+    canvas.style.pointerEvents = isStill ? "none" : "";
+    canvas.style.touchAction = this.getAttribute("touch-action") || "pan-y";
+    canvas.style.background = backdrop;
   }
 
-  /** Returns a list of no call or one, which sends the attributes that `isWanted`. The module checks their text. */
-  #configure(viewer, isWanted) {
-    const settings = {};
-    for (const attribute of Object.keys(ATTRIBUTES).filter((name) => name !== "environment" && isWanted(name))) {
-      const { name = attribute, isFlag, isList } = ATTRIBUTES[attribute];
-      const text = this.getAttribute(attribute);
-      settings[name] = isFlag ? text !== null : isList ? (text?.split("|").filter(Boolean) ?? null) : text || null;
+  async #load(opening) {
+    this.#opening = opening;
+    this.loaded = false;
+    this.#parts.message.hidden = true;
+    try {
+      await opening;
+      if (this.#opening !== opening) return;
+      this.loaded = true;
+      this.#showPoster(false);
+      this.dispatchEvent(new Event("load"));
+    } catch (error) {
+      this.#report(error);
+    } finally {
+      if (this.#opening === opening) this.#opening = undefined;
     }
-    if ("trace" in settings && this.getAttribute("trace") === "") settings.trace = 256;
-    if (settings.animation) settings.time = this.getAttribute("time") || 0; // it stands still without `autoplay`
-    return Object.keys(settings).length > 0 ? [viewer.configure(settings)] : [];
+  }
+
+  #showPoster(isShown) {
+    this.#parts.poster.hidden = !isShown;
+    this.#parts.stage.classList.toggle("waiting", isShown);
   }
 
   #showProgress(progress) {
-    this.#bar.hidden = !progress;
-    if (progress?.total) this.#bar.value = progress.loaded / progress.total;
-    else this.#bar.removeAttribute("value");
-    if (progress) this.dispatchEvent(new CustomEvent("progress", { detail: progress }));
+    const { bar } = this.#parts;
+    bar.hidden = !progress;
+    if (progress?.total) bar.value = progress.loaded / progress.total;
+    else bar.removeAttribute("value");
+    const totalProgress = progress?.step === "downloading" ? Math.max(bar.position, 0) : 1;
+    if (progress) this.dispatchEvent(new CustomEvent("progress", { detail: { ...progress, totalProgress } }));
+  }
+
+  /** The page's developer is told, and not its visitors. */
+  #warn(warning) {
+    if (warning.code === "invalid-setting") console.warn("bindery-viewer:", warning.cause);
+    this.dispatchEvent(new CustomEvent("warning", { detail: warning }));
+  }
+
+  #refuse(name, reason) {
+    const cause = `${name}: ${reason}`;
+    if (!this.#refusals.has(cause)) this.#warn({ code: "invalid-setting", file: "", pointer: `/${name}`, cause });
+    this.#refusals.add(cause);
+  }
+
+  #refuseUnlessOver(name, error) {
+    if (error.code !== "Superseded" && !this.#viewer?.failure) this.#refuse(name, error.message);
   }
 
   #report(error) {
-    if (error.code === "Superseded" || (!this.#message.hidden && this.#message.textContent === error.message)) return;
-    this.#message.textContent = error.message;
-    this.#message.hidden = false;
-    this.#bar.hidden = true;
+    const { message, bar, image, poster } = this.#parts;
+    if (error.code === "Superseded" || this.#refusals.has(error)) return;
+    this.#refusals.add(error);
+    if (this.#viewer?.failure) this.#showPoster(true);
+    const hasPoster = !poster.hidden && (!image.hidden || poster.assignedElements().length > 0);
+    message.textContent = error.code === "NoDevice" ? "This browser cannot show the 3D model." : "The 3D model could not be loaded.";
+    message.hidden = hasPoster;
+    bar.hidden = true;
+    console.warn("bindery-viewer:", error.message);
     this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
   }
+}
+
+for (const name of [...TEXTS, ...FLAGS]) {
+  const isFlag = FLAGS.includes(name);
+  Object.defineProperty(BinderyViewerElement.prototype, name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()), {
+    get() {
+      return isFlag ? this.hasAttribute(name) : (this.getAttribute(name) ?? "");
+    },
+    set(value) {
+      if (isFlag || value === null || value === undefined) this.toggleAttribute(name, Boolean(value));
+      else this.setAttribute(name, value);
+    },
+  });
 }
 
 if (globalThis.customElements && !customElements.get("bindery-viewer")) {

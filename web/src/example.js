@@ -29,7 +29,7 @@ async function run() {
   const gpu = new WebGpu(memory, canvasFor);
   addEventListener("pagehide", ({ persisted }) => persisted || gpu.close());
   if (!(await gpu.findAdapter())) throw Error(NO_WEBGPU);
-  const module = await instantiate(startExample, "bindless.wasm", memory, gpu.imports(), { print, printErr: fail });
+  const module = await instantiate(startExample, { wasm: "bindless.wasm" }, memory, gpu.imports(), { print, printErr: fail });
   module.callMain(new URLSearchParams(location.search).get("limits") === "core" ? ["--core"] : []);
 }
 

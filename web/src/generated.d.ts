@@ -26,3 +26,8 @@ declare module "#bindless" {
 declare module "draco3d/draco_decoder_nodejs.js" {
   export default function start(settings: object): Promise<any>;
 }
+
+/** Only workers have it, and the DOM's declarations lack it. */
+declare class FileReaderSync {
+  readAsText(blob: Blob): string;
+}

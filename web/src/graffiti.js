@@ -1,6 +1,12 @@
 import { BinderyError } from "./error.js";
 import { View } from "./view.js";
 
+/** @typedef {import("./types.js").Viewpoint} Viewpoint */
+
+const THUMBNAIL_SIZE = [240, 160];
+/** How long the paint is left alone before its thumbnail is taken. */
+const THUMBNAIL_DELAY_MS = 600;
+
 /**
  * Walks through a model and paints it, with the controls of `bindery graffiti`. Each wall that is painted is kept in
  * the browser's IndexedDB.
@@ -19,6 +25,29 @@ export class Graffiti extends View {
    */
   constructor(canvas, options = {}) {
     super("graffiti", canvas, options);
+    let [pictured, timer] = ["", 0];
+    this.addEventListener("state", () => {
+      const { wall, decals, isStored } = /** @type {import("./types.js").GraffitiState} */ (this.state);
+      if (!isStored || pictured === `${wall} ${decals}`) return;
+      pictured = `${wall} ${decals}`;
+      clearTimeout(timer);
+      // A wall can do without one.
+      if (wall) timer = setTimeout(() => this.#keepThumbnail(wall).catch(() => {}), THUMBNAIL_DELAY_MS);
+    });
+  }
+
+  async #keepThumbnail(wall) {
+    const [width, height] = THUMBNAIL_SIZE;
+    const sheet = new OffscreenCanvas(width, height);
+    const scale = Math.max(width / this.canvas.clientWidth, height / this.canvas.clientHeight);
+    const [wide, high] = [scale * this.canvas.clientWidth, scale * this.canvas.clientHeight];
+    sheet.getContext("2d")?.drawImage(this.canvas, (width - wide) / 2, (height - high) / 2, wide, high);
+    await this.call("amendWall", wall, { thumbnail: await sheet.convertToBlob({ type: "image/webp" }) });
+  }
+
+  /** @param {Viewpoint} viewpoint */
+  async setViewpoint(viewpoint) {
+    await this.command("setViewpoint", viewpoint);
   }
 
   /** @protected */
@@ -68,14 +97,22 @@ export class Graffiti extends View {
     return this.call("save");
   }
 
-  /** @returns {Promise<string>} The wall as text that is safe in a URL, for `openLink`. */
+  /** @returns {Promise<File>} A ZIP archive of the decal file, its pictures and the model, which `open` and the command take. */
+  saveArchive() {
+    return this.call("saveArchive");
+  }
+
+  /** @returns {Promise<string>} The wall and the viewpoint, as text that is safe in a URL, for `openLink`. */
   link() {
     return this.call("link");
   }
 
-  /** @param {string} text */
-  async openLink(text) {
-    await this.call("openLink", text);
+  /**
+   * @param {string} text
+   * @param {Viewpoint} [viewpoint] In place of the link's.
+   */
+  async openLink(text, viewpoint) {
+    await this.call("openLink", text, viewpoint);
   }
 
   /** @returns {Promise<import("./types.js").Wall[]>} Those in this browser, newest first. */
@@ -83,9 +120,20 @@ export class Graffiti extends View {
     return this.call("walls");
   }
 
-  /** @param {string} id One that another tab has open is opened as a copy. */
-  async openWall(id) {
-    await this.call("openWall", id);
+  /**
+   * @param {string} id One that another tab has open is opened as a copy.
+   * @param {Viewpoint} [viewpoint] By default, where it was last painted from.
+   */
+  async openWall(id, viewpoint) {
+    await this.call("openWall", id, viewpoint);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   */
+  async renameWall(id, name) {
+    await this.call("amendWall", id, { name: String(name) });
   }
 
   /** @param {string} id */

@@ -1,7 +1,13 @@
 // Turns a canvas's events into the inputs of apps/common/input.h.
 
 const BUTTONS = ["left", "middle", "right"];
-const STEERING = /^(Arrow|Space$|Home$)/;
+const STEERING = /^(Arrow|Page|Space$|Home$)/;
+/** The keys of a view that shares a page with other things, and those that have another's meaning. */
+const CAMERA_KEYS = /^(Arrow.*|Home|Escape|[-+=])$/;
+const SYMBOLS = { PageUp: "+", PageDown: "-" };
+/** What takes every key, and the keys that any control with the focus may need. */
+const TYPING = "dialog *, select, textarea, input:not([type=range], [type=checkbox], [type=color])";
+const CONTROL_KEYS = /^(Arrow.*|Page.*|Home|End|Enter| )$/;
 /** How long a finger waits for a second one, and how far it may stray meanwhile, in CSS pixels. */
 const SECOND_FINGER_MS = 150;
 const FINGER_SLACK = 10;
@@ -80,41 +86,56 @@ class Fingers {
 }
 
 /**
- * @param {HTMLCanvasElement} canvas
- * @param {{ send: (input: object) => void, scale: () => number, pinches: boolean, signal: AbortSignal }} settings
- *   `scale` gives the picture's pixels for each CSS pixel.
+ * Whether a key that was pressed anywhere in a page is for its view, and not for the control that has the focus.
+ * @param {KeyboardEvent} event
  */
-export function listen(canvas, { send, scale, pinches, signal }) {
+export function isShortcut(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (target.matches("canvas, body, html")) return true;
+  return !target.matches(TYPING) && !CONTROL_KEYS.test(event.key);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {{ send: (input: object) => void, scale: () => number, pinches: boolean, keys: string, isEmbedded: boolean,
+ *   signal: AbortSignal }} settings `scale` gives the picture's pixels for each CSS pixel.
+ */
+export function listen(canvas, { send, scale, pinches, keys, isEmbedded, signal }) {
   const fingers = new Fingers(send, pinches);
   const placeOf = (event) => [event.offsetX * scale(), event.offsetY * scale()];
   const on = (type, listener) => canvas.addEventListener(type, listener, { signal, passive: false });
   let last;
   let held = 0;
+  let ownsWheel = !isEmbedded;
 
   /** A second button that goes down or up comes as a move. */
   function changeButton(event) {
     const type = event.buttons > held ? "press" : "release";
     held = event.buttons;
-    const keys = { control: event.ctrlKey || event.metaKey, shift: event.shiftKey };
-    if (BUTTONS[event.button]) send({ type, button: BUTTONS[event.button], position: placeOf(event), ...keys });
+    const modifiers = { control: event.ctrlKey || event.metaKey, shift: event.shiftKey };
+    if (BUTTONS[event.button]) send({ type, button: BUTTONS[event.button], position: placeOf(event), ...modifiers });
   }
 
   function key(event) {
-    if (event.type === "keydown" && event.altKey) return;
     const control = event.ctrlKey || event.metaKey;
-    const symbol = event.key.toLowerCase();
-    if (control ? symbol === "z" || symbol === "y" : STEERING.test(event.code)) event.preventDefault();
+    const symbol = SYMBOLS[event.key] ?? event.key?.toLowerCase(); // autofill sends no key
+    if (event.type === "keydown") {
+      if (!symbol || event.altKey || (keys === "page" && !isShortcut(event))) return;
+      if (isEmbedded && (control || !CAMERA_KEYS.test(SYMBOLS[event.key] ?? event.key))) return;
+      if (control ? symbol === "z" || symbol === "y" : STEERING.test(event.code)) event.preventDefault();
+    }
     if (control && symbol === "s") return; // a page has no file to save in place
     send({ type: event.type, code: event.code, symbol, control, shift: event.shiftKey, repeat: event.repeat });
   }
 
-  canvas.style.touchAction = "none";
+  canvas.style.touchAction = isEmbedded ? "pan-y" : "none";
   if (!canvas.hasAttribute("tabindex")) canvas.tabIndex = 0;
   on("pointerdown", (event) => {
     canvas.focus({ preventScroll: true });
     if (!document.pointerLockElement) canvas.setPointerCapture(event.pointerId);
     if (event.pointerType === "touch") return fingers.down(event.pointerId, placeOf(event));
     held = 0;
+    ownsWheel = true;
     last = placeOf(event);
     changeButton(event);
   });
@@ -134,16 +155,20 @@ export function listen(canvas, { send, scale, pinches, signal }) {
   });
   on("pointerleave", (event) => {
     last = undefined;
+    ownsWheel = !isEmbedded;
     if (event.pointerType !== "touch") send({ type: "leave" });
   });
   on("wheel", (event) => {
+    // A pinch on a touchpad comes as the wheel with Ctrl.
+    if (!ownsWheel && !event.ctrlKey) return;
     event.preventDefault();
     // With Shift held, browsers turn the wheel sideways.
     const notches = -(event.deltaY || event.deltaX) / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
     send({ type: "wheel", position: placeOf(event), wheel: notches, shift: event.shiftKey });
   });
   on("contextmenu", (event) => event.preventDefault());
-  on("keydown", key);
-  on("keyup", key);
-  on("blur", () => send({ type: "blur" }));
+  const keyboard = keys === "page" ? window : canvas;
+  keyboard.addEventListener("keydown", key, { signal });
+  keyboard.addEventListener("keyup", key, { signal });
+  keyboard.addEventListener("blur", () => send({ type: "blur" }), { signal });
 }

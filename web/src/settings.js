@@ -1,6 +1,6 @@
 /**
  * The element's attributes that are settings. One that `isOfModel` is applied again to each model that is opened.
- * @type {Record<string, { name?: string, isFlag?: boolean, isList?: boolean, isOfModel?: boolean }>}
+ * @type {Record<string, { name?: string, isFlag?: boolean, isColor?: boolean, isList?: boolean, isOfModel?: boolean }>}
  */
 export const ATTRIBUTES = {
   // Generated from the settings of Pose, Parts, Camera, Lens and framing, Light, Technical drawing, Section and Path tracing.
@@ -9,7 +9,7 @@ export const ATTRIBUTES = {
   "variant": {"isOfModel": true},
   "hide": {"isList": true, "isOfModel": true},
   "only": {"isList": true, "isOfModel": true},
-  "color": {"isList": true, "isOfModel": true},
+  "color": {"isColor": true, "isList": true, "isOfModel": true},
   "highlight": {"isList": true, "isOfModel": true},
   "ghost": {"isList": true, "isOfModel": true},
   "solid": {"isList": true, "isOfModel": true},
@@ -32,7 +32,7 @@ export const ATTRIBUTES = {
   "sun": {},
   "sun-strength": {},
   "sun-size": {},
-  "background": {},
+  "background": {"isColor": true},
   "tone-map": {"name": "tonemap"},
   "exposure": {},
   "white-balance": {},
@@ -40,17 +40,19 @@ export const ATTRIBUTES = {
   "ground": {"isFlag": true},
   "ground-strength": {},
   "edges": {"isFlag": true},
-  "edge-color": {},
+  "wireframe": {"isFlag": true},
+  "edge-color": {"isColor": true},
   "edge-width": {},
   "crease-angle": {},
+  "grid": {"isFlag": true},
   "ao": {},
   "ao-radius": {},
-  "highlight-color": {},
+  "highlight-color": {"isColor": true},
   "highlight-width": {},
   "ghost-opacity": {},
   "section": {"isList": true, "isOfModel": true},
   "caps": {"isOfModel": true},
-  "cap-color": {"isOfModel": true},
+  "cap-color": {"isColor": true, "isOfModel": true},
   "trace": {},
   "denoise": {},
   "adaptive": {},

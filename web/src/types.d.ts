@@ -24,7 +24,7 @@ export type ErrorCode =
   | "Unsaved"
   | "Crashed";
 
-/** A URL, "builtin:showcase", "builtin:gallery", or files that belong together, whose names may hold folders. */
+/** A URL, "builtin:showcase", "builtin:gallery", "builtin:plant", or files that belong together, whose names may hold folders. */
 export type Source = string | URL | Blob | Iterable<File>;
 
 export interface OpenOptions {
@@ -32,6 +32,17 @@ export interface OpenOptions {
   assetRoot?: string | URL;
   /** The viewer's first picture is from this camera of the file, by index or name, if the file has it. */
   camera?: number | string;
+  /** The viewer applies these before its first picture. One that it cannot gives a "warning". */
+  settings?: Settings;
+  /** Where Graffiti's painter stands. */
+  viewpoint?: Viewpoint;
+}
+
+export interface CaptureOptions {
+  /** The width and the height, up to 8,192 each. By default, the canvas's. */
+  size?: Vec2;
+  /** Draws the measurements into it. */
+  marks?: boolean;
 }
 
 /** The transform is that of the node which the model hangs from. */
@@ -62,6 +73,10 @@ export interface RendererOptions {
 export interface ViewOptions extends RendererOptions {
   /** "core" asks for WebGPU's default limits and no optional feature. */
   limits?: "best" | "core";
+  /** With "page", the view gets every key that the control with the focus has no use for. */
+  keys?: "canvas" | "page";
+  /** Leaves to the page vertical swipes, letter keys, and the wheel until the view is clicked. */
+  embedded?: boolean;
 }
 
 export interface Progress {
@@ -86,7 +101,7 @@ export interface State {
   notices: { text: string; isError: boolean; isWarning: boolean }[];
   /** Of the models that are shown, and of the latest frame. */
   warnings: Warning[];
-  /** Lines to draw over the canvas, in its own pixels: the section box, and a measurement with its label. */
+  /** Lines to draw over the canvas, in its own pixels: those of the section, and measurements with their labels. */
   marks: { from: Vec2; to: Vec2; faint: boolean; label: string }[];
   capturesPointer: boolean;
   flies: boolean;
@@ -199,12 +214,16 @@ export interface Settings {
   "ground-strength"?: number | string | null;
   /** Draw silhouettes, creases and borders between parts. */
   "edges"?: boolean | string | null;
+  /** Draw the sides of every triangle as edges. */
+  "wireframe"?: boolean | string | null;
   /** The colour of edges. */
   "edge-color"?: Vec3 | string | null;
   /** The width of edges. A number from 0.5 to 8, in pixels. */
   "edge-width"?: number | string | null;
   /** A sharper bend is a crease. A number from 1 to 180, in degrees. */
   "crease-angle"?: number | string | null;
+  /** A grid under a rasterised model, with the world's axes in colour. */
+  "grid"?: boolean | string | null;
   /** Ambient occlusion, which shades corners and gaps. */
   "ao"?: boolean | string | null;
   /** How far ambient occlusion looks, of the picture's height. A number above 0, and at most 1. */
@@ -246,7 +265,7 @@ export interface SavedView {
 }
 
 export interface Look {
-  /** Opening an .hdr file makes it "panorama". */
+  /** Opening an .hdr file makes it "panorama", which can then be chosen again. */
   environment: "studio" | "sky" | "none" | "panorama";
   background: "transparent" | "sky" | "color";
   /** sRGB, from 0 to 255. */
@@ -274,12 +293,16 @@ export interface Look {
   groundStrength: number;
   /** Draw silhouettes, creases and borders between parts. */
   edges: boolean;
+  /** Draw the sides of every triangle as edges. */
+  wireframe: boolean;
   /** The colour of edges. */
   edgeColor: Vec3;
   /** The width of edges. A number from 0.5 to 8, in pixels. */
   edgeWidth: number;
   /** A sharper bend is a crease. A number from 1 to 180, in degrees. */
   creaseAngle: number;
+  /** A grid under a rasterised model, with the world's axes in colour. */
+  grid: boolean;
   /** Ambient occlusion, which shades corners and gaps. */
   ambientOcclusion: boolean;
   /** How far ambient occlusion looks, of the picture's height. A number above 0, and at most 1. */
@@ -363,13 +386,70 @@ export interface Style {
   scope?: Scope;
 }
 
-export interface Measurement {
-  enabled: boolean;
+export interface Span {
   /** None, one or two. */
   points: Vec3[];
   distance: number | null;
-  /** With two points: the distance, and its parts along X, Y and Z, each with its unit. */
+  /** With two points: the distance, and its parts along X, Y and Z, each with the distance's unit. */
   texts: string[];
+}
+
+/** The latest. */
+export interface Measurement extends Span {
+  enabled: boolean;
+  /** Those that have both ends, oldest first. */
+  all: Span[];
+}
+
+/** Metres, or a share of the distance that frames the model. */
+export type Distance = number | `${number}%`;
+
+/** Angles are in degrees, as in Framing, and each range is the least and then the greatest. */
+export interface Orbit {
+  /** By default, the model's centre. */
+  target?: Vec3;
+  /** At the start. */
+  distance?: Distance;
+  minDistance?: Distance;
+  maxDistance?: Distance;
+  azimuths?: Vec2;
+  elevations?: Vec2;
+}
+
+/** Turns the view by itself. Framing then leaves room for the model at every azimuth. */
+export interface Turntable {
+  enabled: boolean;
+  /** Degrees a second, about 17 by default. */
+  speed?: number;
+  /** Seconds after the user's latest input, 3 by default. */
+  delay?: number;
+}
+
+export interface Controls {
+  /** These three are allowed at first. */
+  zoom?: boolean;
+  pan?: boolean;
+  select?: boolean;
+  /** Gives each plane of the section a handle in `state.marks`, by which it can be dragged. */
+  sectionHandles?: boolean;
+  /** A model that is opened plays its first animation. */
+  autoplay?: boolean;
+}
+
+export interface Hotspot {
+  /** In the canvas's own pixels; null behind the camera. */
+  pixel: Vec2 | null;
+  depth: number;
+  /** It faces away, is cut away, or lies behind a surface. */
+  isHidden: boolean;
+}
+
+export interface MaterialReport {
+  name: string;
+  /** As text: the base colour, metalness and roughness, and whatever else is not glTF's default. */
+  properties: { key: string; value: string }[];
+  /** A caption has the texture's role and its full size. */
+  textures: { caption: string; image: ImageData }[];
 }
 
 export interface PlacedModel {
@@ -402,7 +482,7 @@ export interface Model {
 }
 
 export interface ViewerState extends State {
-  /** The active one. Its `nodes` counts those of all. */
+  /** The active one. Its `nodes` and `triangles` count those of all, with every instance. */
   model?: Model;
   /** Oldest first. A generated scene is not among them. */
   models: PlacedModel[];
@@ -415,7 +495,14 @@ export interface ViewerState extends State {
   hidesAny: boolean;
   variant: number | null;
   /** `index` is the file's camera that is followed. */
-  camera: { index: number | null; eye: Vec3; direction: Vec3; fov: number; orthographic: boolean };
+  camera: { index: number | null; eye: Vec3; direction: Vec3; orthographic: boolean } & Record<
+    "fov" | "azimuth" | "elevation" | "distance",
+    number
+  >;
+  turns: boolean;
+  hotspots: Hotspot[];
+  /** The name of the latest that was opened, or empty. */
+  panorama: string;
   look: Look;
   /** The settings that the site has controls for, without those that have no effect at present. */
   controls: Settings;
@@ -488,9 +575,16 @@ export interface Brush {
   color: Vec3 | null;
 }
 
+export interface Viewpoint {
+  eye: Vec3;
+  direction: Vec3;
+  flies?: boolean;
+}
+
 export interface GraffitiState extends State {
   brush: Brush;
   eye: Vec3;
+  direction: Vec3;
   decals: number;
   canUndo: boolean;
   canRedo: boolean;
@@ -502,7 +596,11 @@ export interface GraffitiState extends State {
 
 export interface Wall {
   id: string;
+  /** Empty until it is given one. */
+  name: string;
+  /** The model's name. */
   place: string;
+  thumbnail: Blob | null;
   decals: number;
   /** As `Date.now()`. */
   time: number;

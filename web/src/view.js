@@ -1,8 +1,8 @@
 import { BinderyError, messageOf, NO_WEBGPU } from "./error.js";
 import { listen } from "./input.js";
+import { connect } from "./workers.js";
 
 const MAX_PIXEL_RATIO = 2;
-const CLOSING_MS = 30_000; // a worker that is in the middle of a load closes after it
 const MAX_SIDE = 8192; // what every device allows
 
 /** Written out, so that a bundler finds the files and copies them as they are. */
@@ -13,6 +13,7 @@ function fileUrls(kind) {
   return {
     worker,
     wasm,
+    secondary: new URL("./bindery_secondary.wasm", import.meta.url).href,
     denoiser: new URL("./denoiser.bin", import.meta.url).href,
     draco: new URL("./draco.js", import.meta.url).href,
     dracoWasm: new URL("./draco.wasm", import.meta.url).href,
@@ -36,7 +37,7 @@ export function describeSource(source, assetRoot) {
 }
 
 /**
- * A canvas that a worker draws in. Each method's promise resolves once the canvas shows what it did.
+ * A canvas that a worker draws in. The views of a page share that worker and its device. Each method's promise resolves once the canvas shows what it did.
  *
  * Events: "state" and "progress" when those properties change; "warning", whose `detail` is a new entry of
  * `state.warnings`; and "failure" when `failure` is set.
@@ -53,8 +54,8 @@ export class View extends EventTarget {
   ready;
   /** The picture's pixels for each CSS pixel. */
   scale = 1;
-  /** @type {Worker | undefined} */
-  #worker;
+  /** @type {ReturnType<typeof connect> | undefined} */
+  #connection;
   #calls = new Map();
   #outbox = [];
   #nextId = 1;
@@ -74,25 +75,28 @@ export class View extends EventTarget {
     else queueMicrotask(() => this.#fail(new BinderyError("NoDevice", NO_WEBGPU)));
   }
 
-  #start(kind, options) {
-    const urls = fileUrls(kind);
-    const worker = new Worker(urls.worker, { type: "module", name: "Bindery" });
-    this.#worker = worker;
-    worker.onmessage = ({ data }) => this.#receive(data);
-    worker.onerror = ({ message }) => this.#fail(new BinderyError("Crashed", message ?? `${urls.worker} did not load`));
-
+  #start(kind, { keys = "canvas", ...options }) {
     // Otherwise a canvas with no CSS size would grow with its picture, and that with it.
     Object.assign(this.canvas.style, { contain: "size", containIntrinsicSize: "300px 150px" });
-    const canvas = this.canvas.transferControlToOffscreen();
-    worker.postMessage({ canvas, options, urls, size: this.#measure() }, [canvas]);
+    const urls = fileUrls(kind);
+    const view = { canvas: this.canvas.transferControlToOffscreen(), options, urls, size: this.#measure() };
+    this.#connection = connect(urls.worker, view, (reason) => this.#fail(new BinderyError("Crashed", reason)));
+    const { port } = this.#connection;
+    port.onmessage = ({ data }) => this.#receive(data);
 
     const { signal } = this.#abort;
     addEventListener("pagehide", ({ persisted }) => persisted || this.destroy(), { signal });
-    const observer = new ResizeObserver(() => this.command("resize", { size: this.#measure() }).catch(() => {}));
-    observer.observe(this.canvas);
-    signal.addEventListener("abort", () => observer.disconnect());
+    const observers = [
+      new ResizeObserver(() => this.canvas.clientWidth && this.call("resize", this.#measure()).catch(() => {})),
+      new IntersectionObserver((entries) => port.postMessage({ isVisible: entries.at(-1)?.isIntersecting })),
+    ];
+    for (const observer of observers) {
+      observer.observe(this.canvas);
+      signal.addEventListener("abort", () => observer.disconnect());
+    }
     const send = (input) => this.sendInput(input);
-    listen(this.canvas, { send, scale: () => this.scale, pinches: kind === "viewer", signal });
+    const isEmbedded = Boolean(options.embedded);
+    listen(this.canvas, { send, scale: () => this.scale, pinches: kind === "viewer", keys, isEmbedded, signal });
   }
 
   #measure() {
@@ -128,11 +132,8 @@ export class View extends EventTarget {
   #stop(reason) {
     this.failure ??= reason;
     this.progress = null;
-    const worker = this.#worker;
-    this.#worker = undefined;
-    if (worker) worker.onmessage = worker.onerror = null;
-    worker?.postMessage({ close: true });
-    setTimeout(() => worker?.terminate(), CLOSING_MS);
+    this.#connection?.close();
+    this.#connection = undefined;
     this.#abort.abort();
     for (const id of [...this.#calls.keys()]) this.#settle(id, undefined, this.failure);
   }
@@ -160,7 +161,7 @@ export class View extends EventTarget {
   #sendCalls() {
     const calls = this.#outbox.splice(0);
     try {
-      this.#worker?.postMessage({ calls });
+      this.#connection?.port.postMessage({ calls });
     } catch (error) {
       for (const { id } of calls) this.#settle(id, undefined, new BinderyError("InvalidArgument", messageOf(error)));
     }
@@ -176,26 +177,30 @@ export class View extends EventTarget {
 
   /** @protected */
   sendInput(input) {
-    if (this.state) this.#worker?.postMessage({ input, time: performance.timeOrigin + performance.now() });
+    if (this.state) this.#connection?.port.postMessage({ input, time: performance.timeOrigin + performance.now() });
   }
 
   /**
    * Opens a model, a decal file, an .hdr panorama for the viewer, or a picture for Graffiti's spray. If that fails,
-   * what was open stays.
+   * what was open stays. The viewer shows all of several models.
    * @param {import("./types.js").Source} source
    * @param {import("./types.js").OpenOptions} options
    * @returns {Promise<void>}
    */
-  async open(source, { assetRoot, camera } = {}) {
-    await this.call("open", describeSource(source, assetRoot), camera);
+  async open(source, { assetRoot, ...options } = {}) {
+    await this.call("open", describeSource(source, assetRoot), options);
   }
 
   /**
    * The picture, with straight alpha. While a viewer traces it, this waits for all of its samples.
+   * @param {import("./types.js").CaptureOptions} options
    * @returns {Promise<ImageData>}
    */
-  capture() {
-    return this.call("capture");
+  async capture({ size, marks = false } = {}) {
+    if (size && !(size.length === 2 && size.every((side) => Number.isInteger(side) && side > 0 && side <= MAX_SIDE))) {
+      throw new BinderyError("InvalidArgument", `size: found ${size}, expected two whole numbers from 1 to ${MAX_SIDE}`);
+    }
+    return this.call("capture", { size, marks });
   }
 
   /** @param {import("./types.js").RendererOptions} options */
@@ -217,7 +222,7 @@ export class View extends EventTarget {
     await this.command("dismissErrors");
   }
 
-  /** Ends the worker, and with it the device. */
+  /** Gives back its memory. The last view of a page ends the worker, and with it the device. */
   destroy() {
     this.#stop(new BinderyError("Superseded", "the view was destroyed"));
   }

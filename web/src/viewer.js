@@ -11,6 +11,12 @@ function describeNodes(nodes) {
   return { nodes: typeof nodes === "object" && nodes?.[Symbol.iterator] ? [...nodes] : [nodes] };
 }
 
+/** @param {import("./types.js").Distance | undefined} distance */
+function describeDistance(distance) {
+  if (distance === undefined) return undefined;
+  return { value: parseFloat(String(distance)) / (typeof distance === "string" ? 100 : 1), isRelative: typeof distance === "string" };
+}
+
 /**
  * Shows a glTF model, with the controls of `bindery view`. A node is named by its index, which for the model that was
  * opened is that in its file. The indices of a model that has been removed may go to later ones.
@@ -26,7 +32,7 @@ export class Viewer extends View {
   }
 
   /**
-   * Shows another model beside those that are there. If that fails, nothing changes.
+   * Shows another model beside those that are there. If that fails, nothing changes. Of several, it returns the first.
    * @param {import("./types.js").Source} source
    * @param {import("./types.js").AddOptions} options
    * @returns {Promise<import("./types.js").PlacedModel & { root: number }>}
@@ -48,9 +54,10 @@ export class Viewer extends View {
   /**
    * Changes settings by the names of the command's options, as a settings file has them. Null is the default.
    * @param {import("./types.js").Settings} settings
+   * @param {{ skipInvalid?: boolean }} options With `skipInvalid`, a wrong one gives a "warning", and the others apply.
    */
-  async configure(settings) {
-    await this.command("configure", settings);
+  async configure(settings, { skipInvalid = false } = {}) {
+    await (skipInvalid ? this.call("configureEach", settings) : this.command("configure", settings));
   }
 
   /**
@@ -152,7 +159,55 @@ export class Viewer extends View {
     await this.command("frame", nodes === undefined ? {} : describeNodes(nodes));
   }
 
-  /** @param {boolean} on Clicks then give the ends of `state.measurement`, in place of selecting. It starts empty. */
+  /** @param {import("./types.js").Orbit} orbit What is left out has its default. It moves the camera unless the user has. */
+  async setOrbit(orbit) {
+    const distances = ["distance", "minDistance", "maxDistance"].map((key) => [key, describeDistance(orbit[key])]);
+    await this.command("setOrbit", { ...orbit, ...Object.fromEntries(distances) });
+  }
+
+  /** @param {import("./types.js").Turntable} turntable */
+  async setTurntable(turntable) {
+    await this.command("setTurntable", turntable);
+  }
+
+  /** @param {import("./types.js").Controls} controls What is left out stays. */
+  async setControls(controls) {
+    await this.command("setControls", controls);
+  }
+
+  /** @param {{ position: Vec3, normal?: Vec3 }[]} hotspots Points of the world, which `state.hotspots` then follows. */
+  async setHotspots(hotspots) {
+    await this.command("setHotspots", { hotspots });
+  }
+
+  /**
+   * The first triangle at a place, whatever its alpha.
+   * @param {number} x From the canvas's corner, in CSS pixels.
+   * @param {number} y
+   * @returns {Promise<{ node: number, position: Vec3, normal: Vec3 } | null>}
+   */
+  async surfaceAt(x, y) {
+    return (await this.command("surfaceAt", { pixel: [x * this.scale, y * this.scale] })).surface;
+  }
+
+  /**
+   * @param {number} [node] Only those of this node and all below it.
+   * @returns {Promise<{ index: number, name: string }[]>}
+   */
+  async materials(node) {
+    return (await this.command("materials", { node })).materials;
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} side Its textures are reduced until they fit a square of this many pixels.
+   * @returns {Promise<import("./types.js").MaterialReport>}
+   */
+  material(index, side = 256) {
+    return this.call("material", index, side);
+  }
+
+  /** @param {boolean} on Clicks then give the ends of measurements, in place of selecting. It starts with none. */
   async setMeasuring(on) {
     await this.command("setMeasuring", { on });
   }
@@ -161,9 +216,15 @@ export class Viewer extends View {
    * Starts measuring, with these ends.
    * @param {Vec3} from
    * @param {Vec3} to
+   * @param {{ add?: boolean }} options With `add`, the earlier measurements stay.
    */
-  async measure(from, to) {
-    await this.command("measure", { from, to });
+  async measure(from, to, { add = false } = {}) {
+    await this.command("measure", { from, to, replaces: !add });
+  }
+
+  /** @param {number} index In `state.measurement.all`. */
+  async removeMeasurement(index) {
+    await this.command("removeMeasurement", { index });
   }
 
   /** @param {boolean} on Dragging turns the head, in place of the model. */

@@ -7,6 +7,7 @@
 
 #include "asset/image/image_source.h"
 #include "asset/web/prefetch.h"
+#include "common/marks.h"
 #include "common/text.h"
 #include "graffiti/graffiti.h"
 #include "program.h"
@@ -111,7 +112,8 @@ public:
             {"prefetch", [](const Arguments& in, JsonWriter&) { prefetch_file(in.text("path")); }},
             {"open", [this](const Arguments& in, JsonWriter&) { controller_.open(in.text("path")); }},
             {"work", [this](const Arguments& in, JsonWriter& out) { out.set("done", work(in)); }},
-            {"captured", [this](const Arguments&, JsonWriter& out) { describe_capture(out); }},
+            {"captured", [this](const Arguments& in, JsonWriter& out) { describe_capture(in, out); }},
+            {"release", [this](const Arguments&, JsonWriter&) { screen().viewport().release(); }},
             {"notify", [this](const Arguments& in, JsonWriter&) { notify(in); }},
             {"dismissErrors", [this](const Arguments&, JsonWriter&) { controller_.notices().dismiss_errors(); }},
             {"state", [this](const Arguments& in, JsonWriter& out) { describe(in, out); }},
@@ -188,11 +190,11 @@ private:
         in.flag("isError") ? controller_.notices().error(in.text("text")) : controller_.notices().info(in.text("text"));
     }
 
-    void describe_capture(JsonWriter& out) {
-        const Image& image = screen().captured();
-        out.set("width", image.width);
-        out.set("height", image.height);
-        out.set("address", reinterpret_cast<uintptr_t>(image.pixels.data()));
+    void describe_capture(const Arguments& in, JsonWriter& out) {
+        if (in.flag("marks")) {
+            app::draw_marks(screen().captured(), controller_.overlay_lines());
+        }
+        describe_pixels(screen().captured(), out);
     }
 
     void describe(const Arguments& in, JsonWriter& out) {

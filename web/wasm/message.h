@@ -76,6 +76,13 @@ private:
     bool is_item_ = false;  ///< `json_` is the value of every key.
 };
 
+/// Tells JavaScript where they are, for as long as the image lasts.
+inline void describe_pixels(const Image& image, JsonWriter& out) {
+    out.set("width", image.width);
+    out.set("height", image.height);
+    out.set("address", reinterpret_cast<uintptr_t>(image.pixels.data()));
+}
+
 /// Throws unless the text is a JSON object.
 rapidjson::Document parse_arguments(const char* json);
 

@@ -23,7 +23,7 @@ public:
     bool work(Goal goal);
 
     app::Viewport& viewport() { return viewport_; }
-    const Image& captured() const { return captured_; }
+    Image& captured() { return captured_; }
 
 private:
     enum class Phase { Idle, Drawing, Picking };

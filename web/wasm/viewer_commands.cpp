@@ -1,34 +1,16 @@
-// The viewer's module, and the commands for its models, its camera and its measurement.
+// The viewer's module, and the commands for its models and their animations.
 
 #include "viewer_commands.h"
-
-#include <glm/geometric.hpp>
-#include <glm/trigonometric.hpp>
 
 #include "program.h"
 
 namespace bindery::web {
 namespace {
 
-void describe_measurement(const app::Measurement& measurement, JsonWriter& out) {
-    const std::optional<DVec3> span = measurement.span();
-    out.set("enabled", measurement.is_enabled());
-    out.set("points", measurement.points());
-    out.set("distance", span ? std::optional(glm::length(*span)) : std::nullopt);
-    std::vector<std::string> texts;
-    if (span) {
-        for (const double length : {glm::length(*span), span->x, span->y, span->z}) {
-            texts.push_back(app::length_text(std::abs(length)));
-        }
-    }
-    out.set("texts", texts);
-}
-
 void describe_viewer(app::Viewer& viewer, const Arguments&, JsonWriter& out) {
     app::SceneEditor& editor = viewer.editor();
     const app::Playback& playback = editor.playback();
-    const Camera camera = editor.view().projection.camera;
-    out.set("flies", viewer.flies);
+    describe_camera(viewer, out);
     describe_parts(viewer, out);
     describe_look(viewer, out);
     out.set("measurement", [&] { describe_measurement(editor.measurement(), out); });
@@ -40,13 +22,6 @@ void describe_viewer(app::Viewer& viewer, const Arguments&, JsonWriter& out) {
         out.set("file", model.file.string());
     });
     out.set("variant", editor.variant());
-    out.set("camera", [&] {
-        out.set("index", editor.camera());
-        out.set("eye", camera.position);
-        out.set("fov", glm::degrees(camera.lens.yfov));
-        out.set("orthographic", camera.lens.orthographic);
-        out.set("direction", camera.to_world({0, 0, -1}));
-    });
     out.set("playback", [&] {
         out.set("animation", playback.animation());
         out.set("time", playback.time());
@@ -60,7 +35,7 @@ void describe_model(app::Viewer& viewer, const Arguments&, JsonWriter& out) {
     const Stage& stage = viewer.editor().stage();
     out.set("name", stage.name());
     out.set("nodes", viewer.editor().outline().node_count());
-    out.set("triangles", stage.info.triangles);
+    out.set("triangles", viewer.editor().triangle_count());
     out.set("materials", stage.info.materials);
     out.set("images", stage.info.images);
     out.set("scenes", stage.info.scenes);
@@ -94,36 +69,6 @@ void set_playback(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
     }
 }
 
-void look_at(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    app::SceneEditor& editor = viewer.editor();
-    const bool orthographic = !editor.camera() && editor.view().projection.camera.lens.orthographic;
-    const Lens lens{.yfov = in.settings({SettingGroup::Framing}).applied_to({}).camera.lens().yfov};
-    const DVec3 target = in.vector<3>("target");
-    const Camera camera =
-        Camera::look_at(in.vector<3>("eye"), target, in.has("up") ? in.vector<3>("up") : DVec3(0, 1, 0), lens);
-    editor.free_camera().place(camera, editor.stage().scene.conservative_bounds());
-    editor.free_camera().set_orthographic(orthographic);
-}
-
-void set_lens(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    viewer.configure(in.settings({SettingGroup::Framing}));
-}
-
-void frame_nodes(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    in.has("nodes") ? viewer.editor().frame(nodes_of(in, viewer.editor())) : viewer.editor().frame();
-}
-
-void look_from(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    Request request;
-    const Setting& view = Setting::find("view");
-    view.set(request, in.setting_value("side", view));
-    request.camera.view ? viewer.editor().look_from(request.camera.view) : viewer.editor().reset_camera();
-}
-
-void measure(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    viewer.editor().measurement().set(in.vector<3>("from"), in.vector<3>("to"));
-}
-
 void add_model(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
     viewer.add(in.text("path"), changed(Transform(), in));
 }
@@ -135,10 +80,6 @@ void find_entry(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
         {{"animation", &Scene::find_animation}, {"variant", &Scene::find_variant}, {"camera", &Scene::find_camera}});
     const app::SceneEditor& editor = viewer.editor();
     out.set("index", (editor.stage().scene.*in.choice("kind", kinds))(in.text("name"), editor.active_model()));
-}
-
-void follow_camera(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    in.has("index") ? viewer.editor().set_camera(in.index("index")) : viewer.use_camera({});
 }
 
 using app::Viewer;
@@ -154,21 +95,13 @@ constexpr auto own_commands = std::to_array<ViewerCommand>({
      [](Viewer& it, const Arguments& in, JsonWriter&) { it.editor().set_variant(in.optional_index("index")); }},
     {"indexOf", find_entry},
     {"setPlayback", set_playback},
-    {"lookAt", look_at},
-    {"lookFrom", look_from},
-    {"setLens", set_lens},
-    {"useCamera", follow_camera},
-    {"frame", frame_nodes},
-    {"setFlying", [](Viewer& it, const Arguments& in, JsonWriter&) { it.flies = in.flag("on"); }},
-    {"setMeasuring",
-     [](Viewer& it, const Arguments& in, JsonWriter&) { it.editor().measurement().enable(in.flag("on")); }},
-    {"measure", measure},
 });
 
 Program make_viewer() {
     const auto viewer = std::make_shared<Viewer>(empty_stage());
     Commands commands;
-    for (const std::span<const ViewerCommand> group : {part_commands(), look_commands(), {own_commands}}) {
+    for (const std::span<const ViewerCommand> group :
+         {part_commands(), look_commands(), camera_commands(), inspection_commands(), {own_commands}}) {
         for (const ViewerCommand& command : group) {
             commands[command.name] = [viewer, run = command.run](const Arguments& in, JsonWriter& out) {
                 run(*viewer, in, out);

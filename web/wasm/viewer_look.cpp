@@ -41,11 +41,17 @@ void save_view(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
 
 /// For a background of "color", viewer.js sends "hasColor".
 void set_look(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
-    if (in.has("environment") && std::ranges::count(Setting::find("env").words(), in.text("environment")) == 0) {
-        in.refuse("environment", "one of studio, sky, none");
+    const bool wants_panorama =
+        in.has("environment") && in.text("environment") == "panorama" && !viewer.panorama().empty();
+    if (in.has("environment") && !wants_panorama &&
+        std::ranges::count(Setting::find("env").words(), in.text("environment")) == 0) {
+        in.refuse("environment", "one of studio, sky, none, or panorama once one has been opened");
     }
     const Rgb color = in.has("backgroundColor") ? in.color("backgroundColor") : viewer.editor().look().background_color;
     Settings changes = in.settings({SettingGroup::Light, SettingGroup::Drawing});
+    if (wants_panorama) {
+        changes.set("env", viewer.panorama().string());
+    }
     if (in.mentions("sun") && !in.has("sun")) {
         changes.set("sun", {});
     }
@@ -183,6 +189,7 @@ std::span<const ViewerCommand> look_commands() {
 
 void describe_look(app::Viewer& viewer, JsonWriter& out) {
     describe_settings(viewer.shown(), out);
+    out.set("panorama", viewer.panorama().filename().string());
     out.set("section", [&] { describe_section(viewer.editor(), out); });
     out.set("trace", [&] {
         out.set("enabled", viewer.traces);

@@ -10,16 +10,6 @@ namespace {
 constexpr auto scopes =
     std::to_array<app::Choice<StyleScope>>({{"subtree", StyleScope::Subtree}, {"node", StyleScope::Node}});
 
-/// A page knows a node by its index alone.
-NodeId node_of(const Arguments& in, const char* key, app::SceneEditor& editor) {
-    const NodeId listed = editor.outline().node_with(in.index(key));
-    const NodeId node = listed ? listed : NodeId{in.index(key)};  // The file's other scenes may hold joints.
-    if (!editor.stage().scene.contains(node)) {
-        in.refuse(key, "the index of a node");
-    }
-    return node;
-}
-
 StyleScope scope_of(const Arguments& in) {
     return in.has("scope") ? in.choice("scope", scopes) : StyleScope::Subtree;
 }
@@ -185,6 +175,15 @@ void describe_parts(app::Viewer& viewer, JsonWriter& out) {
     out.set("selectionCount", parts.selection().size());
     out.set("hidesAny", parts.hides_any());
     out.set("partsRevision", parts.revision());
+}
+
+NodeId node_of(const Arguments& in, const char* key, app::SceneEditor& editor) {
+    const NodeId listed = editor.outline().node_with(in.index(key));
+    const NodeId node = listed ? listed : NodeId{in.index(key)};  // The file's other scenes may hold joints.
+    if (!editor.stage().scene.contains(node)) {
+        in.refuse(key, "the index of a node");
+    }
+    return node;
 }
 
 std::vector<NodeId> nodes_of(const Arguments& in, app::SceneEditor& editor) {

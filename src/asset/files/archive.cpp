@@ -169,4 +169,25 @@ ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, Warnin
     return {archive, models.front()};
 }
 
+std::shared_ptr<FileTree> open_archive_files(const Bytes& file) {
+    WarningLog unreported;  // Loading its model gives them.
+    return std::make_shared<Archive>(file, 0, unreported);
+}
+
+fs::path enclosing_archive(const fs::path& path) {
+    std::error_code absent;
+    for (fs::path above = path.parent_path(); above.has_filename(); above = above.parent_path()) {
+        if (folded(above.extension().string()) == ".zip" && is_regular_file(above, absent)) {
+            return above;
+        }
+    }
+    return {};
+}
+
+Bytes read_file_or_entry(const fs::path& path) {
+    const fs::path archive = enclosing_archive(path);
+    return archive.empty() ? read_bytes(path)
+                           : open_archive_files(read_bytes(archive))->read("/" / path.lexically_relative(archive));
+}
+
 }  // namespace bindery::asset

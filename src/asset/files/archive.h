@@ -14,4 +14,12 @@ struct ArchivedModel {
 /// there is none. `max_decoded_bytes` is that of LoadOptions.
 ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, WarningLog& warnings);
 
+/// The files of a ZIP archive, below "/", without those of archives within it.
+std::shared_ptr<FileTree> open_archive_files(const Bytes& file);
+
+/// The ZIP archive that a path such as "wall.zip/cat.png" leads through; empty for any other path.
+std::filesystem::path enclosing_archive(const std::filesystem::path& path);
+/// As read_bytes, but the path may lead through a ZIP archive.
+Bytes read_file_or_entry(const std::filesystem::path& path);
+
 }  // namespace bindery::asset

@@ -49,7 +49,7 @@ void GroundPass::prepare(FrameState& frame) {
 void GroundPass::update(FrameState& frame, const Scene& scene, const scene::DrawState& /*state*/) {
     const Look& look = frame.look;
     if (const PlanInputs inputs{frame.scene->version(), look.up, look.ground.level};
-        look.ground.enabled && planned_ != inputs) {
+        (look.ground.enabled || has_grid(look)) && planned_ != inputs) {
         plan_ = GroundPlan::of(scene, look);
         planned_ = inputs;
         drawn_.reset();
@@ -59,7 +59,7 @@ void GroundPass::update(FrameState& frame, const Scene& scene, const scene::Draw
 void GroundPass::encode(Recorder& recorder, FrameState& frame) {
     const Look& look = frame.look;
     frame.lighting.ground = kit_.context.device.default_texture(gpu::DefaultTexture::Black);
-    if (!look.ground.enabled || !plan_) {
+    if (!(look.ground.enabled || has_grid(look)) || !plan_) {
         return;
     }
     frame.uniform.ground =

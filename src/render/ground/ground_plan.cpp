@@ -51,6 +51,10 @@ wgsl::Ground GroundPlan::record(const Viewpoint& camera, const Look& look, bool 
     const auto measure = [&](const DVec3& axis) { return Vec4(axis, glm::dot(camera.origin - center, axis)); };
     // The edge of a picture that shows the sky is no edge of a page.
     const double border = look.background == Background::Sky ? 0.0 : ground_border;
+    // From 5 to 50 cells lie across the scene.
+    const double cell =
+        std::pow(10.0, std::floor(std::log10(0.4 * std::max({half_footprint.x, half_footprint.y, reach}))));
+    const glm::dvec2 origin(-glm::dot(center, axes[0]), -glm::dot(center, axes[2]));
     return {.plane = measure(axes[1]),
             .right = measure(axes[0]),
             .front = measure(axes[2]),
@@ -59,7 +63,10 @@ wgsl::Ground GroundPlan::record(const Viewpoint& camera, const Look& look, bool 
             .reach = static_cast<float>(reach),
             .light_reach = static_cast<float>(has_lights ? reach + 24 * height : reach),
             .strength = look.ground.strength,
-            .border = static_cast<float>(border * std::min(camera.size.width, camera.size.height))};
+            .border = static_cast<float>(border * std::min(camera.size.width, camera.size.height)),
+            .origin = Vec2(origin),
+            .grid_crossing = Vec2(origin - 10 * cell * glm::round(origin / (10 * cell))),
+            .grid_cell = has_grid(look) ? static_cast<float>(cell) : 0.0F};
 }
 
 }  // namespace bindery::render

@@ -4,6 +4,10 @@
 
 namespace bindery::render {
 
+inline bool has_grid(const Look& look) {
+    return look.grid && look.trace.samples == 0;
+}
+
 /// Where the floor lies, and the part of it that the environment's shadow may fall on.
 struct GroundPlan {
     /// Nothing if the scene shows nothing.

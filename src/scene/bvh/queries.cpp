@@ -62,6 +62,9 @@ std::optional<ObjectHit> search(const Searchable& scene, const Probe& probe, dou
                     limit = distance;
                     const double side = glm::dot(normal, probe.heading(offset)) > 0.0 ? -length : length;
                     best = {object, {.position = probe.origin + offset, .normal = normal / side, .distance = distance}};
+                    std::ranges::transform(corners, best->hit.triangle.begin(), [&](const DVec3& corner) {
+                        return linear * corner + instance.translation();
+                    });
                 }
             }
         });

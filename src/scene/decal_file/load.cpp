@@ -1,4 +1,9 @@
+#include <bindery/file.h>
+
+#include "asset/files/archive.h"
+#include "asset/gltf/container.h"
 #include "asset/gltf/resources.h"
+#include "base/letter_case.h"
 #include "base/text.h"
 #include "scene/decal_file/format.h"
 #include "scene/paint/paint_images.h"
@@ -7,10 +12,14 @@ namespace bindery {
 namespace scene::decal_file {
 namespace {
 
+constexpr const char* archived_name = "/painting.json";
+
 /// Turns the file's paths into absolute ones, and makes sure that a scene will accept each image.
 class ImageResolver {
 public:
-    explicit ImageResolver(const asset::Resources& resources) : resources_(resources) {}
+    /// `archive` is the one that the resources are in, or empty.
+    ImageResolver(const asset::Resources& resources, std::string archive)
+        : resources_(resources), archive_(std::move(archive)) {}
 
     void resolve(std::string& name, size_t decal, std::string_view key) {
         const auto [entry, is_new] = resolved_.try_emplace(name, name);
@@ -29,20 +38,21 @@ public:
 
 private:
     std::string check(const std::string& name) {
-        std::string found = is_generated_image(name) ? name : resources_.confine(name, name, {}).string();
+        std::string found = is_generated_image(name) ? name : archive_ + resources_.confine(name, name, {}).string();
         images_.release(images_.acquire(found));
         return found;
     }
 
     const asset::Resources& resources_;
+    std::string archive_;
     std::unordered_map<std::string, std::string> resolved_{{"", ""}};
     DrawState scratch_;
     PaintImages images_{scratch_};
 };
 
-DecalFile read_file(const Bytes& bytes, const asset::Resources& resources) {
+DecalFile read_file(const Bytes& bytes, const asset::Resources& resources, const std::string& archive = {}) {
     DecalFile file = parse(bytes);
-    ImageResolver names(resources);
+    ImageResolver names(resources, archive);
     for (size_t i = 0; i < file.decals.size(); ++i) {
         for (const auto& [key, name] : image_keys) {
             names.resolve(file.decals[i].*name, i, key);
@@ -51,12 +61,40 @@ DecalFile read_file(const Bytes& bytes, const asset::Resources& resources) {
     return file;
 }
 
+DecalFile read_archive(const Bytes& bytes, const std::filesystem::path& path) {
+    const std::shared_ptr<asset::FileTree> files = asset::open_archive_files(bytes);
+    if (!files->exists(archived_name)) {
+        fail(ErrorCode::Malformed, "found a ZIP archive without painting.json, expected a decal file");
+    }
+    const std::filesystem::path archive = resolved_path(path);
+    DecalFile file =
+        read_file(files->read(archived_name), asset::Resources("/", "/", nullptr, files), archive.string());
+    if (!file.model.empty() && !file.model.starts_with("builtin:")) {
+        file.model = "./" + archive.filename().string();
+    }
+    return file;
+}
+
 }  // namespace
 }  // namespace scene::decal_file
+
+bool DecalFile::is_archive(const std::filesystem::path& path) {
+    if (folded(path.extension().string()) != ".zip") {
+        return false;
+    }
+    try {
+        return asset::open_archive_files(read_bytes(path))->exists(scene::decal_file::archived_name);
+    } catch (const Error&) {
+        return false;  // Loading it as a model says what is wrong with it.
+    }
+}
 
 DecalFile DecalFile::load(const std::filesystem::path& path, const std::filesystem::path& asset_root) {
     const Bytes bytes = read_bytes(path);
     try {
+        if (asset::is_zip(bytes)) {
+            return scene::decal_file::read_archive(bytes, path);
+        }
         const std::filesystem::path folder = asset::real_folder(scene::decal_file::folder_of(path));
         const asset::Resources resources(folder, asset_root.empty() ? folder : asset::real_folder(asset_root));
         return scene::decal_file::read_file(bytes, resources);

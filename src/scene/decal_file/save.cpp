@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "asset/files/archive.h"
 #include "asset/gltf/resources.h"
 #include "asset/json/json.h"
 #include "asset/json/members.h"
@@ -85,7 +86,8 @@ private:
         const fs::path source = fs::weakly_canonical(fs::absolute(image));
         std::string name = source.lexically_relative(folder_).generic_string();
         // Reading takes a backslash for a slash.
-        if (!is_within(source, folder_) || name.find('\\') != std::string::npos) {
+        if (!is_within(source, folder_) || name.find('\\') != std::string::npos ||
+            !asset::enclosing_archive(source).empty()) {
             name = copy(source);
         }
         read_bytes(folder_ / name);  // says why, if it cannot be read
@@ -99,8 +101,8 @@ private:
         std::ranges::replace(name, '\\', '_');
         const fs::path target = folder_ / name;
         const bool has_copy = fs::is_regular_file(target);
-        if (!has_copy || fs::exists(source)) {
-            const Bytes bytes = read_bytes(source);
+        if (!has_copy || fs::exists(source) || !asset::enclosing_archive(source).empty()) {
+            const Bytes bytes = asset::read_file_or_entry(source);
             if (!has_copy || !std::ranges::equal(bytes.span, read_bytes(target).span)) {
                 write_file_atomically(target, bytes.span, Durability::OnDisk);
             }

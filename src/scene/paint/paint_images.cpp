@@ -1,5 +1,6 @@
 #include "scene/paint/paint_images.h"
 
+#include "asset/files/archive.h"
 #include "asset/json/json.h"
 #include "scene/paint/splash.h"
 
@@ -89,7 +90,7 @@ std::shared_ptr<const PaintImage> PaintImages::make(const std::string& name) {
         return std::make_shared<PaintImage>(PaintImage{splash_side, splash_side, draw});
     }
     const auto defined = defined_.find(name);
-    return defined != defined_.end() ? defined->second : to_paint({read_bytes(name), {}, name});
+    return defined != defined_.end() ? defined->second : to_paint({asset::read_file_or_entry(name), {}, name});
 }
 
 }  // namespace bindery::scene

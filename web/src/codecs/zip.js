@@ -1,7 +1,8 @@
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 
 const STORED = 0;
 const DEFLATED = 8;
+const MAX_ENTRIES = 100_000;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** fflate reads a name as Latin-1 unless the entry is marked as UTF-8, which many writers forget. */
@@ -55,6 +56,25 @@ function unpack(file, unpacked) {
     offset += sizeOf(entry);
   }
 }
+
+/** The names and contents of the files, if one has this name. A damaged archive is left for the loader to refuse. */
+export function unpackIfHolds(file, name) {
+  let entries;
+  try {
+    entries = readDirectory(file, MAX_ENTRIES + 1);
+  } catch {
+    return null;
+  }
+  if (!entries.some((entry) => entry.name === name)) return null;
+  if (entries.length > MAX_ENTRIES || entries.reduce((sum, entry) => sum + entry.originalSize, 0) >= 2 ** 31) {
+    throw Error(`the ZIP archive holds more than ${MAX_ENTRIES} files or 2 GB`);
+  }
+  const contents = Object.entries(unzipSync(file, { filter: (entry) => !entry.name.endsWith("/") }));
+  return contents.map(([entry, bytes]) => [decodeName(entry), bytes]);
+}
+
+/** From pairs of a name and its bytes. */
+export const pack = (files) => zipSync(Object.fromEntries(files), { level: 1 });
 
 export async function start() {
   return { list, unpack };

@@ -3,6 +3,7 @@
 import layout from "#layout";
 import { Handles } from "./handles.js";
 import { Pipelines } from "./pipelines.js";
+import { shared, sharedDevice } from "./sharing.js";
 import { Structs, converter, enumValue, offsetOf } from "./structs.js";
 
 const TABLE_FEATURES = ["sampling-resource-table", "chromium-experimental-sampling-resource-table"];
@@ -10,6 +11,7 @@ const TABLE_DIRECTIVES = ["enable resource_table", "enable chromium_experimental
 const OWNED = new Set(["createBuffer", "createTexture", "createQuerySet", "createResourceTable"]);
 const HOLDING = new Set(["createBindGroup", "createView"]);
 const RECORDING = new Set(["createCommandEncoder", "finish"]);
+const SHARED = new Set(["createBindGroupLayout", "createPipelineLayout"]);
 const SUCCESS = 1; // in every enum of statuses
 
 const uncapitalised = (name) => name[0].toLowerCase() + name.slice(1);
@@ -41,6 +43,7 @@ class RenderPass {
 }
 
 function invoke(object, method, parameters) {
+  if (SHARED.has(method)) return shared(object, method, parameters[0]);
   return object instanceof RenderPass ? object.record(method, parameters) : object[method](...parameters);
 }
 
@@ -53,6 +56,12 @@ function featureName(owner, word) {
 export class WebGpu {
   /** Called when the device is lost, after C has been told. */
   onLost = () => {};
+  /** @type {(error: unknown) => void} Gets what a callback into the module throws, as that has no caller. */
+  onCrash = reportError;
+  #closing = new AbortController();
+  /** @type {GPUDevice | undefined} */
+  #device;
+  #requests = 0;
   #memory;
   #canvasNamed;
   #handles = new Handles();
@@ -81,13 +90,13 @@ export class WebGpu {
   }
 
   /**
-   * Call this before the thread ends. Chromium's GPU process crashes, for every page, if a resource table is left for it
-   * to delete after the table's device.
+   * Destroys what the module has made, and calls it no more. Call this before the thread ends too: Chromium's GPU process
+   * crashes, for every page, if a resource table is left for it to delete after the table's device.
    */
   close() {
-    const owned = this.#handles.owned();
-    for (const object of owned) if (!(object instanceof GPUDevice)) object.destroy();
-    for (const object of owned) if (object instanceof GPUDevice) object.queue.submit([]); // sends those now
+    this.#closing.abort();
+    for (const object of this.#handles.owned()) object.destroy();
+    this.#device?.queue.submit([]); // sends those now
   }
 
   /** Resolves when the next callback has run, or the pipelines in the background are ready. */
@@ -143,16 +152,22 @@ export class WebGpu {
 
   /** Calls a callback of C with some values, a message and its two words of user data. */
   #answer({ callback, userdata1, userdata2 }, values, message = "") {
+    if (this.#closing.signal.aborted) return;
     const memory = this.#memory;
     const [view, text] = [memory.allocate(layout.structs.StringView.size), memory.allocateText(message)];
     this.#writeText(view, text);
-    memory.call(callback, ...values, view, userdata1, userdata2);
+    try {
+      memory.call(callback, ...values, view, userdata1, userdata2);
+    } catch (error) {
+      this.onCrash(error);
+    }
     memory.free(text);
     memory.free(view);
     this.#wake();
   }
 
   #wake() {
+    if (this.#closing.signal.aborted) return;
     for (const resolve of this.#listeners.splice(0)) resolve();
   }
 
@@ -209,7 +224,7 @@ export class WebGpu {
     const limits = Object.entries(descriptor.requiredLimits ?? {}).filter(([name]) => name in adapter.limits);
     let device;
     try {
-      device = await adapter.requestDevice({
+      device = await sharedDevice(adapter, {
         label: descriptor.label,
         requiredFeatures: descriptor.requiredFeatures.map((word) => featureName(adapter, word)),
         requiredLimits: Object.fromEntries(limits),
@@ -218,13 +233,19 @@ export class WebGpu {
       this.#answer(callback, [enumValue("RequestDeviceStatus", "error"), 0], String(error));
       return;
     }
-    const handle = this.#handles.add(device, { owned: true });
-    const isHeld = () => this.#handles.get(handle) === device; // afterwards, the user data is gone
-    device.addEventListener("uncapturederror", ({ error }) => {
-      if (isHeld()) this.#answer(descriptor.uncapturedErrorCallbackInfo, [0, this.#errorType(error)], error.message);
+    this.#device = device;
+    // The device that this one replaces may be the same object, and must not be told.
+    const request = ++this.#requests;
+    const handle = this.#handles.add(device);
+    const listen = (type, listener) => {
+      // Once the module has released the device, the user data is gone.
+      const whileHeld = (event) => request === this.#requests && this.#handles.get(handle) === device && listener(event);
+      device.addEventListener(type, whileHeld, { signal: this.#closing.signal });
+    };
+    listen("uncapturederror", ({ error }) => {
+      this.#answer(descriptor.uncapturedErrorCallbackInfo, [0, this.#errorType(error)], error.message);
     });
-    device.lost.then(({ reason, message }) => {
-      if (!isHeld()) return;
+    listen("lost", ({ detail: { reason, message } }) => {
       this.#answer(descriptor.deviceLostCallbackInfo, [0, enumValue("DeviceLostReason", reason)], message);
       this.onLost();
     });
@@ -243,7 +264,7 @@ export class WebGpu {
         const [device, descriptor] = [handles.get(handle), this.#structs.read("ShaderModuleDescriptor", at)];
         const [standard, experimental] = TABLE_DIRECTIVES;
         if (device.features.has(TABLE_FEATURES[0])) descriptor.code = descriptor.code.replace(experimental, standard);
-        return handles.add(device.createShaderModule(descriptor));
+        return handles.add(shared(device, "createShaderModule", descriptor));
       },
       wgpuDeviceCreateComputePipeline: create("ComputePipeline"),
       wgpuDeviceCreateRenderPipeline: create("RenderPipeline"),

@@ -24,7 +24,7 @@ export class Engine {
 
   async start(startModule, urls) {
     const { memory, tasks } = this;
-    const module = await instantiate(startModule, urls.wasm, memory, {
+    const module = await instantiate(startModule, urls, memory, {
       ...this.gpu.imports(),
       ...this.files.imports(memory, tasks),
       ...this.images.imports(memory, tasks),
@@ -70,8 +70,18 @@ export class Engine {
     });
   }
 
+  /** A copy of what web::describe_pixels wrote. */
+  imageOf({ width, height, address }) {
+    return new ImageData(new Uint8ClampedArray(this.memory.bytes(address, 4 * width * height)), width);
+  }
+
   release(folder) {
     this.files.remove(folder);
     this.images.release(folder);
+  }
+
+  close() {
+    for (const folder of this.files.folders) this.release(folder);
+    this.gpu.close();
   }
 }

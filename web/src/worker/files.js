@@ -63,6 +63,11 @@ export class Folder {
     return this.#fs.readFile(this.pathOf(name));
   }
 
+  delete(name) {
+    this.#fs.unlink(this.pathOf(name));
+    this.names.delete(name);
+  }
+
   async add(name, blob) {
     if (blob.size >= MAX_BYTES) throw new BinderyError("LimitExceeded", `${name}: a page can read at most 2 GB`);
     this.write(name, new Uint8Array(await blob.arrayBuffer()));
@@ -107,8 +112,7 @@ export class Folder {
 
   remove() {
     this.stopDownloads();
-    for (const name of this.names) this.#fs.unlink(this.pathOf(name));
-    this.names.clear();
+    for (const name of this.names) this.delete(name);
   }
 
   async #download(address) {
@@ -139,22 +143,22 @@ export class Files {
   /** @type {any} Emscripten's file system, once the module has started. */
   fs;
   /** @type {Set<Folder>} */
-  #folders = new Set();
+  folders = new Set();
 
   makeFolder() {
     const folder = new Folder(this.fs);
-    this.#folders.add(folder);
+    this.folders.add(folder);
     return folder;
   }
 
   remove(folder) {
     folder.remove();
-    this.#folders.delete(folder);
+    this.folders.delete(folder);
   }
 
   /** @returns {[Folder, string]} */
   #locate(path) {
-    const folder = [...this.#folders].find((each) => path.startsWith(each.pathOf("")));
+    const folder = [...this.folders].find((each) => path.startsWith(each.pathOf("")));
     if (!folder) throw Error("it lies outside the model's folder; the option assetRoot names another");
     return [folder, path.slice(folder.pathOf("").length)];
   }

@@ -1,9 +1,10 @@
 import { BinderyError, messageOf } from "../error.js";
+import { BrushStore } from "./brush_store.js";
+import { withoutFolders } from "./files.js";
 import { decodeLink, encodeLink } from "./link.js";
-import { Program } from "./program.js";
+import { PAINTING, Program } from "./program.js";
 import { WallStore, lockWall } from "./wall_store.js";
 
-const PAINTING = "painting.json";
 const STORE_INTERVAL_MS = 300;
 const isGenerated = (name) => /^(emoji|splat|builtin):/.test(name);
 
@@ -15,14 +16,41 @@ export class GraffitiProgram extends Program {
   #isStoring = false;
   #storing = Promise.resolve();
   #emojiNames;
+  #brush = new BrushStore(this.engine, this.#store);
+  /** Those of the pictures that the brush has been given. */
+  #pictureFolders = new Set();
 
   constructor(engine, loop, post, urls) {
     super(engine, loop, post, urls);
     loop.beforeFrame = () => this.#isStoring || this.#keep();
+    this.#store.onCleared = () => {
+      if (!this.#wall?.exists) return;
+      Object.assign(this.#wall, { names: new Set(), work: null, storedWork: null });
+      this.notify("This site's data was cleared, with your other walls. This one is stored again.");
+    };
+  }
+
+  async start(size) {
+    await super.start(size);
+    await this.#brush.restore();
+  }
+
+  keeps(folder) {
+    return super.keeps(folder) || this.#pictureFolders.has(folder);
+  }
+
+  async useRest(folder, { models, otherForms, paintings, panoramas, settings, pictures }, checkIsLatest) {
+    const room = this.engine.call("describe").brush.stamps.length;
+    await this.mention([...paintings, ...models, ...otherForms], "Graffiti has one wall at a time.");
+    await this.mention([...panoramas, ...settings], "Those are for the viewer.");
+    await this.mention(pictures.slice(room), `The brush holds ${room} pictures.`);
+    if (pictures.length > 0) this.#pictureFolders.add(folder);
+    await this.tryEach(pictures.slice(0, room).map((name) => () => this.use(folder, name, checkIsLatest)));
   }
 
   complete({ work, ...state }) {
     const wall = this.#wall;
+    this.#brush.note(state.brush);
     return { ...state, wall: wall?.exists ? wall.id : null, isStored: !wall || wall.storedWork === work };
   }
 
@@ -51,8 +79,18 @@ export class GraffitiProgram extends Program {
     this.engine.call("proceed");
   }
 
-  /** Graffiti has its own camera. */
-  aim() {}
+  aim({ viewpoint }) {
+    try {
+      this.engine.call(viewpoint ? "setViewpoint" : "facePaint", viewpoint ?? {});
+    } catch (error) {
+      if (!(error instanceof BinderyError)) throw error; // the paint opens even if its viewpoint is damaged
+    }
+  }
+
+  #viewpoint() {
+    const { eye, direction, flies } = this.engine.call("describe");
+    return { eye, direction, flies };
+  }
 
   shown({ wall, isLink }) {
     const { work, decals } = this.loop.state();
@@ -61,14 +99,17 @@ export class GraffitiProgram extends Program {
     const known = decals > 0 && !wall && !isLink ? null : work;
     const fresh = { id: crypto.randomUUID(), exists: false, names: new Set() };
     const shown = { ...(wall?.unlock ? wall : fresh), work: known, storedWork: known };
+    if (wall && !wall.unlock) {
+      shown.firstValues = wall.name ? { name: `Copy of ${wall.name}` } : {};
+      this.notify("Another tab has this wall open, so what you paint here goes on a copy.");
+    }
     if (!shown.unlock) lockWall(shown.id).then((unlock) => (shown.unlock = unlock));
     this.#wall = shown;
   }
 
   #write() {
     if (!this.folder) throw new BinderyError("InvalidArgument", "no wall is open");
-    const { model } = this.engine.call("write", { path: this.folder.pathOf(PAINTING) });
-    return { folder: this.folder, model };
+    return { folder: this.folder, ...this.engine.call("write", { path: this.folder.pathOf(PAINTING) }) };
   }
 
   /** Starts to store the wall, if it has changed. */
@@ -86,19 +127,26 @@ export class GraffitiProgram extends Program {
       const names = [...folder.names].filter((name) => name === PAINTING || !wall.names.has(name));
       const files = names.map((name) => ({ name, blob: new Blob([folder.read(name)]) }));
       const place = model.replace(/^builtin:|.*\//, "");
-      await this.#store.put({ id: wall.id, place, decals, time: Date.now(), origin: folder.origin }, files);
-      for (const name of names) wall.names.add(name);
+      const stored = wall.names; // a new set, if the store is cleared meanwhile
+      const record = { id: wall.id, place, decals, time: Date.now(), origin: folder.origin, viewpoint: this.#viewpoint() };
+      await this.#store.put({ ...(!wall.exists && wall.firstValues), ...record }, files);
+      for (const name of names) stored.add(name);
       Object.assign(wall, { exists: true, storedWork: work });
     } catch (error) {
-      const text = `The browser did not store this wall, so save it before you leave. ${messageOf(error)}`;
-      this.command("notify", { text, isError: true });
+      const reason = error instanceof Error && error.name === "QuotaExceededError" ? " Its storage is full." : "";
+      this.notify(`The browser did not store this wall, so save it before you leave.${reason}`, true);
     }
     this.loop.add(() => {}); // tells the page
     setTimeout(() => this.loop.add(() => (this.#isStoring = false)), STORE_INTERVAL_MS);
   }
 
   async walls() {
-    return (await this.#store.list()).map(({ id, place, decals, time }) => ({ id, place, decals, time }));
+    const walls = await this.#store.list();
+    return walls.map(({ id, place, name = "", thumbnail = null, decals, time }) => ({ id, name, place, thumbnail, decals, time }));
+  }
+
+  amendWall(id, values) {
+    return this.#store.amend(id, values);
   }
 
   async deleteWall(id) {
@@ -108,7 +156,7 @@ export class GraffitiProgram extends Program {
   }
 
   /** One that another page has open is opened as a copy. */
-  async openWall(id) {
+  async openWall(id, viewpoint) {
     if (this.#wall?.id === id) return;
     /** @type {any} */
     let unlock;
@@ -118,50 +166,62 @@ export class GraffitiProgram extends Program {
         const { wall, files } = await this.#store.get(id);
         for (const { name, blob } of files) await folder.add(name, blob);
         folder.origin = wall.origin;
-        return { name: PAINTING, wall: { id, unlock, exists: true, names: new Set(folder.names) } };
+        const opened = { id, name: wall.name, unlock, exists: true, names: new Set(folder.names) };
+        return { name: PAINTING, viewpoint: viewpoint ?? wall.viewpoint, wall: opened };
       });
     } finally {
       if (this.#wall?.id !== id) unlock?.();
     }
   }
 
-  openLink(text) {
+  openLink(text, ownViewpoint) {
     return this.openWith(async (folder) => {
-      const { origin, painting } = await decodeLink(text);
+      const { origin, painting, viewpoint } = await decodeLink(text);
       if (origin) await folder.mount(origin);
       folder.write(PAINTING, new TextEncoder().encode(painting));
-      return { name: PAINTING, isLink: true };
+      return { name: PAINTING, isLink: true, viewpoint: ownViewpoint ?? viewpoint };
     });
   }
 
-  /** The decal file's text, and the pictures that it names. */
+  /** The decal file's text, and the names of the pictures and of the model's files that it needs. */
   #export() {
-    return this.loop.add(() => {
-      this.engine.call("settle");
-      const { folder, model } = this.#write();
-      const painting = new TextDecoder().decode(folder.read(PAINTING));
-      const images = JSON.parse(painting).decals.flatMap((decal) => [decal.image, decal.normalMap, decal.roughnessMap]);
-      const names = [...new Set(images)].filter((name) => name && !isGenerated(name));
-      const pictures = names.map((name) => new File([folder.read(name)], name));
-      return { painting, pictures, isPublic: isGenerated(model), origin: folder.origin };
-    });
+    this.engine.call("settle");
+    const { folder, model, modelFiles } = this.#write();
+    const painting = new TextDecoder().decode(folder.read(PAINTING));
+    const images = JSON.parse(painting).decals.flatMap((decal) => [decal.image, decal.normalMap, decal.roughnessMap]);
+    const pictures = [...new Set(images)].filter((name) => name && !isGenerated(name));
+    const own = [model, ...modelFiles.map(withoutFolders)].filter((name) => folder.names.has(name));
+    return { folder, painting, pictures, modelFiles: own, isPublic: isGenerated(model) };
+  }
+
+  /** `choose` gives the names of the files besides the decal file. Returns pairs of a name and its bytes. */
+  async #saveFiles(choose) {
+    const read = () => {
+      const exported = this.#export();
+      return [...new Set([PAINTING, ...choose(exported)])].map((name) => [name, exported.folder.read(name)]);
+    };
+    const [files] = await Promise.all([this.loop.add(read), this.release()]);
+    return files;
   }
 
   async save() {
-    const [{ painting, pictures }] = await Promise.all([this.#export(), this.release()]);
-    return [new File([painting], PAINTING, { type: "application/json" }), ...pictures];
+    const files = await this.#saveFiles(({ pictures }) => pictures);
+    return files.map(([name, bytes]) => new File([bytes], name, { type: name === PAINTING ? "application/json" : "" }));
+  }
+
+  async saveArchive() {
+    const { pack } = await import(/* @vite-ignore */ this.urls.zip);
+    const files = await this.#saveFiles(({ pictures, modelFiles }) => [...pictures, ...modelFiles]);
+    return new File([pack(files)], "wall.zip", { type: "application/zip" });
   }
 
   async link() {
-    const { painting, pictures, isPublic, origin } = await this.#export();
-    if (pictures.length > 0 || !(isPublic || origin)) {
+    const { folder, painting, pictures, isPublic } = await this.loop.add(() => this.#export());
+    if (pictures.length > 0 || !(isPublic || folder.origin)) {
       const what = pictures.length > 0 ? "pictures" : "model";
-      throw new BinderyError(
-        "LimitExceeded",
-        `A link cannot hold your own ${what}. Save the wall, and send the files.`,
-      );
+      throw new BinderyError("LimitExceeded", `A link cannot hold your own ${what}. Save the wall, and send the file.`);
     }
-    return encodeLink({ painting, origin: isPublic ? undefined : origin });
+    return encodeLink({ painting, origin: isPublic ? undefined : folder.origin, viewpoint: this.#viewpoint() });
   }
 
   async findEmoji(words) {

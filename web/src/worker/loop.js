@@ -11,6 +11,12 @@ const TRACE_POLL_SECONDS = 0.1;
 /** How long the view must rest before the rasterisers are timed. */
 const REST_BEFORE_TIMING_SECONDS = 3;
 
+/** How long a view is out of sight before it gives back its memory on the GPU. */
+const UNSEEN_BEFORE_RELEASE_SECONDS = 2;
+
+/** When any view of this thread last had work, in milliseconds. */
+let lastWorkAt = 0;
+
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
 /** Runs jobs between frames, since nothing may touch the scene while the GPU draws it, and draws what they change. */
@@ -24,7 +30,9 @@ export class Loop {
   #engine;
   #options;
   #rasterChoice;
-  #timingTimer = 0;
+  #restTimer = 0;
+  #isVisible = true;
+  #isStopped = false;
   #jobs = [];
   #wake = () => {};
   #isAnimating = false;
@@ -58,8 +66,19 @@ export class Loop {
 
   /** Resolves once the jobs so far are done, and the picture has all the samples that it will get. */
   async refined() {
-    await this.add(() => {});
-    if (this.#isRefining) await new Promise((resolve) => this.#awaitingRefinement.push(() => resolve(undefined)));
+    await new Promise((resolve) => this.add(() => this.#awaitingRefinement.push(() => resolve(undefined))));
+  }
+
+  /** Out of sight, a view draws only what a call asks for. */
+  setVisible(isVisible) {
+    this.#isVisible = isVisible;
+    this.#wake();
+  }
+
+  stop() {
+    this.#isStopped = true;
+    clearTimeout(this.#restTimer);
+    this.#wake();
   }
 
   /** `time` is on the clock that all threads share, in milliseconds. */
@@ -129,19 +148,22 @@ export class Loop {
     });
   }
 
-  /** Ends only by throwing, when nothing more can be drawn. */
+  /** Until it is stopped. It throws when nothing more can be drawn. */
   async run() {
-    for (;;) {
+    while (!this.#isStopped) {
       const busyMs = this.#engine.busyMs;
-      clearTimeout(this.#timingTimer);
+      clearTimeout(this.#restTimer);
       const answers = await this.#runJobs();
       this.advance();
       this.beforeFrame();
+      const isWatched = this.#isVisible || this.#awaitingRefinement.length > 0;
       // A program that waits for this frame is to find it in full.
-      await this.work(answers.length > 0 ? "picture" : "motion");
+      if (isWatched || answers.length > 0) await this.work(answers.length > 0 ? "picture" : "motion");
+      lastWorkAt = performance.now();
       const { nextChange, untilRefinement, ...state } = this.state();
-      this.#isAnimating = nextChange !== null && nextChange <= this.#now;
-      this.#isRefining = untilRefinement !== null && !this.#isAnimating;
+      const moves = nextChange !== null && nextChange <= this.#now;
+      this.#isAnimating = moves && this.#isVisible;
+      this.#isRefining = untilRefinement !== null && !moves && isWatched;
       if (state.frame.count !== this.#frames) this.#cpuMs = this.#engine.busyMs - busyMs;
       this.#frames = state.frame.count;
       state.frame.cpuMs = this.#cpuMs;
@@ -155,10 +177,18 @@ export class Loop {
       } else {
         this.#lossesWhileRefining = 0;
         for (const resolve of this.#awaitingRefinement.splice(0)) resolve();
-        if (this.hasScene) this.#timingTimer = setTimeout(() => this.#rasterChoice.make(), 1000 * REST_BEFORE_TIMING_SECONDS);
-        await this.#idle(nextChange);
+        if (this.hasScene && !this.#isStopped) this.#rest();
+        await this.#idle(this.#isVisible ? nextChange : null);
       }
     }
+  }
+
+  /** Plans what to do if nothing happens for a while. */
+  #rest() {
+    const [seconds, act] = this.#isVisible
+      ? [REST_BEFORE_TIMING_SECONDS, () => performance.now() - lastWorkAt > 1000 && this.#rasterChoice.make()]
+      : [UNSEEN_BEFORE_RELEASE_SECONDS, () => this.#engine.call("release")];
+    this.#restTimer = setTimeout(act, 1000 * seconds);
   }
 
   async #runJobs() {
@@ -176,7 +206,7 @@ export class Loop {
   }
 
   async #idle(nextChange) {
-    if (this.#isLost || (this.#jobs.length > 0 && !this.#isAnimating)) return;
+    if ((this.#isLost && this.#isVisible) || this.#isStopped || (this.#jobs.length > 0 && !this.#isAnimating)) return;
     let [frame, timer] = [0, 0];
     await new Promise((resolve) => {
       this.#wake = () => resolve(undefined);

@@ -5,6 +5,9 @@
 const CACHE = "bindery-rasterisers-1";
 const RASTERISERS = ["compute", "mixed", "hardware"];
 
+/** The keys that a view of this thread has timed. */
+const timed = new Set();
+
 export class RasterChoice {
   #engine;
   #key = "";
@@ -32,8 +35,8 @@ export class RasterChoice {
 
   /** Does nothing if there is a choice, or one is being made. It holds from the next visit on. */
   async make() {
-    if (!this.#isWanted) return;
-    this.#isWanted = false;
+    if (!this.#isWanted || timed.has(this.#key)) return;
+    timed.add(this.#key);
     try {
       const { raster } = await this.#engine.finish("timeRasterisers");
       await (await caches.open(CACHE)).put(this.#key, new Response(raster));

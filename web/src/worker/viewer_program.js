@@ -1,7 +1,10 @@
-import { BinderyError, messageOf } from "../error.js";
-import { Program, chooseMain } from "./program.js";
+import { BinderyError } from "../error.js";
+import { Program, asBinderyError, superseded } from "./program.js";
+import { keepsScene, sortSource } from "./sources.js";
 
-/** The viewer's part: models that come and go beside the one that was opened, and pictures that take time to trace. */
+const OTHER_FORM = "Each is another form of a model that was opened.";
+
+/** The viewer's part: models that come and go beside the one that was opened, and their settings. */
 export class ViewerProgram extends Program {
   /** @type {Set<import("./files.js").Folder>} Those of the models that were added. */
   #folders = new Set();
@@ -34,16 +37,59 @@ export class ViewerProgram extends Program {
     this.#files = files;
   }
 
-  async capture() {
-    await this.loop.refined();
-    return super.capture();
+  open(source, options) {
+    const opened = super.open(source, options);
+    if (!keepsScene(sortSource(source))) {
+      this.#openings++;
+      this.#turn = Promise.allSettled([this.#turn, opened]);
+    }
+    return opened;
   }
 
-  open(source, camera) {
-    if (!/\.hdr$/i.test(source.url?.replace(/[?#].*/, "") ?? source.files?.[0]?.name)) this.#openings++;
-    const opened = super.open(source, camera);
-    this.#turn = Promise.allSettled([this.#turn, opened]);
-    return opened;
+  aim({ camera, settings }) {
+    if (camera !== undefined) this.#unlessRefused(() => this.#follow(String(camera)));
+    if (settings) this.#configureEach(settings);
+  }
+
+  #follow(name) {
+    this.engine.call("useCamera", this.engine.call("indexOf", { kind: "camera", name }));
+  }
+
+  /** Returns the refusal, if there is one. */
+  #unlessRefused(act) {
+    try {
+      act();
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof BinderyError)) throw error;
+      return error;
+    }
+  }
+
+  #configureEach(settings) {
+    const configure = (some) => this.#unlessRefused(() => this.engine.call("configure", some));
+    if (!configure(settings)) return;
+    for (const [name, value] of Object.entries(settings)) {
+      const cause = configure({ [name]: value })?.message;
+      if (cause) this.post({ warning: { code: "invalid-setting", file: "", pointer: `/${name}`, cause } });
+    }
+  }
+
+  configureEach(settings) {
+    return this.loop.add(() => {
+      this.loop.advance();
+      this.#configureEach(settings);
+    });
+  }
+
+  async useRest(folder, { models, otherForms, paintings, panoramas, settings, pictures }, checkIsLatest) {
+    const used = [...panoramas.slice(0, 1), ...settings.slice(0, 1), ...pictures.slice(0, 1)];
+    await this.mention(otherForms, OTHER_FORM);
+    await this.mention([...paintings, ...panoramas.slice(1), ...settings.slice(1)], "One of each kind is used at a time.");
+    await this.tryEach([
+      ...models.map((name) => () => this.#addFrom(folder, name, {}, checkIsLatest)),
+      ...used.map((name) => () => this.use(folder, name, checkIsLatest)),
+    ]);
   }
 
   add(source, transform) {
@@ -54,34 +100,35 @@ export class ViewerProgram extends Program {
 
   async #add(source, transform, turn) {
     const opening = this.#openings;
-    const folder = this.engine.files.makeFolder();
-    const progress = (step, loaded = 0, total = /** @type {number | null} */ (null)) =>
-      this.post({ progress: { step, loaded, total } });
-    folder.onProgress = (loaded, total) => progress("downloading", loaded, total);
+    const checkIsLatest = () => {
+      if (opening !== this.#openings) throw superseded();
+    };
+    const folder = this.makeFolder();
+    const placed = [];
     try {
-      progress("downloading");
-      const name = await this.#fill(folder, source);
+      const { models, otherForms, first } = await this.fill(folder, source);
       await turn;
-      progress("decoding");
-      await this.engine.prepare(folder, name);
-      return await this.loop.add(() => {
-        if (opening !== this.#openings) throw new BinderyError("Superseded", "another file was opened meanwhile");
-        progress("uploading");
-        return this.#place(folder, folder.pathOf(name), transform);
-      });
+      await this.mention(otherForms, OTHER_FORM);
+      const place = async (name) => placed.push(await this.#addFrom(folder, name, transform, checkIsLatest));
+      await this.tryEach((models.length > 0 ? models : [first]).map((name) => () => place(name)));
+      return placed[0];
     } catch (error) {
-      this.engine.release(folder);
-      throw error instanceof BinderyError ? error : new BinderyError("Io", messageOf(error));
+      throw asBinderyError(error);
     } finally {
-      this.post({ progress: null });
+      if (placed.length > 0) this.#folders.add(folder);
+      else this.engine.release(folder);
+      this.report(folder);
     }
   }
 
-  async #fill(folder, source) {
-    if (source.url) return folder.mount(source);
-    if (!source.files?.length) throw new BinderyError("InvalidArgument", "there is no file to add");
-    for (const file of source.files) await folder.add(file.name, file.blob);
-    return chooseMain(source.files.filter(({ name }) => !/\.json$/i.test(name) || source.files.length === 1));
+  async #addFrom(folder, name, transform, checkIsLatest) {
+    this.report(folder, "decoding");
+    await this.engine.prepare(folder, name);
+    return this.loop.add(() => {
+      checkIsLatest();
+      this.report(folder, "uploading");
+      return this.#place(folder, folder.pathOf(name), transform);
+    });
   }
 
   async #place(folder, path, transform) {
@@ -91,13 +138,18 @@ export class ViewerProgram extends Program {
     this.loop.advance();
     this.loop.hasScene = true;
     await this.loop.work("picture");
-    const { models, notices } = this.loop.state();
-    const model = models.find(({ file }) => file === path);
+    const model = this.loop.state().models.find(({ file }) => file === path);
     if (!model) {
       this.loop.hasScene = hadScene;
-      throw new BinderyError("Unusable", notices.find((notice) => notice.isError).text);
+      this.throwNotice();
     }
-    this.#folders.add(folder);
     return { id: model.id, name: model.name, root: model.root };
+  }
+
+  material(index, side) {
+    return this.loop.add(() => {
+      const { textures, ...material } = this.engine.call("material", { index, side });
+      return { ...material, textures: textures.map((each) => ({ caption: each.caption, image: this.engine.imageOf(each) })) };
+    });
   }
 }

@@ -1,0 +1,63 @@
+// Turns the linker's WebAssembly modules into the files that pages fetch.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const FEATURES = "bulk-memory exception-handling multivalue nontrapping-float-to-int reference-types simd"
+  .split(" ")
+  .map((feature) => `--enable-${feature}`);
+
+/**
+ * The functions that a plain model, shown with the default look, does not call. A wrong guess here costs a download and
+ * nothing else, and a test checks that such a model needs none.
+ */
+const RARE = new RegExp(
+  [
+    "render::(Trace|Film|LightTables|Denois|SortedRasteriser|DecalPass::encode|RasterTim)|RasterTimer",
+    "scene::bvh::(?!Box)|Scene::(raycast|nearest|add_decal)|DecalFile",
+    "bindery::scenes::",
+    "asset::(ktx2|Archive|tga|radiance)",
+    "web::\\S*(save_view|inspect|describe_node)|SavedView|Parts::patterns|Settings::(json|load)",
+    "camera_on_path|parse_keyframes",
+    "app::\\S*(inspect|snap|draw_marks|SectionHandles|SectionEditor::(edges|push|slide)|properties_of)",
+  ].join("|"),
+);
+
+function binaryen(tool, ...options) {
+  const program = path.join(process.env.EM_BINARYEN_ROOT, "bin", tool);
+  const stdio = ["ignore", "pipe", "inherit"];
+  return execFileSync(program, [...options, ...FEATURES], { stdio, encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/**
+ * Optimises once more with the whole program in view. It then drops the functions' names, after sorting by them: like code
+ * lies together, where gzip finds it.
+ */
+export function pack(linked, file, ...options) {
+  const passes = ["--low-memory-unused", "--gufa", "-Oz", "--reorder-functions-by-name"];
+  return binaryen("wasm-opt", linked, ...passes, "-o", file, ...options);
+}
+
+/** Those that match RARE, and those that only they call. `graph` is Binaryen's, in Graphviz's language. */
+function rareFunctions(graph) {
+  const named = (pattern) => [...graph.matchAll(pattern)].map((match) => match.slice(1));
+  const callers = new Map(named(/^ {2}"(.*)" \[style="filled", fillcolor="white"\]/gm).map(([name]) => [name, []]));
+  const calledFromAnywhere = new Set(named(/^ {2}"(.*)" \[style="filled(?:, rounded"|", fillcolor="gray")\]/gm).flat());
+  for (const [caller, callee] of named(/^ {2}"(.*)" -> "(.*)"; \/\/ call/gm)) callers.get(callee)?.push(caller);
+  const rare = new Set([...callers.keys()].filter((name) => RARE.test(name)));
+  for (let size = 0; size < rare.size; ) {
+    size = rare.size;
+    for (const [name, its] of callers) {
+      if (!calledFromAnywhere.has(name) && its.every((caller) => rare.has(caller))) rare.add(name);
+    }
+  }
+  // A function without a name has its index for one, which changes when the file is read again.
+  return [...rare].filter((name) => !/^\d+$/.test(name));
+}
+
+/** As `pack`, but the rare functions go to a second module, which wasm/module.js fetches when one is called. */
+export function packInTwo(linked, file, secondary) {
+  const [whole, list] = [".packed", ".rare"].map((ending) => linked + ending);
+  fs.writeFileSync(list, rareFunctions(pack(linked, whole, "--debuginfo", "--print-call-graph")).join("\n"));
+  binaryen("wasm-split", whole, `--split-funcs=@${list}`, "--export-prefix=%", "-o1", file, "-o2", secondary);
+}
