@@ -83,7 +83,7 @@ void draw_gems(const Canvas& canvas, Way way, const char* name) {
          .constants = bindful ? std::vector<Constant>() : std::vector<Constant>{{"samplerSlot", sampler.index}},
          .buffers = {{12, {{0, WGPUVertexFormat_Float32x3}}}},
          .cull = WGPUCullMode_Back,
-         .color = {Canvas::format},
+         .color = {canvas.format},
          .immediate_size = immediates ? uint32_t{sizeof(Gem)} : 0});
 
     UniformArena arena(device);

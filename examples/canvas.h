@@ -15,12 +15,12 @@ std::span<const ShaderFile> shader_files();
 
 struct Canvas {
     static constexpr uint32_t size = 512;
-    static constexpr WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
 
     /// Waits for the GPU and writes a PPM file. A page shows the picture instead.
     void save(const std::string& path) const;
 
     Device device;
+    WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
     ShaderLibrary shaders{shader_files()};
     Texture texture = device.create_texture(
         {.width = size,

@@ -47,7 +47,7 @@ void draw(const Canvas& canvas) {
                                        .fragment = "shine",
                                        .buffers = {{sizeof(Star), {{0, WGPUVertexFormat_Float32x2}}}},
                                        .topology = WGPUPrimitiveTopology_PointList,
-                                       .color = {Canvas::format, WGPUBlendState{add, add}}});
+                                       .color = {canvas.format, WGPUBlendState{add, add}}});
 
     Counters before;
     for (uint32_t frame = 0; frame < frames; ++frame) {

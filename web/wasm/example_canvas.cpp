@@ -19,7 +19,7 @@ int run(int argc, char** /*argv*/, void (*draw)(const Canvas&)) {
                 throw bindery::Error(refusal.value());
             }
             // A canvas goes blank with its device.
-            static const Canvas canvas{*device};
+            static const Canvas canvas{*device, static_cast<WGPUTextureFormat>(bindery_canvas_format())};
             std::printf("table: %s\n", device->capabilities().native_table ? "native" : "arrays");
             draw(canvas);
             std::puts("done");

@@ -18,7 +18,7 @@ Screen::Screen(const Device& device, const RendererOptions& options, app::Contro
            .vertex = "cover",
            .fragment = "premultiply",
            .groups = {layout_},
-           .color = {.format = WGPUTextureFormat_RGBA8Unorm}})) {}
+           .color = {.format = static_cast<WGPUTextureFormat>(bindery_canvas_format())}})) {}
 
 bool Screen::work(Goal goal) {
     for (;;) {

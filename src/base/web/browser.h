@@ -56,7 +56,9 @@ struct WGPUAdapterImpl* bindery_adapter();
 /// See gpu/web/background.h.
 void bindery_compile_in_background(bool on);
 bool bindery_is_compiling();
-/// The current texture of a canvas, which takes this size. It is RGBA8Unorm with premultiplied alpha.
+/// The WGPUTextureFormat that the browser prefers, which canvases have.
+uint32_t bindery_canvas_format();
+/// The current texture of a canvas, which takes this size. Its alpha is premultiplied.
 struct WGPUTextureImpl* bindery_canvas_texture(struct WGPUDeviceImpl* device, const char* canvas, uint32_t width,
                                                uint32_t height);
 }

@@ -114,6 +114,7 @@ export class WebGpu {
       ...this.#bufferFunctions(),
       ...this.#tableFunctions(),
       bindery_adapter: () => this.#handles.add(this.#adapter),
+      bindery_canvas_format: () => enumValue("TextureFormat", navigator.gpu.getPreferredCanvasFormat()),
       bindery_canvas_texture: (device, name, width, height) =>
         this.#handles.add(this.#canvasTexture(this.#handles.get(device), this.#memory.text(name), width, height)),
     };
@@ -389,7 +390,7 @@ export class WebGpu {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     if (context.getConfiguration()?.device !== device) {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_DST;
-      context.configure({ device, format: "rgba8unorm", alphaMode: "premultiplied", usage });
+      context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: "premultiplied", usage });
     }
     return context.getCurrentTexture();
   }

@@ -5,6 +5,14 @@ const MAX_PIXELS = 2 ** 29;
 /** @type {ImageBitmapOptions} glTF says to ignore colour tags. */
 const AS_STORED = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
 
+/** For a browser that has WebGPU and no WebGL. It is exact for opaque texels. */
+function readPremultiplied(bitmap, rgba) {
+  const sheet = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d", { willReadFrequently: true });
+  if (!sheet) throw Error("its pixels cannot be read");
+  sheet.drawImage(bitmap, 0, 0);
+  rgba.set(sheet.getImageData(0, 0, bitmap.width, bitmap.height).data);
+}
+
 /** Images that the browser has decoded, by their content. They stay, as a new device needs them again. */
 export class Images {
   /** @type {unknown} Whoever the images that are measured now are kept for. */
@@ -64,7 +72,7 @@ export class Images {
   #read(bitmap, rgba) {
     if (!this.#gl || this.#gl.isContextLost()) this.#gl = new OffscreenCanvas(1, 1).getContext("webgl2");
     const gl = this.#gl;
-    if (!gl) throw Error("reading its pixels needs WebGL 2");
+    if (!gl) return readPremultiplied(bitmap, rgba);
     const [texture, target] = [gl.createTexture(), gl.createFramebuffer()];
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.bindFramebuffer(gl.FRAMEBUFFER, target);
