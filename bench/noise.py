@@ -61,7 +61,7 @@ def yardstick(raw: Path, features: Path) -> Pixels:
     import cv2  # noqa: PLC0415 (it reads that variable as it loads)
 
     def reduced(pixels: Pixels) -> Pixels:
-        return np.asarray(cv2.resize(pixels, None, None, *[1 / SUPERSAMPLING] * 2, cv2.INTER_AREA), np.float32)
+        return np.asarray(cv2.resize(pixels, color.shape[1::-1], interpolation=cv2.INTER_AREA), np.float32)
 
     color = np.asarray(cv2.imread(str(raw), cv2.IMREAD_UNCHANGED), np.float32)[..., 2::-1]
     albedo = reduced(premultiplied(features / "0000.albedo.png")[..., :3] ** np.float32(2.2))

@@ -1,6 +1,7 @@
 """Writes the weights of Open Image Denoise's small network in the order of shaders/shared/denoise.wgsl, as half floats.
 
-Usage: write_denoiser_weights.py LIBRARY OUT, where LIBRARY is libOpenImageDenoise_core, which holds them as a tensor archive.
+Usage: write_denoiser_weights.py LIBRARY OUT, where LIBRARY is libOpenImageDenoise_core.
+It holds them as a tensor archive.
 """
 
 import ctypes

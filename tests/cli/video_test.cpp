@@ -20,8 +20,8 @@ protected:
     size_t decode(const std::string& options) const {
         const std::string command =
             "cd '" + folder.path().string() + "' && ffmpeg -v error -y " + options + " frame%d.png";
-        EXPECT_EQ(std::system(command.c_str()),
-                  0);  // NOLINT(cert-env33-c,concurrency-mt-unsafe,bugprone-command-processor)
+        const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would
+        EXPECT_EQ(status, 0);
         size_t count = 0;
         while (exists(folder.path() / ("frame" + std::to_string(count + 1) + ".png"))) {
             ++count;

@@ -132,7 +132,8 @@ std::optional<RasterTimings> RasterTimer::poll() {
             const double milliseconds = timer.uses_timestamps ? renderer.stats().gpu_milliseconds : wall.count();
             timer.least[turn] = std::min(timer.least[turn], milliseconds);
         }
-        if (++timer.frames >= count && timer.frames < all_frames) {
+        ++timer.frames;
+        if (timer.frames >= count && timer.frames < all_frames) {
             timer.start = Impl::Clock::now();
             timer.draw(timer.frames % count);
         }

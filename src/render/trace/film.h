@@ -33,7 +33,7 @@ public:
     /// The same for the parts from this word on, which even paths that only learn need.
     static uint64_t lay_out_blocks(const Tile& pixels, uint64_t first_word, wgsl::TraceJob& job) {
         const uint64_t blocks =
-            divide_up(pixels.size.x, wgsl::trace_block) * divide_up(pixels.size.y, wgsl::trace_block);
+            uint64_t{divide_up(pixels.size.x, wgsl::trace_block)} * divide_up(pixels.size.y, wgsl::trace_block);
         job.film_origin = pixels.origin;
         job.film_size = pixels.size;
         job.block_word = first_word;

@@ -77,7 +77,7 @@ void LightTables::describe(wgsl::TraceJob& job) {
     job.emitter_triangles = triangles_;
     job.emitter_levels = emitter_levels();
     job.guide_row =
-        wgsl::sky_rows + tree_rows(emitter_levels()) + runs_.size() + triangles_ * wgsl::emitter_triangle_rows;
+        wgsl::sky_rows + tree_rows(emitter_levels()) + runs_.size() + size_t{triangles_} * wgsl::emitter_triangle_rows;
     lines_ = divide_up(job.guide_row + job.guide_cells * wgsl::guide_rows, wgsl::rows_a_line);
     buffer_.reserve(uint64_t{lines_} * table_line_bytes);
     rows_.reserve(uint64_t{lines_} * wgsl::rows_a_line);
