@@ -40,8 +40,9 @@ class Graffiti(unittest.TestCase):
         folder = self.desktop.folder
         decal = {"image": "a/green.png", "position": [0, 2, -7], "direction": [0, 0, -1], "size": [6, 3], "depth": 2}
         with zipfile.ZipFile(folder / "wall.zip", "w") as archive:
-            archive.writestr("painting.json", json.dumps({"version": 1, "model": "builtin:gallery", "decals": [decal]}))
-            with archive.open("a/green.png", "w") as picture:
+            painting = {"version": 1, "model": "builtin:gallery", "decals": [decal]}
+            archive.writestr("wall/painting.json", json.dumps(painting))
+            with archive.open("wall/a/green.png", "w") as picture:
                 Image.new("RGB", (2, 2), "lime").save(picture, "PNG")
         saved = (folder / "wall.zip").read_bytes()
         self.assertTrue(is_green(self.start("--decals", "wall.zip"), RIGHT))

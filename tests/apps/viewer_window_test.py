@@ -189,7 +189,14 @@ class Cad(unittest.TestCase):
 
         for place in ((660, 25), (610, 148)):  # "Cut" and "+ X"
             viewer.click(place)
-        viewer.until_picture("half", lambda now: abs(count(now, GREEN) / count(first, GREEN) - 0.5) < 0.03)
+        middle = middle_of(first, GREEN)
+
+        def ends_at(picture, x):
+            return abs(where(picture, GREEN)[:, 0].max() - x) < 4
+
+        viewer.until_picture("half", lambda now: ends_at(now, middle[0]))
+        viewer.drag(middle, middle + (25, 0))  # The plane's handle.
+        viewer.until_picture("more", lambda now: ends_at(now, middle[0] + 25))
         viewer.click((700, 185))  # The slider.
         viewer.until_picture("less", lambda now: shown(now) == {RED})
         viewer.click((760, 218))  # "Delete"

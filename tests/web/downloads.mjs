@@ -51,7 +51,8 @@ test("downloads", (context) =>
     await context.test("a ZIP opens, alone or in another, and only then is its decoder fetched", async () => {
       assert.ok(!requests.includes("zip.js"));
       writeSquare("packed", { image: "Swatches.PNG" });
-      writeZip("inner.zip", "packed.gltf", "packed.bin", "swatches.png");
+      fs.writeFileSync(inScratch("painting.json"), '{"artist": "unknown"}'); // it is no decal file
+      writeZip("inner.zip", "packed.gltf", "packed.bin", "swatches.png", "painting.json");
       writeZip("outer.zip", "inner.zip");
       for (const name of ["inner.zip", "outer.zip"]) await expectSwatches(name);
       assert.ok(!requests.includes("packed.bin"));

@@ -123,6 +123,13 @@ test("the viewer's tools", (context) =>
       await until(page, (state) => state.model?.name === "tools.gltf");
     });
 
+    await context.test("the page goes to full screen and back", async () => {
+      for (const isFull of [true, false]) {
+        await page.click("#full-screen");
+        await page.waitForFunction(`Boolean(document.fullscreenElement) === ${isFull}`);
+      }
+    });
+
     await context.test("an animation plays when its model opens", async () => {
       await harness.chooseFiles(page, harness.writeAnimatedSquare("moving"));
       await until(page, (state) => state.model.name === "moving.gltf" && state.playback.playing);

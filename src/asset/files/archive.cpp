@@ -169,9 +169,11 @@ ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, Warnin
     return {archive, models.front()};
 }
 
-std::shared_ptr<FileTree> open_archive_files(const Bytes& file) {
+ArchivedModel find_in_archive(const Bytes& file, const std::string& name) {
     WarningLog unreported;  // Loading its model gives them.
-    return std::make_shared<Archive>(file, 0, unreported);
+    const auto archive = std::make_shared<Archive>(file, 0, unreported);
+    const std::vector<std::string> found = archive->find_by_extension({"/" + name});
+    return {archive, found.empty() ? "" : found.front()};
 }
 
 fs::path enclosing_archive(const fs::path& path) {
@@ -186,8 +188,11 @@ fs::path enclosing_archive(const fs::path& path) {
 
 Bytes read_file_or_entry(const fs::path& path) {
     const fs::path archive = enclosing_archive(path);
-    return archive.empty() ? read_bytes(path)
-                           : open_archive_files(read_bytes(archive))->read("/" / path.lexically_relative(archive));
+    if (archive.empty()) {
+        return read_bytes(path);
+    }
+    WarningLog unreported;
+    return Archive(read_bytes(archive), 0, unreported).read("/" / path.lexically_relative(archive));
 }
 
 }  // namespace bindery::asset

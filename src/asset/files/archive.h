@@ -14,8 +14,9 @@ struct ArchivedModel {
 /// there is none. `max_decoded_bytes` is that of LoadOptions.
 ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, WarningLog& warnings);
 
-/// The files of a ZIP archive, below "/", without those of archives within it.
-std::shared_ptr<FileTree> open_archive_files(const Bytes& file);
+/// Finds the least deep file of this name, without looking in the archives that it holds. If there is none, `model` is
+/// empty.
+ArchivedModel find_in_archive(const Bytes& file, const std::string& name);
 
 /// The ZIP archive that a path such as "wall.zip/cat.png" leads through; empty for any other path.
 std::filesystem::path enclosing_archive(const std::filesystem::path& path);

@@ -12,7 +12,7 @@ namespace bindery {
 namespace scene::decal_file {
 namespace {
 
-constexpr const char* archived_name = "/painting.json";
+constexpr const char* archived_name = "painting.json";
 
 /// Turns the file's paths into absolute ones, and makes sure that a scene will accept each image.
 class ImageResolver {
@@ -62,13 +62,13 @@ DecalFile read_file(const Bytes& bytes, const asset::Resources& resources, const
 }
 
 DecalFile read_archive(const Bytes& bytes, const std::filesystem::path& path) {
-    const std::shared_ptr<asset::FileTree> files = asset::open_archive_files(bytes);
-    if (!files->exists(archived_name)) {
+    const auto [files, entry] = asset::find_in_archive(bytes, archived_name);
+    if (entry.empty()) {
         fail(ErrorCode::Malformed, "found a ZIP archive without painting.json, expected a decal file");
     }
     const std::filesystem::path archive = resolved_path(path);
     DecalFile file =
-        read_file(files->read(archived_name), asset::Resources("/", "/", nullptr, files), archive.string());
+        read_file(files->read(entry), asset::Resources(entry.parent_path(), "/", nullptr, files), archive.string());
     if (!file.model.empty() && !file.model.starts_with("builtin:")) {
         file.model = "./" + archive.filename().string();
     }
@@ -83,7 +83,9 @@ bool DecalFile::is_archive(const std::filesystem::path& path) {
         return false;
     }
     try {
-        return asset::open_archive_files(read_bytes(path))->exists(scene::decal_file::archived_name);
+        // A model of a painting may come with other data of that name.
+        const auto [files, entry] = asset::find_in_archive(read_bytes(path), scene::decal_file::archived_name);
+        return !entry.empty() && as_text(files->read(entry).span).find("\"decals\"") != std::string_view::npos;
     } catch (const Error&) {
         return false;  // Loading it as a model says what is wrong with it.
     }

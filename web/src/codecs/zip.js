@@ -57,7 +57,7 @@ function unpack(file, unpacked) {
   }
 }
 
-/** The names and contents of the files, if one has this name. A damaged archive is left for the loader to refuse. */
+/** If a file has this name, the names and contents of all in its folder and below. A damaged archive is left for the loader to refuse. */
 export function unpackIfHolds(file, name) {
   let entries;
   try {
@@ -65,12 +65,15 @@ export function unpackIfHolds(file, name) {
   } catch {
     return null;
   }
-  if (!entries.some((entry) => entry.name === name)) return null;
+  const pathOf = (entry) => decodeName(entry).replaceAll("\\", "/");
+  const holders = entries.map((entry) => pathOf(entry.name)).filter((path) => `/${path}`.endsWith(`/${name}`));
+  if (holders.length === 0) return null;
+  const folder = holders.reduce((a, b) => (b.split("/").length < a.split("/").length ? b : a)).slice(0, -name.length);
   if (entries.length > MAX_ENTRIES || entries.reduce((sum, entry) => sum + entry.originalSize, 0) >= 2 ** 31) {
     throw Error(`the ZIP archive holds more than ${MAX_ENTRIES} files or 2 GB`);
   }
-  const contents = Object.entries(unzipSync(file, { filter: (entry) => !entry.name.endsWith("/") }));
-  return contents.map(([entry, bytes]) => [decodeName(entry), bytes]);
+  const filter = (entry) => pathOf(entry.name).startsWith(folder) && !pathOf(entry.name).endsWith("/");
+  return Object.entries(unzipSync(file, { filter })).map(([entry, bytes]) => [pathOf(entry).slice(folder.length), bytes]);
 }
 
 /** From pairs of a name and its bytes. */

@@ -89,7 +89,7 @@ export class Loop {
       // A click is answered while the pointer is still where it was.
       if (input.type === "press" || input.type === "release") await this.work("picks");
     };
-    this.#jobs.push({ job, resolve: null, reject: reportError });
+    this.#jobs.push({ job, resolve: null, reject: this.#engine.gpu.onCrash });
     if (!this.#isAnimating) this.#wake();
   }
 
@@ -187,8 +187,17 @@ export class Loop {
   #rest() {
     const [seconds, act] = this.#isVisible
       ? [REST_BEFORE_TIMING_SECONDS, () => performance.now() - lastWorkAt > 1000 && this.#rasterChoice.make()]
-      : [UNSEEN_BEFORE_RELEASE_SECONDS, () => this.#engine.call("release")];
+      : [UNSEEN_BEFORE_RELEASE_SECONDS, () => this.#release()];
     this.#restTimer = setTimeout(act, 1000 * seconds);
+  }
+
+  #release() {
+    try {
+      this.#engine.call("release");
+    } catch (error) {
+      // A lost device holds no memory, and is replaced when the view is next drawn.
+      if (!(error instanceof BinderyError)) this.#engine.gpu.onCrash(error);
+    }
   }
 
   async #runJobs() {

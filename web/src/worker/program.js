@@ -134,9 +134,11 @@ export class Program {
     if (extensionOf(name) !== ".zip") return false;
     const zip = await import(/* @vite-ignore */ this.urls.zip);
     const entries = zip.unpackIfHolds(folder.read(name), PAINTING);
-    if (entries) folder.delete(name);
-    for (const [entry, bytes] of entries ?? []) folder.write(entry, bytes);
-    return Boolean(entries);
+    // A model of a painting may come with other data of that name.
+    if (!entries?.some(([entry, bytes]) => entry === PAINTING && new TextDecoder().decode(bytes).includes('"decals"'))) return false;
+    folder.delete(name);
+    for (const [entry, bytes] of entries) folder.write(entry, bytes);
+    return true;
   }
 
   open(source, options = {}) {
