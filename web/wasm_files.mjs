@@ -13,12 +13,12 @@ const FEATURES = "bulk-memory exception-handling multivalue nontrapping-float-to
  */
 const RARE = new RegExp(
   [
-    "render::(Trace|Film|LightTables|Denois|SortedRasteriser|DecalPass::encode|RasterTim)|RasterTimer",
-    "scene::bvh::(?!Box)|Scene::(raycast|nearest|add_decal)|DecalFile",
-    "bindery::scenes::",
-    "asset::(ktx2|Archive|tga|radiance)",
-    "web::\\S*(save_view|inspect|describe_node)|SavedView|Parts::patterns|Settings::(json|load)",
-    "camera_on_path|parse_keyframes",
+    "render::(TracePass::(?!plan|prepare|update|encode|is_pending|TracePass|~)|TraceKernels|trace_job|Film|LightTables|Denois)",
+    "RasterTimer::|SortedRasteriser|ForwardRasteriser|(Edge|Normal|Highlight)Pass::encode",
+    "sky_panorama|Environment::panorama|HdrImage::load|asset::(ktx2|Archive|tga|radiance)",
+    "scene::bvh::(?!Box|TopLevel::(TopLevel|~))|Scene::(raycast|nearest|add_|search|find)|DecalFile::(load|save)|TextIndex|bindery::scenes::",
+    "^bindery::web::\\S*(save_view|inspect|_node|list_|_style|_colors|_section|select_|isolate|_visible|look_at|add_|find_)",
+    "SavedView|Parts::patterns|Settings::(json|load)|camera_on_path|parse_keyframes|parse_cuts|Outline::reveal",
     "app::\\S*(inspect|snap|draw_marks|SectionHandles|SectionEditor::(edges|push|slide)|properties_of)",
   ].join("|"),
 );

@@ -7,7 +7,7 @@ import * as harness from "./harness.mjs";
 
 const { chooseFiles, drawn, expectSame, loseDevice, psnr, renderNatively, root, scratch, screenshot, touch, until } =
   harness;
-const PHONE = { viewport: { width: 420, height: 640 }, hasTouch: true };
+const PHONE = { ...harness.COARSE, viewport: { width: 420, height: 640 }, hasTouch: true };
 
 const decals = (page, count) => until(page, `(state) => state.decals === ${count} && state.isStored`);
 
@@ -42,7 +42,7 @@ test("Graffiti", (context) =>
       const [red, green] = await page.evaluate(async () => {
         const { data, width } = await globalThis.graffiti.capture();
         const top = document.querySelector("canvas").getBoundingClientRect().top;
-        return [...data.subarray(4 * (width * Math.round(380 - top) + 270)).subarray(0, 2)];
+        return [...data.subarray(4 * (width * Math.round((380 - top) / 2) + 135)).subarray(0, 2)];
       });
       assert.ok(red > 1.5 * green, `the apple is ${red}, ${green}`);
 
@@ -101,7 +101,7 @@ test("Graffiti", (context) =>
       const { width, height } = await page.locator("canvas").boundingBox();
       await page.addStyleTag({ content: "main { background: #000 }" });
       const camera = ["--eye", eye.join(), "--target", "0,0,0", "--fov", String(180 / Math.PI)];
-      const view = [...camera, "--size", `${width}x${height}`, "--msaa", "1", "--background", "#000000"];
+      const view = [...camera, "--size", `${width / 2}x${height / 2}`, "--msaa", "1", "--background", "#000000"];
       const shown = await picture(page);
       assert.ok(
         (await psnr(page, shown, renderNatively(archive, ...view))) >= 35,

@@ -99,7 +99,7 @@ export async function expectSame(page, first, second) {
 
 /** What the page's canvas shows, without the controls over it. */
 export function screenshot(page) {
-  return page.locator("main > canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; } canvas { outline: 0; }" });
+  return page.locator("main > canvas").screenshot({ style: "main > :not(canvas) { visibility: hidden; } canvas { outline: 0 !important; }" });
 }
 
 /** Writes NAME.gltf and NAME.bin, an unlit square two metres wide that faces +Z, and returns their paths. */

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { ATTRIBUTES } from "../../web/src/settings.js";
 import { addElement, BACKGROUND, pictureOf, show, SIDE } from "./element.mjs";
 import {
+  COARSE,
   chooseFiles,
   downloadBy,
   drawn,
@@ -104,7 +105,7 @@ test("the element's pose and camera", () =>
   }));
 
 test("a view that is set up on the site", (context) =>
-  withPage({ permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+  withPage({ ...COARSE, permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
     const nodes = [SHELL_TEXT, "Twin", "Twin"].map((name, x) => ({ name, mesh: 0, translation: [1.5 * x, 0, 0] }));
     const file = writeBlocks(SHELL_TEXT, { nodes, scenes: [{ nodes: [0, 1, 2] }] });
     await page.goto(`?model=${encodeURIComponent(`scratch/${encodeURIComponent(SHELL_TEXT)}.gltf`)}`);

@@ -116,18 +116,15 @@ export function addNodeTree(viewer) {
     tree.focus();
     inTurn(() => moveTo(0, true));
   };
-  new ResizeObserver(() => update({ reveal: viewer.state?.selection ?? undefined })).observe(tree);
+  /** While the tree has the focus, the selection is already in sight, and the keys may have moved on. */
+  const reveal = () => update({ reveal: tree.matches(":focus") ? undefined : (viewer.state?.selection ?? undefined) });
+  new ResizeObserver(reveal).observe(tree);
   watch(
     viewer,
     (state) => state.partsRevision,
     () => update(),
   );
-  watch(
-    viewer,
-    (state) => state.selection,
-    // A selection that came from the tree is already in sight, and the keys may have moved on.
-    (node) => tree.matches(":focus") || update({ reveal: node ?? undefined }),
-  );
+  watch(viewer, (state) => state.selection, reveal);
   byId("select-matches").onclick = () => viewer.selectMatches();
 
   return (model) => {

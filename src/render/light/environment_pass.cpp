@@ -59,7 +59,11 @@ gpu::Texture EnvironmentPass::create_cube(uint32_t side, uint32_t levels) const 
 }
 
 void EnvironmentPass::prepare(FrameState& frame) {
-    wanted_ = frame.look.environment;
+    const Look& look = frame.look;
+    const SceneProfile& profile = frame.scene->profile();
+    // Unlit surfaces need none of it, and filtering it is much of a first picture.
+    const bool is_seen = profile.has_lit || look.background == Background::Sky || look.ground.enabled || frame.is_traced();
+    wanted_ = is_seen ? look.environment : Environment::none();
     if (wanted_.kind() == Environment::Kind::Sky) {
         if (const float elevation = sky_sun(frame.look).y; std::exchange(sky_elevation_, elevation) != elevation) {
             sky_ = Environment::panorama(sky_panorama(elevation));
