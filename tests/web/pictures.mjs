@@ -17,7 +17,8 @@ import {
   writeSquare,
 } from "./harness.mjs";
 
-const LEAST_DB = 35;
+// SwiftShader's hardware rasteriser snaps vertices to 1/16 pixel, and the native program's to 1/256.
+const LEAST_DB = 34;
 
 // Between them: PNG, JPEG, WebP, KTX2, Draco, meshopt, skins, separate files, masks, blending, and normals that
 // point at the edges of the environment's cube.
