@@ -13,7 +13,7 @@ const FEATURES = "bulk-memory exception-handling multivalue nontrapping-float-to
  */
 const RARE = new RegExp(
   [
-    "render::(TracePass::(?!plan|prepare|update|encode|is_pending|TracePass|~)|TraceKernels|trace_job|Film|LightTables|Denois)",
+    "render::(TracePass::(?!plan|prepare|update|encode|is_pending|Resources|TracePass|~)|TraceKernels|trace_job|Film|LightTables|Denois)",
     "RasterTimer::|SortedRasteriser|ForwardRasteriser|(Edge|Normal|Highlight)Pass::encode",
     "sky_panorama|Environment::panorama|HdrImage::load|asset::(ktx2|Archive|tga|radiance)",
     "scene::bvh::(?!Box|TopLevel::(TopLevel|~))|Scene::(raycast|nearest|add_|search|find)|DecalFile::(load|save)|TextIndex|bindery::scenes::",

@@ -198,7 +198,7 @@ test("the example draws one picture bindful and bindless, on a real table", () =
     assert.equal(await page.textContent("#table"), "a real GPUResourceTable");
     assert.match(await page.textContent("#bindful output"), /50 groups set/);
     assert.match(await page.textContent("#bindless-group output"), /26 groups set/);
-    await page.addStyleTag({ content: "figure, .figures { display: contents } canvas { width: 512px !important }" });
+    await page.addStyleTag({ content: "figure, .figures { display: contents } canvas { display: block; width: 512px }" });
     await page.addStyleTag({ content: "main > :not(.figures), figcaption { display: none }" });
     const pictures = [];
     for (const id of ["bindful", "bindless-group"]) pictures.push(await page.locator(`#${id} canvas`).screenshot());

@@ -62,7 +62,8 @@ void EnvironmentPass::prepare(FrameState& frame) {
     const Look& look = frame.look;
     const SceneProfile& profile = frame.scene->profile();
     // Unlit surfaces need none of it, and filtering it is much of a first picture.
-    const bool is_seen = profile.has_lit || look.background == Background::Sky || look.ground.enabled || frame.is_traced();
+    const bool is_seen =
+        profile.has_lit || look.background == Background::Sky || look.ground.enabled || frame.is_traced();
     wanted_ = is_seen ? look.environment : Environment::none();
     if (wanted_.kind() == Environment::Kind::Sky) {
         if (const float elevation = sky_sun(frame.look).y; std::exchange(sky_elevation_, elevation) != elevation) {
