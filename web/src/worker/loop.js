@@ -32,6 +32,7 @@ export class Loop {
   #rasterChoice;
   #restTimer = 0;
   #isVisible = true;
+  #isStill = false;
   #isStopped = false;
   #jobs = [];
   #wake = () => {};
@@ -72,7 +73,9 @@ export class Loop {
   /** Out of sight, a view draws only what a call asks for. */
   setVisible(isVisible) {
     this.#isVisible = isVisible;
-    this.#wake();
+    // The canvas keeps its picture, so a still view that comes back has nothing to draw.
+    if (isVisible && this.#isStill && !this.#isLost) clearTimeout(this.#restTimer);
+    else this.#wake();
   }
 
   stop() {
@@ -153,6 +156,7 @@ export class Loop {
     while (!this.#isStopped) {
       const busyMs = this.#engine.busyMs;
       clearTimeout(this.#restTimer);
+      this.#isStill = false;
       const answers = await this.#runJobs();
       this.advance();
       this.beforeFrame();
@@ -162,6 +166,7 @@ export class Loop {
       lastWorkAt = performance.now();
       const { nextChange, untilRefinement, ...state } = this.state();
       const moves = nextChange !== null && nextChange <= this.#now;
+      this.#isStill = nextChange === null && untilRefinement === null;
       this.#isAnimating = moves && this.#isVisible;
       this.#isRefining = untilRefinement !== null && !moves && isWatched;
       if (state.frame.count !== this.#frames) this.#cpuMs = this.#engine.busyMs - busyMs;
