@@ -66,19 +66,19 @@ fn ambientLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface, occlusion: vec3f
     if (frame.environmentScale > 0.0) {
         lobes.specular = reflectedRadiance(reflectionNormal(bsdf, v), v, bsdf.roughness);
         lobes.body = terms.diffuse * environmentDiffuse(bsdf.normal);
-        if (has(bsdf, FEATURE_DIFFUSE_TRANSMISSION)) {
+        if (LAYERED && has(bsdf, FEATURE_DIFFUSE_TRANSMISSION)) {
             lobes.body += terms.diffuseThrough * environmentDiffuse(-bsdf.normal);
         }
-        if (has(bsdf, FEATURE_SHEEN)) {
+        if (LAYERED && has(bsdf, FEATURE_SHEEN)) {
             // Fibres scatter widely, and back towards the viewer more than as a mirror would.
             lobes.sheen = environmentRadiance(bsdf.normal + v, 1.0) * terms.sheenAlbedo;
         }
-        if (has(bsdf, FEATURE_CLEARCOAT)) {
+        if (LAYERED && has(bsdf, FEATURE_CLEARCOAT)) {
             lobes.coat = reflectedRadiance(bsdf.clearcoatNormal, v, bsdf.clearcoatRoughness);
         }
     }
     var background = vec4f(0.0);
-    if (has(bsdf, FEATURE_TRANSMISSION)) {
+    if (LAYERED && has(bsdf, FEATURE_TRANSMISSION)) {
         let transmitted = transmittedLight(bsdf, surface, v);
         let tint = bsdf.baseColor.rgb * bsdf.transmission;
         lobes.body += tint * transmitted.radiance;

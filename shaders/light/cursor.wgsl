@@ -2,6 +2,7 @@
 
 #include "light/frame.wgsl"
 #include "light/records.wgsl"
+#include "scene/options.wgsl"
 
 struct LightCursor {
     directional: u32,
@@ -16,6 +17,9 @@ fn nextLight(cursor: ptr<function, LightCursor>) -> u32 {
     if (cursor.directional < frame.directionalLights) {
         cursor.directional++;
         return cursor.directional - 1u;
+    }
+    if (!LOCAL_LIGHTS) {
+        return NO_LIGHT;
     }
     while (all(cursor.mask == vec4u())) {
         if (cursor.rowsRead == rowsPerCell()) {
@@ -33,7 +37,7 @@ fn nextLight(cursor: ptr<function, LightCursor>) -> u32 {
 
 fn lightsAt(position: vec3f) -> LightCursor {
     var cursor: LightCursor;
-    if (frame.localLights > 0u) {
+    if (LOCAL_LIGHTS && frame.localLights > 0u) {
         cursor.row = cellRow(cellAt(position, LIGHT_CELLS, frame.lightSlicing));
     }
     return cursor;

@@ -9,7 +9,7 @@
 
 fn specularLobe(bsdf: Bsdf, terms: ViewTerms, l: vec3f, h: vec3f, nDotL: f32) -> f32 {
     let alphas = ggxAlphas(bsdf);
-    if (has(bsdf, FEATURE_ANISOTROPY)) {
+    if (LAYERED && has(bsdf, FEATURE_ANISOTROPY)) {
         let axes = mat3x3f(bsdf.anisotropyTangent, cross(bsdf.normal, bsdf.anisotropyTangent), bsdf.normal);
         return anisotropicGgxLobe(alphas, vec3f((terms.toViewer * axes).xy, terms.nDotV), l * axes, h * axes);
     }
@@ -29,14 +29,14 @@ fn reflectLight(bsdf: Bsdf, terms: ViewTerms, toLight: vec3f) -> vec3f {
     if (cosine > 0.0) {
         lobes.specular = vec3f(specularLobe(bsdf, terms, l, h, nDotL) * nDotL);
         lobes.body = terms.diffuse * (nDotL / PI);
-        if (has(bsdf, FEATURE_SHEEN)) {
+        if (LAYERED && has(bsdf, FEATURE_SHEEN)) {
             lobes.sheen = vec3f(sheenLobe(bsdf.sheenRoughness, dot(bsdf.normal, h), nDotL, terms.nDotV) * nDotL);
         }
-    } else if (has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
+    } else if (LAYERED && has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
         let lobe = ggxLobe(ggxAlpha(transmissionRoughness(bsdf)), bsdf.normal, h, nDotL, terms.nDotV);
         lobes.body = (terms.diffuseThrough / PI + bsdf.baseColor.rgb * terms.transmittance * (bsdf.transmission * lobe)) * nDotL;
     }
-    if (has(bsdf, FEATURE_CLEARCOAT)) {
+    if (LAYERED && has(bsdf, FEATURE_CLEARCOAT)) {
         let n = bsdf.clearcoatNormal;
         let lobe = ggxLobe(ggxAlpha(bsdf.clearcoatRoughness), n, safeNormalize(toLight + terms.toViewer), clampedCosine(n, toLight), clampedCosine(n, terms.toViewer));
         lobes.coat = vec3f(lobe * saturate(dot(n, toLight)));
@@ -46,7 +46,7 @@ fn reflectLight(bsdf: Bsdf, terms: ViewTerms, toLight: vec3f) -> vec3f {
 
 // The light's visibility, from 0 in shadow to 1. `face` is the surface's plane normal, on either side.
 fn lightVisibility(light: PunctualLight, isLocal: bool, surface: Surface, face: vec3f, toLight: vec3f) -> f32 {
-    if (light.shadowMaps > 0u) {
+    if (SHADOW_MAPS && light.shadowMaps > 0u) {
         return shadow(light, surface.position, face, toLight);
     }
     if (SHADOW_RAYS) {
@@ -58,7 +58,7 @@ fn lightVisibility(light: PunctualLight, isLocal: bool, surface: Surface, face: 
 
 fn shine(index: u32, bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec3f {
     let light = loadLight(index);
-    let isLocal = index >= frame.directionalLights;
+    let isLocal = LOCAL_LIGHTS && index >= frame.directionalLights;
     let incidence = incidenceOf(light, isLocal, surface.position);
     let toLight = incidence.toLight;
     let falloff = incidence.falloff;
@@ -70,10 +70,12 @@ fn shine(index: u32, bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec3f {
 }
 
 fn punctualLight(bsdf: Bsdf, terms: ViewTerms, surface: Surface) -> vec3f {
-    var cursor = lightsAt(surface.position);
     var sum = vec3f(0.0);
-    for (var index = nextLight(&cursor); index != NO_LIGHT; index = nextLight(&cursor)) {
-        sum += shine(index, bsdf, terms, surface);
+    if (LIGHTS) {
+        var cursor = lightsAt(surface.position);
+        for (var index = nextLight(&cursor); index != NO_LIGHT; index = nextLight(&cursor)) {
+            sum += shine(index, bsdf, terms, surface);
+        }
     }
     return sum;
 }

@@ -57,15 +57,15 @@ fn viewTermsOf(bsdf: Bsdf, surface: Surface, toViewer: vec3f) -> ViewTerms {
     terms.dielectricGain = scatteringGain(saturate(bsdf.f0), bsdf.f90, terms.albedo);
     terms.metalGain = scatteringGain(saturate(bsdf.baseColor.rgb), 1.0, terms.albedo);
     terms.diffuse = bsdf.baseColor.rgb;
-    if (has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
+    if (LAYERED && has(bsdf, FEATURE_TRANSMISSION | FEATURE_DIFFUSE_TRANSMISSION)) {
         terms.transmittance = exp(-bsdf.absorption * bsdf.thickness * dot(surface.scale, vec3f(1.0 / 3.0)));
         terms.diffuse *= (1.0 - bsdf.diffuseTransmission) * (1.0 - bsdf.transmission);
         terms.diffuseThrough = bsdf.diffuseTransmissionColor * terms.transmittance * bsdf.diffuseTransmission * (1.0 - bsdf.transmission);
     }
-    if (has(bsdf, FEATURE_SHEEN)) {
+    if (LAYERED && has(bsdf, FEATURE_SHEEN)) {
         terms.sheenAlbedo = lobeAlbedo(terms.nDotV, bsdf.sheenRoughness).z;
     }
-    if (has(bsdf, FEATURE_CLEARCOAT)) {
+    if (LAYERED && has(bsdf, FEATURE_CLEARCOAT)) {
         terms.coat = bsdf.clearcoat * mix(0.04, 1.0, schlickWeight(dot(bsdf.clearcoatNormal, toViewer)));
     }
     return terms;
@@ -87,16 +87,16 @@ fn combineLobes(bsdf: Bsdf, terms: ViewTerms, lobes: Lobes) -> vec3f {
     var dielectric = (bsdf.f0 * lobes.fresnel.x + bsdf.f90 * lobes.fresnel.y) * terms.dielectricGain;
     var metal = (bsdf.baseColor.rgb * lobes.fresnel.x + lobes.fresnel.y) * terms.metalGain;
     var admitted = saturate(1.0 - maxComponent(dielectric));
-    if (has(bsdf, FEATURE_IRIDESCENCE)) {
+    if (LAYERED && has(bsdf, FEATURE_IRIDESCENCE)) {
         dielectric = mix(dielectric, bsdf.filmOverDielectric, bsdf.iridescence);
         metal = mix(metal, bsdf.filmOverMetal, bsdf.iridescence);
         admitted = mix(admitted, 1.0 - maxComponent(bsdf.filmOverDielectric), bsdf.iridescence);
     }
     var color = lobes.specular * mix(dielectric, metal, bsdf.metallic) + lobes.body * (admitted * (1.0 - bsdf.metallic));
-    if (has(bsdf, FEATURE_SHEEN)) {
+    if (LAYERED && has(bsdf, FEATURE_SHEEN)) {
         color = bsdf.sheenColor * lobes.sheen + color * (1.0 - maxComponent(bsdf.sheenColor) * terms.sheenAlbedo);
     }
-    if (has(bsdf, FEATURE_CLEARCOAT)) {
+    if (LAYERED && has(bsdf, FEATURE_CLEARCOAT)) {
         color = mix(color, lobes.coat, terms.coat);
     }
     return color;

@@ -123,7 +123,7 @@ fn evaluateMaterial(material: Material, surface: Surface, toViewer: vec3f) -> Bs
         bsdf.metallic = saturate(core.metallic * packed.b);
         bsdf.roughness = saturate(core.roughness * packed.g);
     }
-    if (hasFeature(material, LAYERED_FEATURES)) {
+    if (LAYERED && hasFeature(material, LAYERED_FEATURES)) {
         addLayers(&bsdf, material, surface, normal, toViewer);
     }
     return bsdf;

@@ -37,14 +37,22 @@ fn resolveSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
         opaque = mat4x4f(overlaid(covered[0]), overlaid(covered[1]), overlaid(covered[2]), overlaid(covered[3]));
         background = vec4f(0.0);
     }
-    let color = resolveBlended(opaque[0], background, layers.color[0], layers.unlit[0], layers.transmittance.x);
-    var samples = mat4x4f(color, color, color, color);
     // Most pixels show one surface, or none.
     let isEven = all((opaque[0] == opaque[1]) & (opaque[0] == opaque[2]) & (opaque[0] == opaque[3]) & (layers.transmittance == vec4f(1.0)));
-    if (SAMPLES > 1u && !isEven) {
-        samples[1] = resolveBlended(opaque[1], background, layers.color[1], layers.unlit[1], layers.transmittance.y);
-        samples[2] = resolveBlended(opaque[2], background, layers.color[2], layers.unlit[2], layers.transmittance.z);
-        samples[3] = resolveBlended(opaque[3], background, layers.color[3], layers.unlit[3], layers.transmittance.w);
+    let distinct = select(SAMPLES, 1u, isEven);
+    // A loop compiles the tone maps once. Its columns are shifted, as indexing them would put them in memory.
+    var rest = layers;
+    var samples = mat4x4f();
+    for (var i = 0u; i < distinct; i++) {
+        let color = resolveBlended(opaque[0], background, rest.color[0], rest.unlit[0], rest.transmittance.x);
+        samples = mat4x4f(samples[1], samples[2], samples[3], color);
+        opaque = mat4x4f(opaque[1], opaque[2], opaque[3], opaque[3]);
+        rest.color = mat4x3f(rest.color[1], rest.color[2], rest.color[3], rest.color[3]);
+        rest.unlit = mat4x4f(rest.unlit[1], rest.unlit[2], rest.unlit[3], rest.unlit[3]);
+        rest.transmittance = rest.transmittance.yzww;
+    }
+    if (distinct == 1u) {
+        samples = mat4x4f(samples[3], samples[3], samples[3], samples[3]);
     }
     if (frame.isOverlay != 0u) {
         // The traced picture is tone-mapped already.

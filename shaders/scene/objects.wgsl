@@ -104,7 +104,7 @@ fn loadTriangle(cluster: Cluster, id: u32) -> Triangle {
     var screen = mat3x4f(screenFromWorld(world[0]), screenFromWorld(world[1]), screenFromWorld(world[2]));
     let arity = shapeArity(cluster.shape);
     var along = vec3f();
-    if (arity < 3u) {
+    if (LINES_OR_POINTS && arity < 3u) {
         let isSecondHalf = (id & 1u) != 0u;
         along = placesAlongLine(screen, isSecondHalf);
         let cut = alongLine(vec4f(world[0], 1.0), vec4f(world[1], 1.0), along);

@@ -1,4 +1,5 @@
-// What a pipeline is specialised for. Code that a scene does not need is compiled out.
+// What a pipeline is specialised for. Code that a scene does not need is compiled out. A block under `if (NAME)` or
+// `if (NAME && ...)` is removed from the text where NAME is false, which saves the driver from inlining it first.
 
 override SAMPLES: u32 = 4u;
 // Whether there are lines or points.
@@ -7,9 +8,15 @@ override LINES_OR_POINTS: bool = false;
 override UV_SETS: u32 = 0u;
 override FEATURES: u32 = 0u;
 override ROLES: u32 = 0u;
+// Whether FEATURES has any of LAYERED_FEATURES.
+override LAYERED: bool = false;
 // Whether there are decals, and whether there are also surfaces with holes for paint to pass through.
 override PAINTED: bool = false;
 override PAINTS_THROUGH_HOLES: bool = false;
+// Whether there may be punctual lights, local ones among them, and shadow maps.
+override LIGHTS: bool = true;
+override LOCAL_LIGHTS: bool = true;
+override SHADOW_MAPS: bool = true;
 // Whether lights without a shadow map cast their shadows by rays.
 override SHADOW_RAYS: bool = false;
 // Whether there is a sun, whose shadows have them.

@@ -89,7 +89,7 @@ fn shapeArity(shape: u32) -> u32 {
 fn triangleVertices(shape: u32, triangle: u32) -> vec3u {
     let arity = shapeArity(shape);
     var places = triangle * 3u + vec3u(0u, 1u, 2u);
-    if (arity < 3u) {
+    if (LINES_OR_POINTS && arity < 3u) {
         places = (triangle / 2u) * arity + vec3u(0u, 1u, 1u - (triangle & 1u)) * (arity - 1u);
     }
     let indexSize = page[shape + SHAPE_LAYOUT] >> 8u;

@@ -41,7 +41,7 @@ fn barycentrics(screen: mat3x4f, pixel: vec2i) -> Barycentrics {
 // A column for each corner.
 fn cornerValues(triangle: Triangle, index: u32, fallback: vec4f) -> mat3x4f {
     let values = readAttributes(shapeStream(triangle.cluster.shape, index), triangle.vertices, fallback);
-    if (shapeArity(triangle.cluster.shape) < 3u) {
+    if (LINES_OR_POINTS && shapeArity(triangle.cluster.shape) < 3u) {
         return alongLine(values[0], values[1], triangle.along);
     }
     return values;

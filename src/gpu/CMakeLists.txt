@@ -4,7 +4,8 @@ include(BinderyEmbedShaders)
 
 bindery_library(gpu
     adapter_info.cpp device.cpp encoder.cpp errors.cpp group_pool.cpp groups.cpp layout_cache.cpp mapped_buffer.cpp
-    mapping_budget.cpp pass.cpp pipelines.cpp posix/memory_limit.cpp readback.cpp resources.cpp shader_library.cpp
+    mapping_budget.cpp pass.cpp pipelines.cpp posix/memory_limit.cpp readback.cpp resources.cpp shader_branches.cpp
+    shader_library.cpp
     surface.cpp uniform_arena.cpp
     table/arrays_store.cpp table/atlas.cpp table/image_arrays.cpp table/records.cpp
     table/resource_table.cpp table/shelf_packer.cpp table/store.cpp table/tile_copier.cpp

@@ -64,7 +64,8 @@ ShaderModule Device::create_shader(const ShaderLibrary& library, const ShaderDes
     if (desc.files.empty()) {
         fail(ErrorCode::InvalidArgument, "shader '{}' has no files", desc.label);
     }
-    const ComposedShader shader = library.compose(desc.files);
+    ComposedShader shader = library.compose(desc.files);
+    shader.remove_branches(desc.false_overrides);
     const std::string_view label = desc.label.empty() ? desc.files.front() : desc.label;
     WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                 .code = {shader.code.data(), shader.code.size()}};

@@ -52,10 +52,10 @@ void FrameGraph::set_up(const Scene& scene, const Viewpoint& camera, const Look&
     for (Pass* pass : passes_) {
         pass->plan(frame_, scene, *state);
     }
-    if (frame_.needs_shadow_rays) {
+    if (frame_.lights.shadow_rays) {
         scene.draw_state(true, max_bvh_rows);
     }
-    frame_.scene->plan(state, look, frame_.needs_shadow_rays);
+    frame_.scene->plan(state, look, frame_.lights);
     // Backwards, because the pipelines that shade are the slowest to compile and so should start first.
     for (Pass* pass : std::views::reverse(passes_)) {
         pass->prepare(frame_);

@@ -76,4 +76,17 @@ TEST(Pipelines, Use64BitAtomicsInTrustedCode) {
     EXPECT_EQ(read_words(device, most), (std::vector<uint32_t>{3, 7}));
 }
 
+TEST(ComposedShader, BranchesOfFalseOverridesAreEmptied) {
+    ComposedShader shader{.code =
+                              "if (A) { a(); { /* } /* */ } */ } // }\n b(); } else if(B&&f(x)){ if (A) {c();} }\n"
+                              "if (A || x) {d();} if (A && x) || y {e();} if (!A) {f();} // if (C) {\n"
+                              "motif (A) {g();} if (AB) {h();}"};
+    EXPECT_EQ(shader.guards(), (std::vector<std::string>{"A", "AB", "B"}));
+    shader.remove_branches(std::vector<std::string>{"A"});
+    std::erase(shader.code, ' ');
+    EXPECT_EQ(shader.code,
+              "if(A){\n}elseif(B&&f(x)){if(A){}}\nif(A||x){d();}if(A&&x)||y{e();}if(!A){f();}//if(C){\n"
+              "motif(A){g();}if(AB){h();}");
+}
+
 }  // namespace bindery::test

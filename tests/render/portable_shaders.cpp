@@ -44,10 +44,10 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
         graph.set_up(scene, camera, {.ambient_occlusion = {true}, .section = {{SectionPlane{}}}, .edges = {true}}, {});
         Layer layer;
         graph.set_up(scene, camera, {}, {.layer = &layer});
-        context.programs.request({"layer/composite.wgsl"});
+        context.programs.anticipate({"layer/composite.wgsl"});
         // Only some devices and some edits ask for these.
-        context.programs.request({"environment/stitch.wgsl"});
-        context.programs.request({"scene/reflag.wgsl"});
+        context.programs.anticipate({"environment/stitch.wgsl"});
+        context.programs.anticipate({"scene/reflag.wgsl"});
         if (options.binding == Binding::Gpu) {
             graph.set_up(scene, camera, {.trace = {.samples = 1}}, {});
         }

@@ -29,6 +29,11 @@ struct ComposedShader {
 
     /// "FILE:LINE" for a line of `code`, counted from 1.
     std::string locate(size_t line) const;
+
+    /// Each NAME that has a block under `if (NAME)` or `if (NAME && ...)`, sorted.
+    std::vector<std::string> guards() const;
+    /// Empties the blocks that these names guard. Lines keep their numbers.
+    void remove_branches(std::span<const std::string> false_names);
 };
 
 /// Named WGSL files. A line `#include "name"` brings in another by its full name, once in a module however often it is
@@ -55,6 +60,9 @@ struct ShaderDesc {
     /// An implementation that offers no choice keeps both.
     bool bound_loops = true;
     bool check_bounds = true;
+    /// Boolean overrides that are false in every pipeline of this module. The blocks that they guard are left out,
+    /// since drivers spend most of their time inlining such code before they find that it is dead.
+    std::vector<std::string> false_overrides;
 };
 
 }  // namespace bindery::gpu

@@ -51,7 +51,7 @@ const Pipeline* Programs::request(Slot<Pipeline>& slot, const ShaderFiles& files
         jobs_.emplace_back([&slot, cache = cache_.get(), source = &cache_->module(files), make]() mutable {
             const std::scoped_lock lock(slot.mutex);
             if (slot.made == nullptr) {
-                slot.made = make(cache->device, *source, cache->parse(*source));
+                slot.made = make(*cache, *source);
             }
         });
     }
@@ -61,30 +61,28 @@ const Pipeline* Programs::request(Slot<Pipeline>& slot, const ShaderFiles& files
 const gpu::ComputePipeline* Programs::request(const ShaderFiles& files, gpu::ComputePipelineDesc desc) {
     const std::scoped_lock lock(cache_->mutex);
     auto& slot = cache_->compute_pipelines[key_of(files, desc.entry, desc.constants)];
-    return request(slot, files,
-                   [desc = std::move(desc)](const gpu::Device& device, const Module&, WGPUShaderModule parsed) mutable {
-                       desc.label = desc.entry;
-                       desc.module = parsed;
-                       return device.create_compute_pipeline(desc);
-                   });
+    return request(slot, files, [desc = std::move(desc)](const Cache& cache, Module& source) mutable {
+        desc.label = desc.entry;
+        desc.module = cache.parse(source, desc.constants);
+        return cache.device.create_compute_pipeline(desc);
+    });
 }
 
 const gpu::RenderPipeline* Programs::request(const ShaderFiles& files, gpu::RenderPipelineDesc desc) {
     const std::scoped_lock lock(cache_->mutex);
     auto& slot = cache_->render_pipelines[key_of(files, desc)];
-    return request(
-        slot, files,
-        [desc = std::move(desc)](const gpu::Device& device, const Module& source, WGPUShaderModule parsed) mutable {
-            desc.label = source.files.front();
-            desc.module = parsed;
-            return device.create_render_pipeline(desc);
-        });
+    return request(slot, files, [desc = std::move(desc)](const Cache& cache, Module& source) mutable {
+        desc.label = source.files.front();
+        desc.module = cache.parse(source, desc.constants);
+        return cache.device.create_render_pipeline(desc);
+    });
 }
 
-void Programs::request(const ShaderFiles& files) {
+void Programs::anticipate(const ShaderFiles& files, std::vector<gpu::Constant> constants) {
     const std::scoped_lock lock(cache_->mutex);
     if (Module* source = &cache_->module(files); requested_.insert(source).second) {
-        jobs_.emplace_back([cache = cache_.get(), source] { cache->parse(*source); });
+        jobs_.emplace_back(
+            [cache = cache_.get(), source, constants = std::move(constants)] { cache->parse(*source, constants); });
     }
 }
 
@@ -122,13 +120,24 @@ Programs::Module& Programs::Cache::module(const ShaderFiles& files) {
     return place->second;
 }
 
-WGPUShaderModule Programs::Cache::parse(Module& module) const {
+WGPUShaderModule Programs::Cache::parse(Module& module, std::span<const gpu::Constant> constants) const {
     const std::scoped_lock lock(module.mutex);
-    if (module.made == nullptr) {
-        // Our loops all terminate, and loop bounding would slow the rasteriser's innermost ones.
-        module.made = device.create_shader(library, {.files = module.files, .bound_loops = false});
+    if (!module.guards) {
+        module.guards = library.compose(module.files).guards();
     }
-    return module.made;
+    std::vector<std::string> false_guards;
+    for (const gpu::Constant& constant : constants) {
+        if (constant.value == 0 && std::ranges::binary_search(*module.guards, constant.name)) {
+            false_guards.emplace_back(constant.name);
+        }
+    }
+    gpu::ShaderModule& variant = module.variants[false_guards];
+    if (variant == nullptr) {
+        // Our loops all terminate, and loop bounding would slow the rasteriser's innermost ones.
+        variant = device.create_shader(library,
+                                       {.files = module.files, .bound_loops = false, .false_overrides = false_guards});
+    }
+    return variant;
 }
 
 }  // namespace bindery::render

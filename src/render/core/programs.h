@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -31,8 +32,8 @@ public:
     /// point its strings at literals.
     const gpu::ComputePipeline* request(const ShaderFiles& files, gpu::ComputePipelineDesc desc);
     const gpu::RenderPipeline* request(const ShaderFiles& files, gpu::RenderPipelineDesc desc);
-    /// Parses a module ahead of knowing which of its pipelines will be needed.
-    void request(const ShaderFiles& files);
+    /// Parses a module ahead of knowing which of its pipelines will be needed, for those that set these overrides.
+    void anticipate(const ShaderFiles& files, std::vector<gpu::Constant> constants = {});
 
     bool has_work() const { return !jobs_.empty(); }
     void compile();
@@ -48,7 +49,9 @@ private:
     struct Module {
         ShaderFiles files;
         std::mutex mutex;
-        gpu::ShaderModule made;
+        std::optional<std::vector<std::string>> guards;
+        /// By the guards that are false.
+        std::map<std::vector<std::string>, gpu::ShaderModule> variants;
     };
 
     template <class Pipeline>
@@ -62,7 +65,7 @@ private:
             : device(std::move(owner)), library(shaders) {}
 
         Module& module(const ShaderFiles& files);
-        WGPUShaderModule parse(Module& module) const;
+        WGPUShaderModule parse(Module& module, std::span<const gpu::Constant> constants) const;
 
         const gpu::Device device;
         const gpu::ShaderLibrary library;

@@ -79,11 +79,14 @@ void LightPass::plan(FrameState& frame, const Scene& scene, const scene::DrawSta
         shadow_plan_ = frame.is_traced() ? ShadowPlan{.needs_rays = true}
                                          : plan_shadows(lights_, scene.conservative_bounds(), frame.camera);
     }
-    frame.needs_shadow_rays = shadow_plan_.needs_rays;
+    frame.lights = {.any = !lights_.empty(),
+                    .local = !std::ranges::all_of(lights_, &WorldLight::is_directional),
+                    .shadow_maps = !shadow_plan_.maps.empty(),
+                    .shadow_rays = shadow_plan_.needs_rays};
 }
 
 void LightPass::prepare(FrameState& frame) {
-    if (bin_ == nullptr && !std::ranges::all_of(lights_, &WorldLight::is_directional)) {
+    if (bin_ == nullptr && frame.lights.local) {
         bin_ = context_.programs.request({"light/bin.wgsl"}, {.entry = "binLights", .groups = {layout_}});
     }
     if (!shadow_plan_.maps.empty()) {

@@ -19,7 +19,7 @@ struct FrameState {
     bool culls_occluded = false;  ///< Occlusion culling pays only from a scene's second frame on.
     bool is_redraw = false;       ///< A list overflowed, so what the last attempt cached may be incomplete.
 
-    bool needs_shadow_rays = false;          ///< A pass sets this in `plan`.
+    LightNeeds lights;                       ///< A pass sets this in `plan`.
     uint64_t list_pixel_limit = UINT64_MAX;  ///< Of a tile. It is lowered when a list outgrows the largest buffer.
     uint64_t film_pixel_limit = UINT64_MAX;  ///< Of a traced tile, with this margin around it.
     uint32_t film_margin = 0;

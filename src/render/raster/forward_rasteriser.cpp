@@ -85,7 +85,7 @@ const gpu::RenderPipeline* ForwardRasteriser::request(GpuScene& scene, Phase pha
                                 .needs = is_opaque ? profile.plain | profile.layered : profile.translucent(),
                                 .discards = discards && is_opaque,
                                 .sectioned = profile.has_section};
-    for (const gpu::Constant& constant : options.with_rays_of(profile).constants()) {
+    for (const gpu::Constant& constant : options.shading_constants(profile)) {
         desc.constants.push_back(constant);
     }
     desc.constants.emplace_back("STYLED", (profile.styles & (wgsl::instance_colored | wgsl::instance_ghosted)) != 0);

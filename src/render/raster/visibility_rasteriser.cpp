@@ -32,7 +32,7 @@ VisibilityRasteriser::VisibilityRasteriser(RasterKit& kit)
 void VisibilityRasteriser::anticipate(GpuScene& scene) {
     kit_.visibility.anticipate();
     kit_.cull.prepare_pyramid();
-    kit_.context.programs.request(shading_files(scene));
+    kit_.context.programs.anticipate(shading_files(scene), ShaderOptions().shading_constants({}));
 }
 
 void VisibilityRasteriser::prepare(GpuScene& scene) {
@@ -44,7 +44,7 @@ void VisibilityRasteriser::prepare(GpuScene& scene) {
     const auto shader = [&](std::string_view entry, const ShaderOptions& chosen) {
         const gpu::GroupLayouts groups{kit_.frame_group.shading_layout(), scene.materials().layout(), layout_,
                                        scene.materials().images().table().layout()};
-        std::vector<gpu::Constant> constants = chosen.with_rays_of(profile).constants();
+        std::vector<gpu::Constant> constants = chosen.shading_constants(profile);
         constants.emplace_back("BLENDS_UNLIT", chosen.blends && profile.blends_unlit());
         return kit_.context.programs.request(shading_files(scene),
                                              {.entry = entry, .groups = groups, .constants = std::move(constants)});

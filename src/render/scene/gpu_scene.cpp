@@ -51,7 +51,7 @@ void GpuScene::forget_what_has_gone(const scene::DrawState& state) {
     version_ = any ? ++context_.latest_version : version_;
 }
 
-void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look, bool needs_shadow_rays) {
+void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look, const LightNeeds& lights) {
     held_ = state;
     forget_what_has_gone(*state);
     instances_.plan(*state);
@@ -84,9 +84,12 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
     });
     profile_.has_decals |= state->decals.size() > 0;
     profile_.has_particles |= state->emitters.size() > 0;
+    profile_.has_lights |= lights.any;
+    profile_.has_local_lights |= lights.local;
+    profile_.has_shadow_maps |= lights.shadow_maps;
     // The path tracer casts its own, and leaves only lines and points to the rasteriser.
     profile_.has_shadow_rays =
-        needs_shadow_rays && (look.trace.samples == 0 || profile_.has(wgsl::trait_line_or_point));
+        lights.shadow_rays && (look.trace.samples == 0 || profile_.has(wgsl::trait_line_or_point));
     profile_.has_penumbras = look.shadows && look.has_sun() && look.trace.samples == 0;
     profile_.has_section = !look.section.planes.empty();
     profile_.has_caps = profile_.has_section && look.section.caps;

@@ -19,7 +19,7 @@ public:
 
     /// Finds what changed and brings `profile` up to date, without touching the GPU.
     void plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look = {},
-              bool needs_shadow_rays = false);
+              const LightNeeds& lights = {});
     void upload(const scene::DrawState& state);
     void pose(Recorder& recorder);
 

@@ -20,6 +20,16 @@ struct MaterialNeeds {
     bool operator==(const MaterialNeeds&) const = default;
 };
 
+/// Which punctual lights, suns included, shading must handle.
+struct LightNeeds {
+    bool any = false;
+    bool local = false;
+    bool shadow_maps = false;
+    bool shadow_rays = false;
+
+    bool operator==(const LightNeeds&) const = default;
+};
+
 /// Which pipelines a scene needs. It is known before anything is uploaded, so they can be compiled meanwhile.
 struct SceneProfile {
     uint32_t traits = 0;     ///< All that any cluster has.
@@ -28,6 +38,10 @@ struct SceneProfile {
     bool has_lit = false;     ///< Whether any material is not unlit.
     bool has_decals = false;  ///< Now or earlier, so that erasing the last one compiles nothing.
     bool has_particles = false;
+    /// These three hold now or did earlier, as `has_decals` does.
+    bool has_lights = false;
+    bool has_local_lights = false;
+    bool has_shadow_maps = false;
     bool has_shadow_rays = false;
     bool has_penumbras = false;
     bool has_holes = false;  ///< Whether a surface is masked, or blended and perhaps invisible in places.
@@ -83,11 +97,21 @@ struct ShaderOptions {
         return options;
     }
 
+    /// For the pipelines that call `shadeSurface`.
+    std::vector<gpu::Constant> shading_constants(const SceneProfile& profile) const {
+        std::vector<gpu::Constant> all = with_rays_of(profile).constants();
+        all.emplace_back("LIGHTS", profile.has_lights);
+        all.emplace_back("LOCAL_LIGHTS", profile.has_local_lights);
+        all.emplace_back("SHADOW_MAPS", profile.has_shadow_maps);
+        return all;
+    }
+
     std::vector<gpu::Constant> constants() const {
         return {{"SAMPLES", samples},
                 {"LINES_OR_POINTS", lines_or_points},
                 {"UV_SETS", needs.uv_sets},
                 {"FEATURES", needs.features},
+                {"LAYERED", (needs.features & wgsl::layered_features) != 0},
                 {"ROLES", needs.roles},
                 {"BLENDS", blends},
                 {"DISCARDS", discards},

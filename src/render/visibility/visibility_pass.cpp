@@ -186,7 +186,7 @@ void VisibilityPass::anticipate() {
             {"raster/find_contested.wgsl"},
             {.entry = "findContested", .groups = {frame_group_.view_layout(), nullptr, contested_layout_}});
     }
-    context_.programs.request(files_of(Coverage::Solid));
+    context_.programs.anticipate(files_of(Coverage::Solid), ShaderOptions().constants());
 }
 
 VisibilityPass::Kernel VisibilityPass::request(Coverage coverage, GpuScene& scene, const ShaderOptions& options) {
