@@ -28,6 +28,7 @@ endif()
 
 add_subdirectory(src/asset/image)
 add_subdirectory(src/asset)
+add_subdirectory(src/importers)
 add_subdirectory(src/gpu)
 add_subdirectory(src/emoji)
 add_subdirectory(src/scene)

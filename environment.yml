@@ -1,5 +1,5 @@
 # Everything that builds, tests and lints Bindery. `./run` creates it in .env/, and leaves out the lines that end
-# in "# tool" until a test, a linter or a benchmark needs them.
+# in "# tool" until a test, a linter or a benchmark needs them, and those in "# cad" until a STEP, IGES or IFC file does.
 name: bindery
 channels:
   - conda-forge
@@ -40,6 +40,11 @@ dependencies:
   - emoji=2.15.0 # the names of emoji, read during the build
   - openimagedenoise=2.5.1 # the weights of the denoiser, read during the build
   - gtest=1.18.0
+  # Importers, which are programs of their own
+  - assimp=6.0.5
+  - pugixml=1.15
+  - occt=7.9.3=novtk* # cad
+  - ifcopenshell=0.8.4 # cad
   # Windows
   - glfw=3.5.1
   - imgui=1.92.8

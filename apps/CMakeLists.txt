@@ -23,7 +23,7 @@ add_library(bindery_app_logic STATIC
     common/marks.cpp graffiti/brush.cpp graffiti/document.cpp graffiti/game.cpp graffiti/graffiti.cpp
     graffiti/paintballs.cpp graffiti/painting.cpp graffiti/recovery.cpp graffiti/walker.cpp
     viewer/inspector.cpp viewer/measurement.cpp viewer/navigator.cpp viewer/navigator_orbit.cpp viewer/outline.cpp
-    viewer/properties.cpp viewer/saved_view.cpp viewer/scene_editor.cpp viewer/scene_editor_request.cpp
+    viewer/saved_view.cpp viewer/scene_editor.cpp viewer/scene_editor_request.cpp
     viewer/section_editor.cpp viewer/section_handles.cpp viewer/snapping.cpp viewer/viewer.cpp viewer/viewer_input.cpp
     viewer/viewer_settings.cpp)
 bindery_app_target(bindery_app_logic)
@@ -42,12 +42,13 @@ add_executable(bindery
     batch/batch.cpp batch/camera_file.cpp batch/channel.cpp batch/checksum.cpp batch/fingerprint.cpp batch/inputs.cpp
     batch/model_list.cpp batch/model_renderer.cpp batch/progress.cpp batch/publish.cpp batch/record.cpp
     batch/results_file.cpp batch/scheduler.cpp batch/service.cpp batch/transforms.cpp batch/worker.cpp batch/workspace.cpp
-    cli/arguments.cpp cli/bench.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/render.cpp
+    cli/arguments.cpp cli/bench.cpp cli/convert.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/render.cpp
     cli/saving.cpp cli/sequence.cpp cli/settings.cpp cli/video.cpp)
 bindery_app_target(bindery)
 target_include_directories(bindery SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS})
 target_compile_definitions(bindery PRIVATE BINDERY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bindery PRIVATE bindery_app_console CLI11::CLI11 libdeflate::libdeflate_shared TBB::tbb ${CMAKE_DL_LIBS})
+add_dependencies(bindery importers)
 # Optimising CLI11 triples the time to compile it, to save a millisecond a run.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
@@ -59,10 +60,7 @@ find_package(glfw3 3.4 REQUIRED)
 # Dear ImGui's own package file asks for the headers of every back end that it was built with.
 find_path(ImGui_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
 find_library(ImGui_LIBRARY imgui REQUIRED)
-find_file(BINDERY_UI_FONT IBMPlexSans-Text.ttf PATH_SUFFIXES fonts)
-if(BINDERY_UI_FONT)
-    configure_file(${BINDERY_UI_FONT} ${PROJECT_BINARY_DIR}/bin/bindery-windows.ttf COPYONLY)
-endif()
+configure_file(${BINDERY_UI_FONT} ${PROJECT_BINARY_DIR}/bin/bindery-windows.ttf COPYONLY)
 
 # Loaded only when a window is wanted, so that `bindery` starts on a server that has no X libraries.
 add_library(bindery_windows MODULE

@@ -60,13 +60,14 @@ sources(images ${src}/asset/image decoder.cpp image.cpp image_source.cpp orienta
 bindery_library(texels ${images} ${src}/asset/web/compression.cpp ${src}/asset/web/images.cpp ${src}/asset/web/inflate.cpp)
 target_compile_options(bindery_texels PRIVATE -O2)
 sources(hot ${src} asset/geometry.cpp asset/image/ktx2/*.cpp asset/json/*.cpp scene/bounds_cache.cpp scene/bvh/build.cpp
-    scene/bvh/bottom_level.cpp scene/clip.cpp scene/hierarchy.cpp scene/sampling.cpp)
+    scene/bvh/bottom_level.cpp scene/clip.cpp scene/hierarchy.cpp scene/sampling.cpp asset/import/*.cpp)
+list(FILTER hot EXCLUDE REGEX "_posix\\.cpp$")
 bindery_library(hot ${hot})
 target_compile_options(bindery_hot PRIVATE -Os)
 set_source_files_properties(${src}/gpu/upload/mipmaps.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 sources(asset ${src}/asset *.cpp files/*.cpp gltf/*.cpp web/*.cpp
-    WITHOUT files/zip.cpp gltf/draco.cpp gltf/meshopt.cpp web/compression.cpp web/images.cpp web/inflate.cpp)
+    WITHOUT convert.cpp files/zip.cpp gltf/draco.cpp gltf/meshopt.cpp web/compression.cpp web/images.cpp web/inflate.cpp)
 sources(scene ${src}/scene *.cpp */*.cpp)
 list(REMOVE_ITEM asset ${hot})
 list(REMOVE_ITEM scene ${hot})

@@ -16,10 +16,11 @@ const RARE = new RegExp(
     "render::(TracePass::(?!plan|prepare|update|encode|is_pending|Resources|TracePass|~)|TraceKernels|trace_job|Film|LightTables|Denois)",
     "RasterTimer::|SortedRasteriser|ForwardRasteriser|(Edge|Normal|Highlight)Pass::encode",
     "sky_panorama|Environment::panorama|HdrImage::load|asset::(ktx2|Archive|tga|radiance)",
+    "asset::(read_stl|read_ply|Ply|GltfWriter|JsonText|MeshData|Array<|weld|add_smooth|for_each_chunk|run_importer)|Parts::color_by\\(|Scene::explode",
     "scene::bvh::(?!Box|TopLevel::(TopLevel|~))|Scene::(raycast|nearest|add_|search|find)|DecalFile::(load|save)|TextIndex|bindery::scenes::",
     "^bindery::web::\\S*(save_view|inspect|_node|list_|_style|_colors|_section|select_|isolate|_visible|look_at|add_|find_)",
     "SavedView|Parts::patterns|Settings::(json|load)|camera_on_path|parse_keyframes|parse_cuts|Outline::reveal",
-    "app::\\S*(inspect|snap|draw_marks|SectionHandles|SectionEditor::(edges|push|slide)|properties_of)",
+    "app::\\S*(inspect|snap|draw_marks|SectionHandles|SectionEditor::(edges|push|slide)|Outline::(group_by|usual|row_))",
   ].join("|"),
 );
 

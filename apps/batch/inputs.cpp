@@ -16,10 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto other_3d_extensions = std::to_array<std::string_view>(
-    {".3dm",  ".3ds",  ".3mf", ".abc",  ".b3dm", ".blend", ".c4d",  ".dae",    ".drc",    ".dwg", ".dxf",   ".e57",
-     ".fbx",  ".i3dm", ".ifc", ".iges", ".igs",  ".jt",    ".las",  ".laz",    ".lwo",    ".ma",  ".max",   ".mb",
-     ".obj",  ".off",  ".ply", ".pmx",  ".pnts", ".rvt",   ".skp",  ".sldasm", ".sldprt", ".sog", ".splat", ".spz",
-     ".step", ".stl",  ".stp", ".usd",  ".usda", ".usdc",  ".usdz", ".vox",    ".wrl",    ".x3d"});
+    {".3dm",    ".3ds", ".abc",   ".b3dm", ".blend", ".c4d",  ".drc",  ".dwg",  ".dxf",  ".e57", ".i3dm", ".jt",
+     ".las",    ".laz", ".lwo",   ".ma",   ".max",   ".mb",   ".off",  ".pmx",  ".pnts", ".rvt", ".skp",  ".sldasm",
+     ".sldprt", ".sog", ".splat", ".spz",  ".usd",   ".usda", ".usdc", ".usdz", ".vox",  ".wrl", ".x3d"});
 
 /// Whether the file is there, and has a model's extension or starts as one does.
 bool seems_a_model(const fs::path& path) {
@@ -184,7 +183,8 @@ FoundJobs find_jobs(const Options& options) {
         for (const Warning& warning : found.warnings) {
             others += "; " + warning.text();
         }
-        throw Error(ErrorCode::Io, "found no model in the inputs; expected .gltf, .glb, .vrm or .zip files" + others);
+        throw Error(ErrorCode::Io,
+                    "found no model in the inputs; expected files in " + std::string(app::model_formats) + others);
     }
     const fs::path root = options.input_root ? scanner.whole(*options.input_root) : scanner.root;
     if (std::error_code absent; fs::equivalent(root, options.folder, absent)) {

@@ -73,6 +73,13 @@ std::vector<CommandSpec> command_specs() {
          {Loading, Model},
          {"decals"},
          "Example:\n  bindery info helmet.glb --json"},
+        {Command::Convert,
+         "convert",
+         "Save a model of any format as one GLB file; needs no GPU",
+         {Loading},
+         {},
+         "Examples:\n  bindery convert house.ifc -o house.glb\n  bindery convert bracket.stl -o bracket.glb --up "
+         "0,0,1"},
         {Command::Doctor, "doctor", "List adapters, check the one in use, and say how to fix it", {Device}, {}, ""},
         {Command::Settings, "settings", "Describe every setting, as JSON", {}, {}, ""},
     };
@@ -92,17 +99,17 @@ std::string path_of(const std::string& name, const std::string& text) {
 }
 
 void add_models(CLI::App& command, Command kind, Options& options) {
-    const bool takes_one = kind == Command::Info || kind == Command::Graffiti;
-    const std::string help = std::string(takes_one ? "A .gltf, .glb, .vrm or .zip file"
-                                                   : "Files (.gltf, .glb, .vrm or .zip) for one scene") +
-                             (kind == Command::Info ? "" : ", or builtin:showcase, builtin:gallery or builtin:plant");
+    const bool needs_file = kind == Command::Info || kind == Command::Convert;
+    const bool takes_one = needs_file || kind == Command::Graffiti;
+    const std::string help = (takes_one ? "A file in " : "Files for one scene, in ") + std::string(model_formats) +
+                             (needs_file ? "" : "; or builtin:showcase, builtin:gallery or builtin:plant");
     const auto store = [&options](const CLI::results_t& texts) {
         for (const std::string& text : texts) {
             options.request.models.push_back(path_of("MODEL", text));
         }
         return true;
     };
-    CLI::Option* models = command.add_option("MODEL", store, help)->option_text(" ")->required(kind == Command::Info);
+    CLI::Option* models = command.add_option("MODEL", store, help)->option_text(" ")->required(needs_file);
     if (!takes_one) {
         models->expected(0, -1)->allow_extra_args()->take_all();
     }
@@ -123,6 +130,19 @@ void add_output(CLI::App& command, bool is_render, Options& options) {
     };
     const std::string help = is_render ? "The file to write: " : "Also save the frame at 0.7 s: ";
     add_option(command, "-o,--output", "OUT.png", help + endings, store);
+}
+
+void add_convert_options(CLI::App& command, Options& options) {
+    add_option(command, "-o,--output", "OUT.glb", "The file to write; required", [&](const std::string& text) {
+        if (extension_of(text) != ".glb") {
+            refuse("--output", text, "a name that ends in .glb");
+        }
+        options.output = text;
+    });
+    add_option(command, "--up", "X,Y,Z", "The model's up, which is turned to +Y (0,1,0)", [&](const std::string& text) {
+        const Setting& up = Setting::find("up");
+        up.set(options.request, up.checked(text, "--up"));
+    });
 }
 
 batch::Shard shard_of(const std::string& text) {
@@ -174,11 +194,14 @@ void add_command(CLI::App& app, const CommandSpec& spec, Options& options, Setti
     command.callback([&options, kind] { options.command = kind; });
     if (kind == Command::Batch) {
         add_batch_options(command, options.batch);
-    } else if (kind <= Command::Info) {
+    } else if (kind <= Command::Convert) {
         add_models(command, kind, options);
     }
     if (kind == Command::Render || kind == Command::Bench) {
         add_output(command, kind == Command::Render, options);
+    }
+    if (kind == Command::Convert) {
+        add_convert_options(command, options);
     }
     if (kind == Command::Bench) {
         add_option(command, "--frames", "N", "How many to time, after a warm-up (100)", [&](const std::string& text) {
@@ -223,6 +246,8 @@ void check_together(const Options& options) {
             "--output is required; see `bindery render --help`");
     require(options.command != Command::Batch || !options.batch.folder.empty(),
             "--output is required; see `bindery batch --help`");
+    require(options.command != Command::Convert || options.output,
+            "--output is required; see `bindery convert --help`");
     require(options.command != Command::Bench || !request.models.empty() || !request.decals.empty(),
             "expected a MODEL or --decals; see `bindery bench --help`");
     require(request.renderer.raster != Raster::Compute || has_gpu_binding,
@@ -261,8 +286,9 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
         throw Error(ErrorCode::InvalidArgument, std::string(error.what()) + "; see `bindery " + command + "--help`");
     }
     if (app.get_subcommands().empty()) {
-        throw Error(ErrorCode::InvalidArgument,
-                    "expected a command: render, batch, bench, view, graffiti, info or doctor; see `bindery --help`");
+        throw Error(
+            ErrorCode::InvalidArgument,
+            "expected a command: render, batch, bench, view, graffiti, info, convert or doctor; see `bindery --help`");
     }
     settings.finish();
     complete_video(options);

@@ -9,6 +9,7 @@ namespace bindery::app {
 void run_render(const Options& options);
 void run_bench(const Options& options);
 void run_info(const Options& options);
+void run_convert(const Options& options);
 void run_doctor(const Options& options);
 void run_settings();
 /// `view` and `graffiti`.

@@ -52,6 +52,9 @@ int run_command(const Options& options) {
         case Command::Info:
             run_info(options);
             break;
+        case Command::Convert:
+            run_convert(options);
+            break;
         case Command::Doctor:
             run_doctor(options);
             break;

@@ -4,7 +4,7 @@
 
 namespace bindery::app {
 
-enum class Command { Render, Batch, Bench, View, Graffiti, Info, Doctor, Settings };
+enum class Command { Render, Batch, Bench, View, Graffiti, Info, Convert, Doctor, Settings };
 
 /// The command line, checked.
 struct Options : JobOptions {

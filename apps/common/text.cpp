@@ -1,5 +1,7 @@
 #include "common/text.h"
 
+#include <bindery/asset.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>

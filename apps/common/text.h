@@ -9,6 +9,10 @@
 
 namespace bindery::app {
 
+/// For help and messages.
+inline constexpr std::string_view model_formats =
+    "glTF, VRM, STL, PLY, OBJ, FBX, 3MF, COLLADA, STEP, IGES or IFC format, zipped or not";
+
 /// Escapes control characters, so that text from a file cannot steer a terminal or forge a line.
 std::string printable(std::string_view text);
 /// The same, but keeps line breaks.
@@ -18,7 +22,6 @@ std::string printable_lines(std::string_view text);
 std::string extension_of(const std::filesystem::path& path);
 
 /// Those of the files that `load` reads.
-inline constexpr auto model_extensions = std::to_array<std::string_view>({".glb", ".gltf", ".vrm", ".zip"});
 bool names_a_model(const std::filesystem::path& path);
 /// For a file dialog: `first`, a model's extensions, and then `last`.
 std::vector<std::string> around_model_extensions(std::vector<std::string> first, const std::vector<std::string>& last);

@@ -4,8 +4,6 @@
 
 #include <bindery/scene.h>
 
-#include "viewer/properties.h"
-
 namespace bindery::app {
 
 /// Its base colour, metalness and roughness, and whatever else is not the default.

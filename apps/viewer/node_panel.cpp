@@ -56,13 +56,63 @@ void draw_properties(SceneEditor& editor, float height) {
     ImGui::EndChild();
 }
 
+/// For a model whose elements have classes.
+void draw_grouping(SceneEditor& editor) {
+    Outline& outline = editor.outline();
+    const std::vector<std::string>& keys = outline.usual_group_keys();
+    if (keys.empty()) {
+        return;
+    }
+    const auto choose = [&](const char* label, const char* none,
+                            const std::string& shown) -> std::optional<std::string> {
+        ui::label(label);
+        const std::optional<size_t> chosen = ui::menu(label, shown.empty() ? none : shown, keys.size() + 1,
+                                                      [&](size_t i) { return i == 0 ? none : keys[i - 1]; });
+        return chosen ? std::optional(*chosen == 0 ? "" : keys[*chosen - 1]) : std::nullopt;
+    };
+    if (const std::optional<std::string> key = choose("Group by", "hierarchy", outline.group_key())) {
+        outline.group_by(*key);
+    }
+    Parts& parts = editor.parts();
+    if (const std::optional<std::string> key = choose("Colour by", "material", parts.color_key().value_or(""))) {
+        try {
+            parts.color_by(key->empty() ? std::nullopt : key);
+        } catch (const Error&) {
+            parts.color_by({});  // All that has the property is hidden.
+        }
+    }
+}
+
+void draw_legend(const std::vector<LegendEntry>& legend) {
+    constexpr size_t most_rows = 6;
+    ImGui::BeginChild("legend", {0, node_row_height * static_cast<float>(std::min(legend.size(), most_rows))});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    const auto draw_entry = [&](size_t i) {
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const float width = ImGui::GetContentRegionAvail().x;
+        const auto& [label, color, count] = legend[i];
+        ImGui::Dummy({width, node_row_height});
+        ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(2, 5), corner + ImVec2(14, 17),
+                                                  IM_COL32(color[0], color[1], color[2], 255));
+        ui::put_text(corner + ImVec2(20, 3), corner.x + width, label + " (" + with_commas(count) + ")");
+    };
+    ui::rows(legend.size(), draw_entry, node_row_height);
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+    ImGui::Separator();
+}
+
 }  // namespace
 
 void NodePanel::draw(SceneEditor& editor) {
     ui::title(editor.stage().name());
     draw_search(editor);
+    draw_grouping(editor);
 
     const Parts& parts = editor.parts();
+    if (!parts.legend().empty()) {
+        draw_legend(parts.legend());
+    }
     const bool describes = static_cast<bool>(parts.current());
     const float listed = node_row_height * static_cast<float>(std::max<size_t>(editor.properties().size(), 1));
     const float properties = std::min(listed, 0.3F * ImGui::GetContentRegionAvail().y);
@@ -90,7 +140,7 @@ void NodePanel::draw_search(SceneEditor& editor) {
         outline.search(words);
         revealed_ = {};
     }
-    if (entered && outline.row_count() > 0) {
+    if (entered && outline.row_count() > 0 && outline.row(0).node) {
         editor.parts().click(outline.row(0).node);
     }
     if (!words.empty() && outline.row_count() > 1) {
@@ -154,36 +204,38 @@ void NodePanel::draw_tree(SceneEditor& editor) {
             ImGui::SetScrollY(static_cast<float>(*row) * node_row_height - ImGui::GetWindowHeight() / 2);
         }
     }
-    NodeId toggled;
+    std::optional<size_t> toggled;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-    ui::rows(outline.row_count(), [&](size_t i) { draw_node(editor, outline.row(i), toggled); }, node_row_height);
+    ui::rows(outline.row_count(), [&](size_t i) { draw_node(editor, i, toggled); }, node_row_height);
     ImGui::PopStyleVar();
     if (toggled) {
-        outline.toggle(toggled);
+        outline.toggle_row(*toggled);
     }
     if (outline.row_count() == 0) {
         ui::dim_text(outline.node_count() == 0 ? "The scene is empty" : "No node matches");
     }
 }
 
-void NodePanel::draw_node(SceneEditor& editor, const Outline::Row& row, NodeId& toggled) {
+void NodePanel::draw_node(SceneEditor& editor, size_t index, std::optional<size_t>& toggled) {
     Parts& parts = editor.parts();
+    const Outline::Row row = editor.outline().row(index);
+    const std::vector<NodeId> nodes = editor.outline().row_nodes(index);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     const float name_start = corner.x + 20 + std::min(12.0F * static_cast<float>(row.depth), width / 2);
     const float name_end = corner.x + width - 24;
-    const bool visible = parts.visible(row.node);
-    const bool selected = parts.is_selected(row.node);
+    const bool visible = std::ranges::any_of(nodes, [&](NodeId node) { return parts.visible(node); });
+    const bool selected = std::ranges::all_of(nodes, [&](NodeId node) { return parts.is_selected(node); });
 
-    ImGui::PushID(static_cast<int>(row.node.index));
+    ImGui::PushID(static_cast<int>(index));
     if (ImGui::Selectable("##node", selected, ImGuiSelectableFlags_AllowDoubleClick, {0, node_row_height})) {
         const float x = ImGui::GetMousePos().x;
         if (x >= name_end) {
-            parts.set_visible(std::array{row.node}, !visible);
+            parts.set_visible(nodes, !visible);
         } else if (x < name_start && row.folds) {
-            toggled = row.node;
+            toggled = index;
         } else {
-            parts.click(row.node, ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyShift);
+            row.node ? parts.click(row.node, ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyShift) : parts.select(nodes);
             revealed_ = parts.current();
             if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
                 editor.frame();
@@ -196,13 +248,13 @@ void NodePanel::draw_node(SceneEditor& editor, const Outline::Row& row, NodeId& 
     if (row.folds) {
         draw_fold({name_start - 10, middle}, row.open);
     }
-    const std::optional<Rgb> color = parts.color(row.node);
+    const std::optional<Rgb> color = parts.color(nodes.back());
     if (color) {
         ImGui::GetWindowDrawList()->AddCircleFilled({name_end - 6, middle}, 4.5F,
                                                     IM_COL32((*color)[0], (*color)[1], (*color)[2], 255));
     }
-    ui::put_text({name_start, corner.y + 3}, name_end - (color ? 14.0F : 0.0F), editor.outline().label(row.node),
-                 visible && !parts.ghosted(row.node) ? ImGuiCol_Text : ImGuiCol_TextDisabled);
+    ui::put_text({name_start, corner.y + 3}, name_end - (color ? 14.0F : 0.0F), editor.outline().row_label(index),
+                 visible && !parts.ghosted(nodes.back()) ? ImGuiCol_Text : ImGuiCol_TextDisabled);
     if (!visible || selected || ImGui::IsItemHovered()) {
         draw_eye({name_end + 12, middle}, visible, ImGui::GetColorU32(visible ? ImGuiCol_Text : ImGuiCol_TextDisabled));
     }

@@ -13,7 +13,7 @@ public:
 private:
     void draw_search(SceneEditor& editor);
     void draw_tree(SceneEditor& editor);
-    void draw_node(SceneEditor& editor, const Outline::Row& row, NodeId& toggled);
+    void draw_node(SceneEditor& editor, size_t index, std::optional<size_t>& toggled);
     void draw_buttons(Parts& parts);
 
     NodeId revealed_;  ///< The node that the tree last scrolled to.

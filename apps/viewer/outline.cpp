@@ -1,6 +1,9 @@
 #include "viewer/outline.h"
 
+#include <bindery/parts.h>
+
 #include <algorithm>
+#include <map>
 
 #include "common/text.h"
 
@@ -46,7 +49,55 @@ void Outline::rebuild() {
             entries_[entry_of_[entry.node.index]].open = entry.open;
         }
     }
+    usual_group_keys_.reset();
+    list_groups();
     search(std::string(words_));
+}
+
+void Outline::list_groups() {
+    const std::vector<Group> old = std::exchange(groups_, {});
+    std::map<std::string, size_t> places;
+    for (uint32_t i = 0; i < entries_.size() && !group_key_.empty(); ++i) {
+        if (const std::optional<std::string> value = value_of(scene_, entries_[i].node, group_key_)) {
+            const auto [place, is_new] = places.try_emplace(*value, groups_.size());
+            groups_.resize(places.size(), {*value});
+            groups_[place->second].entries.push_back(i);
+        }
+    }
+    for (const Group& group : old) {
+        if (const auto place = places.find(group.value); place != places.end()) {
+            groups_[place->second].open = group.open;
+        }
+    }
+    // Storeys stay in the file's order, which is mostly upwards.
+    if (group_key_ != "storey") {
+        std::vector<Group> sorted;
+        for (const auto& [value, place] : places) {
+            sorted.push_back(std::move(groups_[place]));
+        }
+        groups_ = std::move(sorted);
+    }
+}
+
+void Outline::group_by(const std::string& key) {
+    group_key_ = key;
+    list_groups();
+    list_rows();
+}
+
+const std::vector<std::string>& Outline::usual_group_keys() const {
+    if (!usual_group_keys_) {
+        usual_group_keys_.emplace();
+        for (const char* key : {"storey", "class"}) {
+            const auto has_it = [&](const Entry& entry) {
+                return !scene_.class_name(entry.node).empty() && value_of(scene_, entry.node, key);
+            };
+            if (std::ranges::any_of(entries_, has_it)) {
+                usual_group_keys_->emplace_back(key);
+            }
+        }
+    }
+    return *usual_group_keys_;
 }
 
 NodeId Outline::node_with(uint32_t index) const {
@@ -54,13 +105,45 @@ NodeId Outline::node_with(uint32_t index) const {
 }
 
 Outline::Row Outline::row(size_t index) const {
-    const Entry& entry = entries_[rows_.at(index)];
-    return searching_ ? Row{entry.node} : Row{entry.node, entry.depth, entry.end > rows_[index] + 1, entry.open};
+    if (rows_.at(index) >= heading) {
+        return {.folds = true, .open = groups_[rows_[index] - heading].open};
+    }
+    const Entry& entry = entries_[rows_[index]];
+    if (searching_ || !groups_.empty()) {
+        return {entry.node, searching_ ? 0U : 1U};
+    }
+    return {entry.node, entry.depth, entry.end > rows_[index] + 1, entry.open};
 }
 
 std::string Outline::label(NodeId node) const {
     const std::string& name = scene_.name(node);
-    return name.empty() ? "Node " + std::to_string(node.index) : name;
+    const std::string& kind = scene_.class_name(node);
+    if (name.empty() || name == kind) {
+        return kind.empty() ? "Node " + std::to_string(node.index) : kind;
+    }
+    return kind.empty() ? name : kind + " · " + name;
+}
+
+std::string Outline::row_label(size_t index) const {
+    if (const NodeId node = row(index).node) {
+        return group_key_ == "class" && !searching_ && !scene_.name(node).empty() ? scene_.name(node) : label(node);
+    }
+    const Group& group = groups_[rows_[index] - heading];
+    return group.value + " (" + with_commas(group.entries.size()) + ")";
+}
+
+std::vector<NodeId> Outline::row_nodes(size_t index) const {
+    std::vector<NodeId> nodes;
+    for (const uint32_t entry : row(index).node ? std::vector{rows_[index]} : groups_[rows_[index] - heading].entries) {
+        nodes.push_back(entries_[entry].node);
+    }
+    return nodes;
+}
+
+void Outline::toggle_row(size_t index) {
+    bool& open = row(index).node ? entries_[rows_[index]].open : groups_[rows_[index] - heading].open;
+    open = !open;
+    list_rows();
 }
 
 void Outline::toggle(NodeId node) {
@@ -90,10 +173,13 @@ std::optional<size_t> Outline::reveal(NodeId node) {
     for (NodeId above = scene_.parent(node); above; above = scene_.parent(above)) {
         entries_[entry_of_.at(above.index)].open = true;
     }
-    list_rows();
     const uint32_t entry = entry_of_.at(node.index);
-    const auto found = std::ranges::lower_bound(rows_, entry);
-    return found != rows_.end() && *found == entry ? std::optional<size_t>(found - rows_.begin()) : std::nullopt;
+    for (Group& group : groups_) {
+        group.open |= std::ranges::binary_search(group.entries, entry);
+    }
+    list_rows();
+    const auto found = std::ranges::find(rows_, entry);
+    return found != rows_.end() ? std::optional<size_t>(found - rows_.begin()) : std::nullopt;
 }
 
 void Outline::list_rows() {
@@ -101,7 +187,12 @@ void Outline::list_rows() {
         return;
     }
     rows_.clear();
-    for (uint32_t i = 0; i < entries_.size(); i = entries_[i].open ? i + 1 : entries_[i].end) {
+    for (uint32_t i = 0; i < groups_.size(); ++i) {
+        rows_.push_back(heading + i);
+        rows_.insert(rows_.end(), groups_[i].entries.begin(),
+                     groups_[i].open ? groups_[i].entries.end() : groups_[i].entries.begin());
+    }
+    for (uint32_t i = 0; i < entries_.size() && groups_.empty(); i = entries_[i].open ? i + 1 : entries_[i].end) {
         rows_.push_back(i);
     }
 }
@@ -114,12 +205,17 @@ void Outline::list_matches() {
             ++hits[entry_of_[node.index]];
         }
     }
-    rows_.clear();
+    // By rank: a match of the class, of the label, or of extras alone.
+    std::array<std::vector<uint32_t>, 3> ranked;
     for (uint32_t i = 0; i < entries_.size(); ++i) {
         const NodeId node = entries_[i].node;
         if (hits[i] == query.words().size() || (scene_.name(node).empty() && query.matches(label(node)))) {
-            rows_.push_back(i);
+            ranked.at(query.matches(scene_.class_name(node)) ? 0 : query.matches(label(node)) ? 1 : 2).push_back(i);
         }
+    }
+    rows_.clear();
+    for (const std::vector<uint32_t>& rank : ranked) {
+        rows_.insert(rows_.end(), rank.begin(), rank.end());
     }
 }
 

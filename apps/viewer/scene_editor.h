@@ -8,7 +8,6 @@
 #include "viewer/navigator.h"
 #include "viewer/outline.h"
 #include "viewer/playback.h"
-#include "viewer/properties.h"
 #include "viewer/section_handles.h"
 
 namespace bindery::app {

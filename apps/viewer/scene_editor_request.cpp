@@ -41,7 +41,7 @@ std::vector<Warning> SceneEditor::apply(const Request& request, const Request& e
     stage_.look = request.look;
     stage_.look.up = request.camera.up_or_default();
     navigator_.configure(request.camera, changes);
-    if (changes.contains("ground")) {
+    if (changes.contains("ground") || changes.contains("explode")) {
         navigator_.reframe();
     }
     if (!job) {

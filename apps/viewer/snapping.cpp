@@ -47,21 +47,7 @@ std::optional<double> nearest_along(const DVec3& point, const DVec3& direction, 
 }
 
 std::optional<Hit> surface_at(const View& view, Vec2 pixel) {
-    const Ray ray = view.projection.ray(pixel);
-    const DVec3 direction = glm::normalize(ray.direction);
-    double enters = 0.0;
-    double leaves = ray.reach;
-    for (const SectionPlane& plane : view.look.section.planes) {
-        const double height = glm::dot(ray.origin - plane.point, plane.normal);
-        const double rise = glm::dot(direction, plane.normal);
-        if (rise < 0) {
-            enters = std::max(enters, -height / rise);
-        } else if (rise > 0 || height > 0) {
-            leaves = std::min(leaves, height > 0 ? 0.0 : -height / rise);
-        }
-    }
-    return enters < leaves ? view.scene->raycast({ray.origin + enters * direction, direction, leaves - enters})
-                           : std::nullopt;
+    return view.scene->raycast(view.projection.ray(pixel), view.look.section);
 }
 
 bool is_hidden(const View& view, const DVec3& point, double tolerance) {

@@ -121,7 +121,9 @@ void Viewer::picked(const Pick& pick) {
         });
         return;
     }
-    editor_->parts().click(pick.node, pick_extends_);
+    const Scene& scene = editor_->stage().scene;
+    editor_->parts().click(pick.node && scene.contains(pick.node) ? scene.element(pick.node) : pick.node,
+                           pick_extends_);
     if (pick_frames_) {
         editor_->frame();
     }

@@ -8,6 +8,7 @@ Request Viewer::shown() const {
     const View now = editor_->view();
     const Lens& lens = now.projection.camera.lens;
     Request found{.camera = {.yfov = lens.yfov, .orthographic = lens.orthographic}, .look = now.look};
+    found.parts = {.color_by = editor_->parts().color_key(), .explode = editor_->parts().explosion()};
     found.camera.shift = request_.camera.shift;
     found.camera.framing.upright = request_.camera.framing.upright;
     found.look.trace = trace;
@@ -26,6 +27,9 @@ std::vector<Warning> Viewer::start(const Settings& settings) {
 std::vector<Warning> Viewer::apply(const Settings& changes, bool moves_camera) {
     const Request now = shown();
     Request wanted = request_;
+    // Opening a model, or resetting its colours, undoes these two.
+    request_.parts.color_by = wanted.parts.color_by = now.parts.color_by;
+    request_.parts.explode = wanted.parts.explode = now.parts.explode;
     wanted.look = now.look;
     wanted.panorama = now.panorama;
     wanted.cuts.clear();  // They have become the look's planes.

@@ -3,11 +3,13 @@
 #include <bindery/math.h>
 #include <bindery/warning.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bindery {
@@ -16,12 +18,23 @@ namespace asset {
 struct Model;
 }
 
+/// Of the files that `load` reads, in lower case. glTF comes first, and archives last. A browser reads the first five,
+/// and archives.
+inline constexpr auto model_extensions =
+    std::to_array<std::string_view>({".glb", ".gltf", ".vrm", ".stl", ".ply", ".obj", ".fbx", ".3mf", ".dae", ".step",
+                                     ".stp", ".iges", ".igs", ".ifc", ".ifczip", ".zip"});
+
 struct LoadOptions {
     /// URIs may not leave this folder. By default it is the model's own; a model in memory has none.
     std::filesystem::path asset_root;
     /// The most memory that decompressed and converted data may take, and likewise Draco's scratch memory, posed
     /// vertices and what a ZIP archive unpacks to. 0 keeps the limits in docs/limits.md, which grow with the file.
     uint64_t max_decoded_bytes = 0;
+    /// What the process that imports a format other than glTF, STL and PLY may take. Again 0 keeps the usual limit.
+    double max_import_seconds = 0;
+    uint64_t max_import_bytes = 0;
+    /// The size of the cache of slow conversions, in the user's cache folder. 0 turns it off.
+    uint64_t max_cache_bytes = uint64_t{2} << 30;
 };
 
 /// What a file holds. Lists are in the file's order, and an unnamed entry has an empty name.
@@ -59,7 +72,7 @@ struct AssetInfo {
     DVec3 front{0, 0, 1};
 };
 
-/// A glTF file, parsed and checked. It never changes: copies share it, and any thread may use it.
+/// A model, parsed and checked. It never changes: copies share it, and any thread may use it.
 class Asset {
 public:
     explicit Asset(std::shared_ptr<const asset::Model> model) : model_(std::move(model)) {}
@@ -72,11 +85,17 @@ private:
     std::shared_ptr<const asset::Model> model_;
 };
 
-/// Reads a .gltf, .glb or .vrm file, or a ZIP archive that holds one. Its files may be changed or deleted afterwards.
-/// An image that cannot be used gives a warning: here, or in FrameStats if that shows only when it is decoded.
+/// Reads a model in any format of docs/formats.md, or a ZIP archive that holds one. Its files may be changed or deleted
+/// afterwards. An image that cannot be used gives a warning: here, or in FrameStats if that shows only when it is
+/// decoded.
 Asset load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads such a file that is already in memory.
 Asset load(std::vector<std::byte> content, const LoadOptions& options = {});
+
+/// Saves a model of any format as one GLB file, with its images, turned so that `up` becomes +Y. Returns the warnings
+/// of loading it. The file appears whole or not at all.
+std::vector<Warning> convert(const std::filesystem::path& model, const std::filesystem::path& glb,
+                             const LoadOptions& options = {}, const DVec3& up = {0, 1, 0});
 
 }  // namespace bindery

@@ -102,8 +102,15 @@ struct Highlight {
     bool operator==(const Highlight&) const = default;
 };
 
+/// `Clay` replaces every material with a pale, matt one. `HiddenLine` draws white faces with edges, and `Wireframe`
+/// adds the sides of their triangles. All keep the colours that nodes are given, and what glass and cut-outs let
+/// through.
+enum class DrawingStyle { Shaded, Clay, HiddenLine, Wireframe };
+
 /// How a scene is lit and tone-mapped. The scene's own lights always shine. docs/settings.md has the ranges.
 struct Look {
+    static constexpr float max_point_size = 64.0F;
+
     Environment environment = Environment::studio();
     float environment_rotation = 0.0F;  ///< About `up`, in radians: anticlockwise from above. Suns turn with it.
     /// The azimuth, from +Z towards +X, and the elevation of the sky's sun. Any other environment gains a sun there.
@@ -122,6 +129,9 @@ struct Look {
     AmbientOcclusion ambient_occlusion;
     Ground ground;
     Section section;
+    DrawingStyle style = DrawingStyle::Shaded;
+    bool lines = true;        ///< Whether line primitives are drawn.
+    float point_size = 1.0F;  ///< The side of a point, in pixels. The CPU-sorted binding modes keep it at 1.
     Edges edges;
     bool wireframe =
         false;          ///< Draws the sides of every opaque triangle that is seen, with the colour and width of edges.
@@ -132,6 +142,8 @@ struct Look {
 
     /// Whether it is given, or the environment has one.
     bool has_sun() const { return sun || environment.sun() || environment.kind() == Environment::Kind::Sky; }
+    bool is_line_drawing() const { return style == DrawingStyle::HiddenLine || style == DrawingStyle::Wireframe; }
+    bool has_edges() const { return edges.enabled || wireframe || is_line_drawing(); }
     bool operator==(const Look&) const = default;
 };
 

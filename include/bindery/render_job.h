@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bindery/parts.h>
 #include <bindery/stage.h>
 
 namespace bindery {
@@ -60,8 +61,9 @@ public:
     double duration = 0.0;               ///< Of the longest.
     std::vector<ModelEntry> variants;
     std::optional<ModelEntry> file_camera;
-    std::vector<NodeId> zoomed;     ///< The nodes that `camera.zoom` matches.
-    std::vector<Warning> warnings;  ///< Of loading, and of the request.
+    std::vector<NodeId> zoomed;       ///< The nodes that `camera.zoom` matches.
+    std::vector<LegendEntry> legend;  ///< Of `parts.color_by`.
+    std::vector<Warning> warnings;    ///< Of loading, and of the request.
 
     void animate(double seconds);
     /// What a camera is to hold in the present pose: the zoomed nodes, or else the scene's subject.
@@ -96,6 +98,9 @@ public:
 
 private:
     float aspect() const { return static_cast<float>(size.width) / static_cast<float>(size.height); }
+    bool draws_legend() const {
+        return !legend.empty() && request.output.legend && request.output.format != ImageFormat::Exr;
+    }
     void pose();
     void cut_and_aim();
     void warn_of_ignored_settings();

@@ -20,12 +20,15 @@ struct PoseOptions {
 
 /// Patterns of nodes, as `Parts::match` takes them. Each stands for the nodes that it matches and all below them.
 struct PartPatterns {
+    std::vector<std::string> show;  ///< Of those that the file hides.
     std::vector<std::string> hide;
     std::vector<std::string> only;
     std::vector<std::string> colors;  ///< Each is PATTERN=#rrggbb.
     std::vector<std::string> highlight;
     std::vector<std::string> ghost;
-    std::vector<std::string> solid;  ///< Exceptions to `ghost`.
+    std::vector<std::string> solid;       ///< Exceptions to `ghost`.
+    std::optional<std::string> color_by;  ///< A key for `find_property`, or "class". `colors` override it.
+    double explode = 0.0;
 };
 
 /// Without any of these, the model is framed.
@@ -39,7 +42,8 @@ struct CameraOptions {
     std::optional<DVec3> up;
     std::optional<float> yfov;
     bool orthographic = false;
-    float shift = 0.0F;  ///< Of the lens, upwards.
+    std::optional<double> scale;  ///< Of an orthographic lens, in pixels for each unit.
+    float shift = 0.0F;           ///< Of the lens, upwards.
     Framing framing;
     bool frames_everything = false;
 
@@ -58,6 +62,8 @@ struct OutputOptions {
 
     std::optional<Size> size;
     ImageFormat format = ImageFormat::Png;  ///< `Exr` holds linear light.
+    bool legend = true;                     ///< These two are drawn on the picture, unless that is linear.
+    bool scale_bar = false;
     AovSet aovs;
     SaveOptions save;
 };

@@ -9,7 +9,9 @@
 #include <bindery/light.h>
 #include <bindery/material.h>
 #include <bindery/mesh.h>
+#include <bindery/properties.h>
 #include <bindery/ray.h>
+#include <bindery/section.h>
 #include <bindery/style.h>
 
 #include <memory>
@@ -86,8 +88,8 @@ public:
 
     /// The first node with this name. The first call sorts the file's names; later ones are quick.
     NodeId find(std::string_view name) const;
-    /// The nodes whose whole name fits the pattern, in which `*` stands for any run of characters. As with `search`,
-    /// they are in the order of their ids, and without those of a file's other scenes.
+    /// The nodes whose whole name or class fits the pattern, in which `*` stands for any run of characters. As with
+    /// `search`, they are in the order of their ids, and without those of a file's other scenes.
     std::vector<NodeId> find_all(std::string_view pattern) const;
     /// The nodes with this text in their name, or in a key or value of their extras, in any case. The first call
     /// indexes them; later ones are quick.
@@ -97,6 +99,13 @@ public:
     const std::string& name(NodeId node) const;
     /// The JSON text of the node's `extras`, exactly as its file has it; empty if it has none.
     std::string extras(NodeId node) const;
+    /// Such as "IfcWall": `find_class` of its extras. The first call indexes the file's.
+    const std::string& class_name(NodeId node) const;
+    /// What a click on the node means. Exporters give an element's meshes to children without a name or extras, so for
+    /// such a node it is the nearest ancestor that has either, unless that wraps the whole file.
+    NodeId element(NodeId node) const;
+    /// The nodes whose meshes are drawn now, in scene order.
+    std::vector<NodeId> drawn_nodes() const;
     NodeId parent(NodeId node) const;
     std::vector<NodeId> roots() const;
     std::vector<NodeId> children(NodeId node) const;
@@ -105,6 +114,9 @@ public:
     Transform transform(NodeId node) const;
     void set_transform(NodeId node, const Transform& transform);
     DMat4 world_matrix(NodeId node) const;
+    /// Moves each element away from the centre of what is drawn, by `factor` times its distance. It replaces the last
+    /// explosion, so 0 puts back every node that has not been moved since.
+    void explode(double factor);
 
     /// Hiding a node hides the meshes and lights of all below it.
     bool visible(NodeId node) const;
@@ -161,7 +173,8 @@ public:
     Bounds conservative_bounds() const;
 
     /// The first visible triangle along the ray, as posed, from either side and whatever its alpha.
-    std::optional<Hit> raycast(const Ray& ray) const;
+    /// What the section cuts away is passed through, and so are its caps.
+    std::optional<Hit> raycast(const Ray& ray, const Section& section = {}) const;
     /// The nearest point of any visible triangle that is within `reach` of `point`.
     std::optional<Hit> nearest(const DVec3& point, double reach) const;
     /// The least height along `up` of any vertex that is drawn, if there is one.

@@ -20,7 +20,8 @@ struct Section {
     static constexpr size_t max_planes = 12;
 
     std::vector<SectionPlane> planes;
-    /// Fills the cut through each node whose opaque triangles form a closed surface.
+    /// Fills the cut through each node or element whose opaque triangles form a closed surface, and draws a line where
+    /// another surface is cut.
     bool caps = true;
     std::array<uint8_t, 3> cap_color{200, 72, 60};  ///< sRGB. It comes out exactly on a cap that faces the camera.
 

@@ -112,11 +112,22 @@ nb::typed<nb::object, nb::any> extras(SharedScene& self, NodeId node) {
 
 void bind_parts(nb::class_<SharedScene>& type) {
     type.def("find_all", finder(&Scene::find_all), "pattern"_a,
-             "The nodes whose whole name fits the pattern, in which `*` stands for any text.")
+             "The nodes whose whole name or class fits the pattern, in which `*` stands for any text.")
         .def("search", finder(&Scene::search), "text"_a,
              "The nodes with this text in their name, or in a key or value of their extras, in any case.")
         .def("extras", extras, "node"_a, nb::sig("def extras(self, node: bindery.values.NodeId) -> typing.Any"),
              "The node's `extras` as `json.loads` gives them, or None.")
+        .def(
+            "class_name",
+            [](SharedScene& self, NodeId node) {
+                return to_text(with(self, [&](Scene& scene) { return scene.class_name(node); }));
+            },
+            "node"_a, "Such as 'IfcWall', from its extras; empty if it has none.")
+        .def("element", locked(&Scene::element), "node"_a,
+             "The node itself, or if that is an unnamed part of an element, the element.")
+        .def("drawn_nodes", locked(&Scene::drawn_nodes), "Those whose meshes are drawn now.")
+        .def("explode", locked(&Scene::explode), "factor"_a,
+             "Moves each element from the centre by this share of its distance. 0 puts them back.")
         .def(
             "set_visible",
             [](SharedScene& self, const NodesLike& node, bool visible) {

@@ -24,15 +24,14 @@ Asset load_path_or_bytes(nb::handle source, const LoadOptions& options) {
     return without_gil([&] { return load(path, options); });
 }
 
-Asset load_source(nb::handle source, const std::optional<Path>& asset_root, uint64_t max_decoded_bytes) {
-    Asset asset =
-        load_path_or_bytes(source, {.asset_root = asset_root.value_or(""), .max_decoded_bytes = max_decoded_bytes});
+Asset load_source(nb::handle source, const LoadOptions& options) {
+    Asset asset = load_path_or_bytes(source, options);
     warn(asset.info().warnings);
     return asset;
 }
 
 Asset to_asset(nb::handle source) {
-    return nb::isinstance<Asset>(source) ? nb::cast<Asset>(source) : load_source(source, {}, 0);
+    return nb::isinstance<Asset>(source) ? nb::cast<Asset>(source) : load_source(source, {});
 }
 
 Scene make_scene(nb::handle source, std::optional<uint32_t> index) {
@@ -193,11 +192,14 @@ void bind_queries(nb::class_<SharedScene>& type) {
     constexpr double endless = std::numeric_limits<double>::infinity();
     type.def(
             "raycast",
-            [](SharedScene& self, const DVec3& origin, const DVec3& direction, double reach) {
-                return with(self, [&](Scene& scene) { return scene.raycast({origin, direction, reach}); });
+            [](SharedScene& self, const DVec3& origin, const DVec3& direction, double reach,
+               const std::optional<Section>& section) {
+                return with(self, [&](Scene& scene) {
+                    return scene.raycast({origin, direction, reach}, section.value_or(Section()));
+                });
             },
-            "origin"_a, "direction"_a, "reach"_a.sig("...") = endless,
-            "The first visible triangle along the ray, from either side and whatever its alpha.")
+            "origin"_a, "direction"_a, "reach"_a.sig("...") = endless, nb::kw_only(), "section"_a = nb::none(),
+            "The first visible triangle along the ray that the section keeps, from either side and whatever its alpha.")
         .def("nearest", locked(&Scene::nearest), "point"_a, "reach"_a.sig("...") = endless,
              "The nearest point of any visible triangle within reach.");
 }
@@ -219,14 +221,31 @@ void bind_paint(nb::class_<SharedScene>& type) {
 }
 
 void bind_files(nb::module_& module) {
-    nb::class_<Asset>(module, "Asset", "A glTF file, parsed and checked. It never changes, and scenes may share it.")
+    nb::class_<Asset>(module, "Asset", "A model, parsed and checked. It never changes, and scenes may share it.")
         .def_prop_ro("info", &Asset::info);
-    module.def("load", load_source, "source"_a, nb::kw_only(), "asset_root"_a = nb::none(), "max_decoded_bytes"_a = 0,
-               nb::sig("def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, "
-                       "asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0) -> Asset"),
-               "Reads a .gltf, .glb, .vrm or .zip file, from its path or its bytes.\n\n"
-               "URIs may not leave `asset_root`. By default it is the file's folder, and bytes have none.\n"
-               "Images are decoded, and can still fail, when a renderer first needs them.");
+    module.def(
+        "load",
+        [](nb::handle source, const std::optional<Path>& root, uint64_t decoded, double seconds, uint64_t memory,
+           std::optional<uint64_t> cache) {
+            return load_source(
+                source, {root.value_or(""), decoded, seconds, memory, cache.value_or(LoadOptions().max_cache_bytes)});
+        },
+        "source"_a, nb::kw_only(), "asset_root"_a = nb::none(), "max_decoded_bytes"_a = 0, "max_import_seconds"_a = 0.0,
+        "max_import_bytes"_a = 0, "max_cache_bytes"_a = nb::none(),
+        nb::sig(
+            "def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, "
+            "asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0, "
+            "max_import_seconds: float = 0, max_import_bytes: int = 0, max_cache_bytes: int | None = None) -> Asset"),
+        "Reads a model in any format that the command reads, from its path or its bytes.\n\n"
+        "URIs may not leave `asset_root`. By default it is the file's folder, and bytes have none.\n"
+        "Images are decoded, and can still fail, when a renderer first needs them.");
+    module.def(
+        "convert",
+        [](const Path& model, const Path& glb, const std::optional<Path>& root, const DVec3& up) {
+            warn(without_gil([&] { return convert(model, glb, {.asset_root = root.value_or("")}, up); }));
+        },
+        "model"_a, "glb"_a, nb::kw_only(), "asset_root"_a = nb::none(), "up"_a.sig("(0, 1, 0)") = DVec3(0, 1, 0),
+        "Saves a model of any format as one GLB file, turned so that `up` becomes +Y.");
     module.def(
         "load_decal_file",
         [](const Path& path, const std::optional<Path>& root) { return DecalFile::load(path, root.value_or("")); },

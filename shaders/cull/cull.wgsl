@@ -26,7 +26,7 @@ fn survivesOcclusion(index: u32, box: Box, instance: Instance) -> bool {
 // Tests the object, and then the cluster if the object has several.
 fn survives(index: u32) -> bool {
     let cluster = clusters[index];
-    if (!isInStyledBatch(cluster)) {
+    if (!isInStyledBatch(cluster) || (clusterTraits(cluster) & view.hiddenTraits) != 0u) {
         return false;
     }
     let instance = instances[cluster.instance];

@@ -24,5 +24,6 @@ fn isBehindPyramid(box: Box, instance: Instance, isLineOrPoint: bool) -> bool {
     let lineSlack = select(0.0, depthOfPixelWidths(DEEPEST_LINE, high.z), isLineOrPoint);
     let nearest = (high.z + lineSlack) * (1.00002 + WIDEST_TIE) + 0.02 * (high.z - low.z);
     let corner = 0.5 * vec2f(view.size) - vec2f(view.tileOrigin);
-    return isRectBehindPyramid(vec4f(low.xy - 0.75, high.xy + 0.75) + corner.xyxy, nearest);
+    let margin = 0.25 + 0.5 * select(1.0, view.pointSize, isLineOrPoint);
+    return isRectBehindPyramid(vec4f(low.xy - margin, high.xy + margin) + corner.xyxy, nearest);
 }

@@ -102,6 +102,20 @@ fn addLayers(bsdf: ptr<function, Bsdf>, material: Material, surface: Surface, no
     }
 }
 
+// Glass stays clear, and a node keeps the colour that it was given. Lines and points must show against the faces.
+fn makeClay(bsdf: ptr<function, Bsdf>, surface: Surface, normal: vec3f) {
+    let grey = select(select(0.7, 1.0, view.style >= STYLE_HIDDEN_LINE || bsdf.transmission > 0.0), 0.02, surface.isLineOrPoint);
+    bsdf.baseColor = vec4f(select(vec3f(grey), bsdf.baseColor.rgb, (surface.style & INSTANCE_COLORED) != 0u), bsdf.baseColor.a);
+    bsdf.features &= FEATURE_TRANSMISSION;
+    bsdf.emissive = vec3f(0.0);
+    bsdf.occlusion = 1.0;
+    bsdf.metallic = 0.0;
+    bsdf.roughness = select(0.8, 0.0, bsdf.transmission > 0.0);
+    bsdf.normal = normal;
+    bsdf.f0 = vec3f(0.04);
+    bsdf.f90 = 1.0;
+}
+
 fn evaluateMaterial(material: Material, surface: Surface, toViewer: vec3f) -> Bsdf {
     let core = material.core;
     var bsdf: Bsdf;
@@ -125,6 +139,9 @@ fn evaluateMaterial(material: Material, surface: Surface, toViewer: vec3f) -> Bs
     }
     if (LAYERED && hasFeature(material, LAYERED_FEATURES)) {
         addLayers(&bsdf, material, surface, normal, toViewer);
+    }
+    if (view.style >= STYLE_CLAY) {
+        makeClay(&bsdf, surface, normal);
     }
     return bsdf;
 }

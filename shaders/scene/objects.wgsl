@@ -79,10 +79,10 @@ fn alongLine(first: vec4f, second: vec4f, along: vec3f) -> mat3x4f {
     return mat3x4f(mix(first, second, along.x), mix(first, second, along.y), mix(first, second, along.z));
 }
 
-// Spreads half of a line or point, whose corners lie on its ends, into half of a quad that is one pixel wide.
+// Spreads half of a line or point, whose corners lie on its ends, into half of a quad. A line is one pixel wide.
 fn widenLineOrPoint(screen: mat3x4f, isPoint: bool, isSecondHalf: bool) -> mat3x4f {
-    var along = vec2f(0.5, 0.0);
-    var across = vec2f(0.0, 0.5);
+    var along = vec2f(0.5 * view.pointSize, 0.0);
+    var across = along.yx;
     if (!isPoint) {
         let normal = cross(screen[0].xyw, screen[1].xyw).xy;
         let scaled = normal / max(max(abs(normal.x), abs(normal.y)), 1e-30);

@@ -15,8 +15,10 @@ struct FragmentInputs {
 }
 
 fn fragmentInputsOf(triangle: Triangle, isFront: bool) -> FragmentInputs {
-    let winding = (triangle.cluster.instance << WINDING_COUNT_BITS) + 1u;
-    return FragmentInputs(triangle.cluster.instance, select(winding, 0u - winding, isFront));
+    // find_solids.wgsl leaves this.
+    let instance = atomicLoad(&windings[arrayLength(&windings) - 1u - triangle.id / CLUSTER_TRIANGLES]);
+    let winding = (instance << WINDING_COUNT_BITS) + 1u;
+    return FragmentInputs(instance, select(winding, 0u - winding, isFront));
 }
 
 const INPUT_ROWS = 1u;

@@ -18,6 +18,9 @@ fn shadeSurface(material: Material, surface: Surface, pixel: vec2i, isBlended: b
         occlusion = min(occlusion, withBounces(mix(ambientVisibilityAt(pixel), 1.0, bsdf.transmission), bsdf.baseColor.rgb));
     }
     let alpha = saturate(bsdf.baseColor.a);
+    if (view.style >= STYLE_HIDDEN_LINE && !isBlended) {
+        return vec4f(bsdf.baseColor.rgb, select(SAMPLE_LIT, SAMPLE_UNLIT, frame.targetKind == TARGET_PICTURE));
+    }
     // Nothing shades the lines over a traced picture, so the high exposure of a dim room would burn them out.
     let exposure = select(frame.exposure, min(frame.exposure, 1.0), frame.isOverlay != 0u);
     // KHR_materials_unlit shows the base colour alone. So do lines and points without normals, with what they emit

@@ -44,6 +44,7 @@ const TRAIT_LAYERED = 32u;
 const TRAIT_TRANSMISSIVE = 64u;
 // It is neither a line nor a point.
 const TRAIT_FACE = 128u;
+const TRAIT_LINE = 256u;
 
 // A shape is geometry in a page. Its record is a run of words; offsets count words from the start of the page.
 // Offset of the indices, in their own size.

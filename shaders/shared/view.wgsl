@@ -41,7 +41,15 @@ struct View {
     depthPerPixel: vec2f,
     // For scene/rounding.wgsl.
     zero: u32,
+    // A DrawingStyle, the side of a point in pixels, and the traits of clusters that are not drawn.
+    style: u32,
+    pointSize: f32,
+    hiddenTraits: u32,
 }
+
+const STYLE_CLAY = 1u;
+// This and the later ones are drawn without light.
+const STYLE_HIDDEN_LINE = 2u;
 
 // Surfaces are coplanar if they are no further apart than this share of their distance from the camera: about ten times
 // the rounding of a float. At a grazing angle that is a long way along a ray, so there is also a limit on the share of depth.
@@ -107,6 +115,9 @@ const STEP_FINISH = 1u;
 // Caps count all solids, and then perhaps only those that come later in the scene than the mean of the last round.
 const STEP_ALL_SOLIDS = 0u;
 const STEP_LATER_SOLIDS = 1u;
+// Solids are sought among single nodes, and then among the groups of those that are left.
+const STEP_NODES = 0u;
+const STEP_GROUPS = 1u;
 
 // One in this many pixels of a row is a probe for coplanar surfaces.
 const PROBE_SPACING = 8u;

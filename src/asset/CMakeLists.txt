@@ -7,9 +7,11 @@ find_package(RapidJSON REQUIRED)
 find_path(FastFloat_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 bindery_library(asset
+    convert.cpp
     extras.cpp
     geometry.cpp
     load.cpp
+    properties.cpp
     warning_log.cpp
     files/archive.cpp
     files/disk.cpp
@@ -36,6 +38,20 @@ bindery_library(asset
     gltf/primitive.cpp
     gltf/resources.cpp
     gltf/root.cpp
+    import/channel_posix.cpp
+    import/conversion_cache_posix.cpp
+    import/format.cpp
+    import/gltf_writer.cpp
+    import/importer_posix.cpp
+    import/importer_process_posix.cpp
+    import/mesh_data.cpp
+    import/ply.cpp
+    import/ply_table.cpp
+    import/polygon.cpp
+    import/smooth_normals.cpp
+    import/stl.cpp
+    import/weld.cpp
+    import/words.cpp
     json/document.cpp
     json/json.cpp
     json/members.cpp
@@ -43,7 +59,16 @@ bindery_library(asset
 target_include_directories(bindery_asset SYSTEM PRIVATE ${RapidJSON_INCLUDE_DIRS} ${FastFloat_INCLUDE_DIR})
 target_link_libraries(bindery_asset
     PUBLIC bindery::base bindery::image
-    PRIVATE draco::draco libdeflate::libdeflate_shared meshoptimizer::meshoptimizer miniz::miniz)
+    PRIVATE draco::draco libdeflate::libdeflate_shared meshoptimizer::meshoptimizer miniz::miniz ${CMAKE_DL_LIBS})
+
+# A package's importers lie beside its libraries. Static libraries end up in any program, and so know where theirs are.
+if(BINDERY_PACKAGE)
+    set(importers [[BINDERY_CAD_ADVICE="`pip install bindery_cad-*.whl` adds it to the wheel, and unpacking bindery-cad-*.tar.gz to the archive"]])
+else()
+    set(importers [[BINDERY_CAD_ADVICE="`./run cad` installs it"]]
+        "BINDERY_IMPORTER_FOLDERS=\"${PROJECT_BINARY_DIR}/bin\",\"${CMAKE_INSTALL_PREFIX}/bin\"")
+endif()
+set_source_files_properties(import/importer_process_posix.cpp PROPERTIES COMPILE_DEFINITIONS "${importers}")
 
 # Most of a load is spent in RapidJSON's reader, which gains a tenth from further inlining.
 set_source_files_properties(json/document.cpp PROPERTIES

@@ -37,4 +37,9 @@ inline constexpr ScaledLimit checked_values{128 * mebibyte, 64};
 inline constexpr ScaledLimit posed_bytes{1024 * mebibyte, 128};
 inline constexpr ScaledLimit pixel_bytes{2048 * mebibyte, 1024};
 
+/// What an importer's process may take.
+inline constexpr ScaledLimit import_bytes{4096 * mebibyte, 256};
+inline constexpr double import_seconds = 30;
+inline constexpr double import_seconds_per_mebibyte = 30;
+
 }  // namespace bindery::asset::limits

@@ -1,4 +1,4 @@
-#include <bindery/asset.h>
+#include "asset/load.h"
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ void count_lists(const Lists& lists, AssetInfo& info) {
 
 /// Jobs that run side by side fill different members of the model.
 Model read_model(ModelFile& file, const std::string& name, const LoadOptions& options, WarningLog& warnings) {
-    const Container container = open_container(file.gltf());
+    const Container& container = file.gltf();
     const Document document(container.json);
     Model model{.info = read_header(document, warnings)};
     const Lists lists(document, warnings);
@@ -68,7 +68,7 @@ Model read_model(ModelFile& file, const std::string& name, const LoadOptions& op
     parallel_invoke({finish_motion, [&] { read_images(std::move(materials), lists, binary, file, name, model); }});
 
     if (!model.node_extras.empty()) {
-        model.json = {std::as_bytes(std::span(container.json)), file.gltf().owner};
+        model.json = {std::as_bytes(std::span(container.json)), file.json_owner()};
     }
     warn_of_missing_uv_sets(model, warnings);
     model.info.warnings = warnings.list(name);
@@ -81,29 +81,21 @@ Model read_model(ModelFile& file, const std::string& name, const LoadOptions& op
     return model;
 }
 
-/// A long file is read only if it starts as glTF or a ZIP archive does, and is within the limit.
-Bytes read_model_file(const fs::path& path) {
-    constexpr uint64_t first_bytes = 1 << 16;
-    Bytes start = read_bytes(path, {.max_bytes = first_bytes});
-    if (start.span.size() < first_bytes) {
-        return start;
-    }
-    try {
-        std::error_code unknown;
-        return read_bytes(path, {.max_bytes = container_size(start, fs::file_size(path, unknown))});
-    } catch (const Error& error) {
-        throw error.in_file(path.string());
-    }
-}
+}  // namespace
 
-/// `folder` is empty for a model in memory.
-Asset load_bytes(const Bytes& file, const std::string& name, const fs::path& folder, const LoadOptions& options) {
+Asset load_model(const Bytes& file, const fs::path& path, const LoadOptions& options,
+                 const std::function<void(ModelFile&)>& use) {
+    const std::string name = path.string();
     std::string entry;
     try {
         WarningLog warnings;
-        ModelFile model(file, folder, options, warnings);
-        entry = model.entry();
-        return Asset(std::make_shared<const Model>(read_model(model, name, options, warnings)));
+        ModelFile source(file, path, options, warnings);
+        entry = source.entry();
+        Asset asset(std::make_shared<const Model>(read_model(source, name, options, warnings)));
+        if (use) {
+            use(source);
+        }
+        return asset;
     } catch (const Error& error) {
         const std::string within = entry.empty() ? "" : "in " + quote(entry) + ": ";
         throw Error(error.code(), within + error.cause(), error.pointer(), name);
@@ -112,7 +104,6 @@ Asset load_bytes(const Bytes& file, const std::string& name, const fs::path& fol
     }
 }
 
-}  // namespace
 }  // namespace asset
 
 const AssetInfo& Asset::info() const {
@@ -120,12 +111,11 @@ const AssetInfo& Asset::info() const {
 }
 
 Asset load(const std::filesystem::path& path, const LoadOptions& options) {
-    return asset::load_bytes(asset::read_model_file(path), path.string(),
-                             path.has_parent_path() ? path.parent_path() : ".", options);
+    return asset::load_model(asset::read_model_file(path), path, options);
 }
 
 Asset load(std::vector<std::byte> content, const LoadOptions& options) {
-    return asset::load_bytes(Bytes::own(std::move(content)), {}, {}, options);
+    return asset::load_model(Bytes::own(std::move(content)), {}, options);
 }
 
 }  // namespace bindery

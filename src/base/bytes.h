@@ -39,6 +39,10 @@ std::string_view as_text(std::span<T> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
+/// Uninitialised memory that is aligned for any scalar. A large block has huge pages where the system allows, since
+/// most of the time to fill it would go into page faults.
+std::shared_ptr<std::byte> allocate_bytes(size_t size);
+
 struct ReadOptions {
     uint64_t max_bytes = UINT64_MAX;  ///< The rest of a longer file is left unread.
     bool follows_links = true;        ///< If not, the path must be absolute, and a link anywhere in it is an error.

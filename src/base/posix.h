@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -69,6 +70,16 @@ inline struct stat status_of(const Descriptor& file) {
     struct stat status{};
     checked(::fstat(file.number(), &status));
     return status;
+}
+
+/// Bindery's own, by the XDG Base Directory Specification. Empty if the user has none.
+inline std::filesystem::path cache_folder() {
+    for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", "bindery"), {"HOME", ".cache/bindery"}}) {
+        if (const char* value = std::getenv(variable); value != nullptr && value[0] == '/') {
+            return std::filesystem::path(value) / below;
+        }
+    }
+    return {};
 }
 
 }  // namespace bindery::posix

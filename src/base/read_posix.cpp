@@ -32,8 +32,14 @@ Descriptor open_without_links(const fs::path& path) {
     return {folder, path.filename(), read_flags | O_NOFOLLOW};
 }
 
-/// Most of the time to read a large file goes into page faults, and huge pages need few.
-std::shared_ptr<std::byte> allocate(size_t size) {
+bool is_unchanged(const struct stat& before, const struct stat& after) {
+    return before.st_size == after.st_size && before.st_mtim.tv_sec == after.st_mtim.tv_sec &&
+           before.st_mtim.tv_nsec == after.st_mtim.tv_nsec;
+}
+
+}  // namespace
+
+std::shared_ptr<std::byte> allocate_bytes(size_t size) {
     const bool is_large = size >= 2 * huge_page;
     void* memory = is_large ? std::aligned_alloc(huge_page, align_up(size, huge_page)) : std::malloc(size);
     if (memory == nullptr) {
@@ -44,13 +50,6 @@ std::shared_ptr<std::byte> allocate(size_t size) {
     }
     return {static_cast<std::byte*>(memory), std::free};
 }
-
-bool is_unchanged(const struct stat& before, const struct stat& after) {
-    return before.st_size == after.st_size && before.st_mtim.tv_sec == after.st_mtim.tv_sec &&
-           before.st_mtim.tv_nsec == after.st_mtim.tv_nsec;
-}
-
-}  // namespace
 
 // A plain mmap is not safe: overwriting the file would change bytes that were already validated, and truncating it
 // would raise SIGBUS.
@@ -72,7 +71,7 @@ Bytes read_bytes(const fs::path& path, const ReadOptions& options) {
         if (const std::optional<Bytes> mapped = size >= least_to_map ? map_under_lease(file, size) : std::nullopt) {
             return *mapped;
         }
-        const std::shared_ptr<std::byte> content = allocate(size);
+        const std::shared_ptr<std::byte> content = allocate_bytes(size);
         const auto read_pages = [&](size_t first, size_t last) {
             return read_range(file, content.get(), first * huge_page, std::min(last * huge_page, size));
         };

@@ -65,6 +65,7 @@ ExposureMeter::ExposureMeter(const scene::DrawState& state, Size picture, const 
     look_.exposure = 1.0F;
     look_.background = Background::Transparent;
     look_.edges.enabled = look_.wireframe = look_.grid = false;
+    look_.style = std::min(look_.style, DrawingStyle::Clay);
     look_.highlight.width = 0.0F;
     look_.trace = {.samples = look.trace.samples > 0 ? traced_samples : 0, .denoise = false};
     look_.ground.enabled = false;

@@ -176,7 +176,7 @@ struct Renderer::Impl {
 
     /// `look` has an exposure.
     void start(const Scene& scene, const Camera& camera, Size frame_size, const Look& look, const Output& output) {
-        const render::Viewpoint viewpoint = render::Viewpoint::of(camera, frame_size, scene, look.section);
+        const render::Viewpoint viewpoint = render::Viewpoint::of(camera, frame_size, scene, look);
         stats.exposure = *look.exposure;
         stats.progress = 0.0;
         drawn_generation = scene.latest_generation();

@@ -3,6 +3,7 @@
 #include <bindery/render_job.h>
 
 #include "base/text.h"
+#include "request/annotations.h"
 
 namespace bindery {
 namespace {
@@ -52,8 +53,17 @@ Camera RenderJob::requested_camera(const Subject& subject) const {
     }
     Framing framing = wanted.view ? Framing::from(*wanted.view, wanted.framing.fill) : wanted.framing;
     framing.upright = wanted.framing.upright;
-    const Camera framed = Camera::framing(subject, aspect(), wanted.lens(), framing);
-    return wanted.target ? framed.aimed_at(target, subject, aspect(), framing.fill) : framed;
+    const float free_aspect =
+        aspect() * (draws_legend() && !circles(request) ? 1 - static_cast<float>(legend_share) : 1);
+    Camera framed = Camera::framing(subject, free_aspect, wanted.lens(), framing);
+    framed = wanted.target ? framed.aimed_at(target, subject, free_aspect, framing.fill) : framed;
+    // The legend's room is on the right. This is its width, in heights of the picture.
+    if (const float room = aspect() - free_aspect; framed.lens.orthographic) {
+        framed.position += framed.to_world({room * framed.lens.ymag, 0, 0});
+    } else {
+        framed.lens.shift.x += room / 2;
+    }
+    return framed;
 }
 
 Subject RenderJob::subject() const {
@@ -89,6 +99,10 @@ void RenderJob::aim(const Subject& subject) {
         camera.lens.zfar.reset();
         camera = camera.zoomed_to(subject, aspect(), wanted.framing.fill);
         target = center;
+    }
+    if (wanted.scale && camera.lens.orthographic) {
+        camera.lens.ymag = static_cast<float>(size.height / (2 * *wanted.scale * normalization.scale));
+        is_framed = false;
     }
 }
 

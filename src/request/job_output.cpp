@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "request/annotations.h"
+
 namespace bindery {
 
 RenderResult RenderResult::take(Renderer& renderer, const Scene& scene, Size size, const Output& output) {
@@ -53,6 +55,12 @@ RenderResult RenderJob::render(Renderer& renderer, const Camera& view, const Wai
         renderer, {.read_back = !is_linear, .linear = is_linear, .aovs = aov_renderer == nullptr ? aovs : AovSet()});
     if (aov_renderer != nullptr) {
         result.aovs = draw(*aov_renderer, {.aovs = aovs}).aovs;
+    }
+    if (draws_legend()) {
+        draw_legend(result.image, request.parts.color_by.value_or(""), legend);
+    }
+    if (request.output.scale_bar && view.lens.orthographic && !is_linear) {
+        draw_scale_bar(result.image, size.height / (2.0 * std::abs(view.lens.ymag) * normalization.scale));
     }
     for (float& depth : result.aovs.depth) {
         depth = static_cast<float>(depth * normalization.scale);

@@ -46,8 +46,9 @@ public:
                 const std::vector<NodeId> similar = scene_.search(pattern);
                 const auto named =
                     std::ranges::find_if(similar, [&](NodeId node) { return !scene_.name(node).empty(); });
-                fail(ErrorCode::NotFound, "{} \"{}\" matches no node; expected a whole name, in which * is any text{}",
-                     setting, pattern, named == similar.end() ? "" : ", such as \"" + scene_.name(*named) + "\"");
+                fail(ErrorCode::NotFound,
+                     "{} \"{}\" matches no node; expected a whole name or class, in which * is any text{}", setting,
+                     pattern, named == similar.end() ? "" : ", such as \"" + scene_.name(*named) + "\"");
             }
             nodes.insert(nodes.end(), found.begin(), found.end());
         }
@@ -64,6 +65,9 @@ private:
         if (index_.empty()) {
             for (const NodeId node : scene_.find_all("*")) {
                 index_[scene_.name(node)].push_back(node);
+                if (const std::string& kind = scene_.class_name(node); !kind.empty() && kind != scene_.name(node)) {
+                    index_[kind].push_back(node);
+                }
             }
         }
         return index_[pattern];
@@ -80,6 +84,7 @@ public:
     PatternWriter(const Scene& scene, std::span<const NodeId> all) : scene_(scene) {
         for (const NodeId node : all) {
             ++name_counts_[scene.name(node)];
+            name_counts_[scene.class_name(node)] += scene.class_name(node) == scene.name(node) ? 0 : 1;
         }
         const std::vector<ModelId> models = scene.models();
         for (size_t model = 0; model < models.size(); ++model) {
@@ -119,6 +124,7 @@ std::vector<NodeId> Parts::match(std::span<const std::string> patterns, std::str
 
 void Parts::apply(const PartPatterns& patterns, const PartPatterns& earlier) {
     PatternMatcher matcher(scene_);
+    const std::vector<NodeId> revealed = matcher.match(patterns.show, "--show");
     const std::vector<NodeId> hidden = matcher.match(patterns.hide, "--hide");
     const std::vector<NodeId> shown = matcher.match(patterns.only, "--only");
     const std::vector<NodeId> highlighted = matcher.match(patterns.highlight, "--highlight");
@@ -133,16 +139,30 @@ void Parts::apply(const PartPatterns& patterns, const PartPatterns& earlier) {
         colors.emplace_back(matcher.match({&parsed->pattern, 1}, "--color"), parsed->color);
     }
 
-    if (patterns.hide != earlier.hide || patterns.only != earlier.only) {
+    const bool has_other_colors = patterns.colors != earlier.colors || patterns.color_by != earlier.color_by;
+    if (has_other_colors && patterns.color_by) {
+        const std::vector<NodeId> all = with_all_below(scene_.roots());
+        if (std::ranges::none_of(all,
+                                 [&](NodeId node) { return value_of(scene_, node, *patterns.color_by).has_value(); })) {
+            color_by(patterns.color_by);  // which says so, before anything has changed
+        }
+    }
+
+    if (patterns.show != earlier.show || patterns.hide != earlier.hide || patterns.only != earlier.only) {
         show_all();
+        set_visible(revealed, true);
         if (!shown.empty()) {
             isolated_ = shown;
             apply_isolation();
         }
         set_visible(hidden, false);
     }
-    if (patterns.colors != earlier.colors) {
+    if (patterns.explode != earlier.explode) {
+        explode(patterns.explode);
+    }
+    if (has_other_colors) {
         set_color(earlier.colors.empty() ? std::vector<NodeId>() : scene_.roots(), {}, StyleScope::Subtree);
+        color_by(patterns.color_by);
         for (const auto& [nodes, color] : colors) {
             set_color(nodes, color, StyleScope::Subtree);
         }
@@ -168,15 +188,15 @@ PartPatterns Parts::patterns(bool& is_exact) const {
             above_ghosts.insert({node.index, scene_.parent(node).index});
         }
     }
-    PartPatterns found;
+    PartPatterns found{.color_by = color_key_, .explode = explosion_};
     for (const NodeId node : all) {
         const NodeId parent = scene_.parent(node);
-        if (first_visibility_.contains(node.index) && scene_.visible(node)) {
-            is_exact = false;  // The file hides it.
-        } else if (first_visibility_.contains(node.index)) {
-            found.hide.push_back(pattern_of(node));
+        if (first_visibility_.contains(node.index)) {
+            (scene_.visible(node) ? found.show : found.hide).push_back(pattern_of(node));
         }
-        if (const std::optional<Rgb> own = color(node)) {
+        const auto by_key = colors_by_key_.find(node.index);
+        if (const std::optional<Rgb> own = color(node);
+            own && (by_key == colors_by_key_.end() || by_key->second != *own)) {
             found.colors.push_back(pattern_of(node) + "=" + settings::color_text(*own));
             is_exact &= !scene_.style(node, StyleScope::Node).color || scene_.children(node).empty();
         }

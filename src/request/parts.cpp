@@ -162,7 +162,14 @@ void Parts::ghost_others(Nodes nodes) {
     set_ghosted(nodes, false, StyleScope::Subtree);
 }
 
+void Parts::explode(double factor) {
+    scene_.explode(factor);
+    explosion_ = factor;
+    ++revision_;
+}
+
 void Parts::clear_styles() {
+    color_by({});
     const std::vector<NodeId> all = with_all_below(scene_.roots());
     for (const StyleScope scope : {StyleScope::Subtree, StyleScope::Node}) {
         restyle(all, scope, [](Style& style) { style = {.highlighted = style.highlighted}; });

@@ -114,6 +114,7 @@ RenderJob::RenderJob(Stage& opened, Request wanted, std::optional<Size> default_
     size = request.output.size.value_or(default_size.value_or(picture_size(lens, OutputOptions::default_side)));
     Parts parts(stage.scene);
     parts.apply(request.parts);
+    legend = parts.legend();
     zoomed = parts.match(request.camera.zoom, "--zoom");
     cut_and_aim();
     warn_of_ignored_settings();
@@ -183,6 +184,10 @@ void RenderJob::warn_of_ignored_settings() {
     }
     if (framing.fill != Framing::usual_fill && (!is_framed || !request.views.camera_file.empty()) && zoomed.empty()) {
         warnings.push_back({"ignored-option", "--fill does nothing to a camera that is placed already"});
+    }
+    if (request.output.scale_bar && !camera.lens.orthographic) {
+        warnings.push_back(
+            {"ignored-option", "--scale-bar does nothing without --ortho, as a perspective has no one scale"});
     }
     const double whole_width = static_cast<double>(camera.lens.aspect.value_or(0.0F)) * size.height;
     const bool keeps_lens = file_camera && zoomed.empty() && !request.camera.yfov;

@@ -55,6 +55,9 @@ public:
     /// For `none`, the roots that are drawn.
     std::vector<uint32_t> children(uint32_t parent) const;
 
+    /// Whether neither the file's node nor any above it in that file has a sibling. It gives up on a long chain.
+    bool holds_whole_file(uint32_t slot) const;
+
     /// Links a model's nodes below `parent`, which may be `none`. `roots` are the file's indices of those that are
     /// drawn. Call `update_file` next.
     const FileSlots& add_file(const asset::Model& model, uint32_t serial, std::span<const uint32_t> roots,

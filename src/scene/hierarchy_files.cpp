@@ -95,6 +95,22 @@ std::vector<uint32_t> Hierarchy::update_file(const FileSlots& file) {
     return order;
 }
 
+bool Hierarchy::holds_whole_file(uint32_t slot) const {
+    constexpr int longest_chain = 16;
+    const FileSlots* file = file_at(slot);
+    for (int step = 0; step < longest_chain; ++step) {
+        const uint32_t above = parent(slot);
+        if (above == none || file_at(above) != file) {
+            return file->tops.size() == 1;
+        }
+        if (links_[above].first_child != slot || links_[slot].next != none) {
+            return false;
+        }
+        slot = above;
+    }
+    return false;
+}
+
 void Hierarchy::remove_file(const FileSlots& file) {
     const IndexRange range = file.slots;
     for (uint32_t slot = range.first; slot < range.end(); ++slot) {

@@ -1,6 +1,10 @@
 #include "scene/names.h"
 
+#include <bindery/properties.h>
+
+#include "asset/extras.h"
 #include "base/letter_case.h"
+#include "base/parallel.h"
 #include "base/parse.h"
 #include "base/text.h"
 #include "scene/matching.h"
@@ -63,6 +67,23 @@ const std::string& NodeNames::name(uint32_t slot) const {
     return entry == added_.end() ? unnamed : entry->second;
 }
 
+const std::vector<std::string>& NodeNames::classes_of(const FileSlots& file) {
+    const asset::Model& model = *file.model;
+    std::vector<std::string>& classes = indices_[file.serial].classes;
+    if (classes.empty() && !model.node_extras.empty()) {
+        classes.resize(model.nodes.size());
+        parallel_for_each(classes.size(), 1024,
+                          [&](size_t node) { classes[node] = find_class(asset::extras_of(model, node)); });
+    }
+    return classes;
+}
+
+const std::string& NodeNames::class_name(uint32_t slot) {
+    static const std::string no_class;
+    const FileSlots* file = hierarchy_.file_at(slot);
+    return file == nullptr || file->model->node_extras.empty() ? no_class : classes_of(*file)[slot - file->slots.first];
+}
+
 uint32_t NodeNames::find_in_file(const FileSlots& file, std::string_view name) {
     const std::vector<asset::Node>& nodes = file.model->nodes;
     std::vector<uint64_t>& index = indices_[file.serial].names;
@@ -107,7 +128,7 @@ std::vector<uint32_t> NodeNames::gather(const InFile& find_in_file, const Accept
     return slots;
 }
 
-std::vector<uint32_t> NodeNames::find_all(std::string_view wildcards) const {
+std::vector<uint32_t> NodeNames::find_all(std::string_view wildcards) {
     const Pattern pattern(wildcards);
     if (!wildcards.empty() && pattern.matches("")) {
         std::vector<uint32_t> all;
@@ -120,9 +141,10 @@ std::vector<uint32_t> NodeNames::find_all(std::string_view wildcards) const {
     }
     const auto matches = [&](const std::string& name) { return !name.empty() && pattern.matches(name); };
     const auto in_file = [&](const FileSlots& file) {
+        const std::vector<std::string>& classes = classes_of(file);
         std::vector<uint32_t> nodes;
         for (uint32_t node = 0; node < file.model->nodes.size(); ++node) {
-            if (matches(file.model->node_name(node))) {
+            if (matches(file.model->node_name(node)) || (!classes.empty() && matches(classes[node]))) {
                 nodes.push_back(node);
             }
         }

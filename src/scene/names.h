@@ -21,11 +21,12 @@ public:
     void remove_file(const FileSlots& file) { indices_.erase(file.serial); }
 
     const std::string& name(uint32_t slot) const;
+    const std::string& class_name(uint32_t slot);
     /// The lowest slot with this name, those of files first. Within a file, a node's own name wins over a mesh's.
     /// Throws ErrorCode::NotFound.
     uint32_t find(std::string_view name);
     /// The slots of Scene::find_all and Scene::search, in rising order.
-    std::vector<uint32_t> find_all(std::string_view wildcards) const;
+    std::vector<uint32_t> find_all(std::string_view wildcards);
     std::vector<uint32_t> search(std::string_view words);
 
 private:
@@ -33,8 +34,10 @@ private:
     struct FileIndices {
         std::vector<uint64_t> names;  ///< A name's hash in the high bits and its node in the low, sorted.
         std::optional<TextIndex> text;
+        std::vector<std::string> classes;  ///< By node, if any has extras.
     };
 
+    const std::vector<std::string>& classes_of(const FileSlots& file);
     uint32_t find_in_file(const FileSlots& file, std::string_view name);
     template <class InFile, class Accepts>
     std::vector<uint32_t> gather(const InFile& find_in_file, const Accepts& accepts_added) const;

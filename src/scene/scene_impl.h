@@ -53,6 +53,8 @@ struct Scene::Impl {
     std::optional<std::pair<std::tuple<scene::PoseVersion, uint64_t, uint64_t>, Bounds>> exact_bounds;
     std::map<uint32_t, scene::PlacedModel> models;  ///< By serial, which is ModelId::index.
     std::map<uint32_t, uint32_t> model_at_root;     ///< From a slot to a serial.
+    /// For each node that `explode` has moved: its translation before, and after.
+    std::vector<std::tuple<NodeId, DVec3, DVec3>> exploded;
     uint32_t next_serial = 0;
     std::pair<uint64_t, uint64_t> anchors_seen;  ///< The versions of instances and flags that skinned meshes have seen.
     scene::PaintImages paint_images{*pool};

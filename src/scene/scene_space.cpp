@@ -69,10 +69,33 @@ Bounds Scene::bounds(std::span<const NodeId> nodes) const {
     return impl_->drawn_parts(nodes).exact_bounds();
 }
 
-std::optional<Hit> Scene::raycast(const Ray& ray) const {
+std::optional<Hit> Scene::raycast(const Ray& ray, const Section& section) const {
     scene::check_ray(ray);
+    // What a section keeps is convex, so it is one stretch of the ray. A surface in a plane stays, despite rounding.
+    const DVec3 direction = scene::unit_direction(ray.direction, "the ray's direction");
+    double enters = 0.0;
+    double leaves = ray.reach;
+    for (const SectionPlane& plane : section.planes) {
+        const DVec3 normal = scene::unit_direction(plane.normal, "a section plane's normal");
+        const double height =
+            glm::dot(ray.origin - plane.point, normal) - 1e-6 * glm::distance(ray.origin, plane.point);
+        const double rise = glm::dot(direction, normal);
+        if (rise < 0) {
+            enters = std::max(enters, -height / rise);
+        } else if (rise > 0 || height > 0) {
+            leaves = std::min(leaves, height > 0 ? -1.0 : -height / rise);
+        }
+    }
+    if (!(enters <= leaves)) {
+        return std::nullopt;
+    }
     impl_->publish();
-    return with_node(*this, *impl_->pool, impl_->space.raycast(ray));
+    std::optional<Hit> hit = with_node(
+        *this, *impl_->pool, impl_->space.raycast({ray.origin + enters * direction, ray.direction, leaves - enters}));
+    if (hit) {
+        hit->distance += enters;
+    }
+    return hit;
 }
 
 std::optional<Hit> Scene::nearest(const DVec3& point, double reach) const {

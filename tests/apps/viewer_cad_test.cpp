@@ -163,7 +163,7 @@ TEST_F(ViewerCad, ModelsComeAndGoWithTheirNodes) {
     editor().outline().search("fan ØRSTED");
     parts().select(editor().outline().matches());
     EXPECT_EQ(parts().selection().size(), 2U);
-    EXPECT_EQ(editor().properties(), (std::vector<app::Property>{{"maker", "Ørsted"}, {"id", "9007199254740993"}}));
+    EXPECT_EQ(editor().properties(), (std::vector<Property>{{"maker", "Ørsted"}, {"id", "9007199254740993"}}));
 
     editor().remove_model(editor().active_model());
     EXPECT_EQ(parts().selection().size(), 1U);
@@ -200,17 +200,17 @@ TEST_F(ViewerCad, TracingAndEdgesLastToTheNextModelButACutDoesNot) {
 }
 
 TEST(ViewerProperties, FlattensAnyExtras) {
-    using List = std::vector<app::Property>;
-    EXPECT_EQ(app::properties_of(R"({"a": {"b": [1.50, {"c": null}, [], true]}, "d": "\u00e9"})"),
+    using List = std::vector<Property>;
+    EXPECT_EQ(properties_of(R"({"a": {"b": [1.50, {"c": null}, [], true]}, "d": "\u00e9"})"),
               (List{{"a.b.0", "1.50"}, {"a.b.1.c", "null"}, {"a.b.2", "[]"}, {"a.b.3", "true"}, {"d", "é"}}));
-    EXPECT_EQ(app::properties_of(""), List());
-    EXPECT_EQ(app::properties_of("[1e999]"), (List{{"", "[1e999]"}}));
-    EXPECT_EQ(app::properties_of(std::string(100'000, '[') + "7" + std::string(100'000, ']')).at(0).value, "7");
+    EXPECT_EQ(properties_of(""), List());
+    EXPECT_EQ(properties_of("[1e999]"), (List{{"", "[1e999]"}}));
+    EXPECT_EQ(properties_of(std::string(100'000, '[') + "7" + std::string(100'000, ']')).at(0).value, "7");
     std::string many = "[0";
     for (int i = 0; i < 5000; ++i) {
         many += ",0";
     }
-    EXPECT_EQ(app::properties_of(many + "]").size(), app::max_properties + 1);
+    EXPECT_EQ(properties_of(many + "]").size(), max_properties + 1);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The viewer's tree of nodes. Only the rows in sight exist, so it costs the same for any number of nodes. The tree
 // itself has the focus, and its active row follows the keys.
 import { byId, counted, make, toHex, watch } from "./dom.js";
+import { showGrouping } from "./grouping.js";
 import { setIcon } from "./icons.js";
 
 const ROW_HEIGHT = 28; // as in app.css
@@ -44,7 +45,9 @@ export function addNodeTree(viewer) {
     const place = (scrolled * stride()) / ROW_HEIGHT;
     const first = Math.max(Math.floor(place), 0);
     const inSight = Math.ceil(tree.clientHeight / ROW_HEIGHT) + 1;
-    const { rows, revealed, ...outline } = await viewer.outline({ first, count: inSight, search: search.value, ...change });
+    const outline = await viewer.outline({ first, count: inSight, search: search.value, ...change });
+    const { rows, revealed } = outline;
+    showGrouping(outline);
     count = outline.count;
     active = Math.max(Math.min(revealed ?? active, count - 1), 0);
     byId("select-matches").hidden = !search.value.trim() || count < 2;
@@ -64,12 +67,14 @@ export function addNodeTree(viewer) {
     if (revealed !== null) scrollToActive();
   }
 
-  function click({ target, ctrlKey, metaKey, shiftKey, detail }, { node, visible }, index) {
+  const nodesAt = async (index) => (await viewer.outline({ first: 0, count: 0, nodesOfRow: index })).nodes ?? [];
+
+  async function click({ target, ctrlKey, metaKey, shiftKey, detail }, { node, visible }, index) {
     active = index;
-    if (target.closest(".fold")) return update({ toggle: node });
-    if (target.closest(".eye")) return viewer.setNode(node, { visible: !visible });
-    if (ctrlKey || metaKey || shiftKey) return viewer.toggleSelected(node);
-    return detail === 2 ? viewer.frame() : viewer.select(node);
+    if (target.closest(".fold")) return update({ toggleRow: index });
+    if (target.closest(".eye")) return viewer.setVisible(node ?? (await nodesAt(index)), !visible);
+    if (node !== null && (ctrlKey || metaKey || shiftKey)) return viewer.toggleSelected(node);
+    return detail === 2 ? viewer.frame() : viewer.select(node ?? (await nodesAt(index)));
   }
 
   /** The selection follows, unless it is being gathered. */
@@ -77,7 +82,7 @@ export function addNodeTree(viewer) {
     active = Math.max(Math.min(index, count - 1), 0);
     scrollToActive();
     const row = await rowAt(active);
-    await Promise.all([row && selects && viewer.select(row.node), update()]);
+    await Promise.all([row && row.node !== null && selects && viewer.select(row.node), update()]);
   }
 
   async function press(key, hasControl) {
@@ -86,10 +91,11 @@ export function addNodeTree(viewer) {
     if (step !== undefined) return moveTo(active + step, !hasControl);
     const row = await rowAt(active);
     if (!row) return;
-    if (key === " ") return viewer.toggleSelected(row.node);
-    if (key === "Enter") return Promise.all([viewer.select(row.node), viewer.frame()]);
-    if (row.folds && row.open === (key === "ArrowLeft")) return update({ toggle: row.node });
+    if (key === " ") return row.node === null ? viewer.select(await nodesAt(active)) : viewer.toggleSelected(row.node);
+    if (key === "Enter") return Promise.all([viewer.select(await nodesAt(active)), viewer.frame()]);
+    if (row.folds && row.open === (key === "ArrowLeft")) return update({ toggleRow: active });
     if (key === "ArrowRight") return row.folds && moveTo(active + 1, true);
+    if (row.node === null || byId("group-by").value) return;
     const { parent } = await viewer.node(row.node);
     if (parent !== null && row.depth > 0) await Promise.all([viewer.select(parent), update({ reveal: parent })]);
   }
@@ -125,11 +131,17 @@ export function addNodeTree(viewer) {
     () => update(),
   );
   watch(viewer, (state) => state.selection, reveal);
+  byId("group-by").oninput = () => {
+    tree.scrollTop = active = 0;
+    return update({ group: byId("group-by").value });
+  };
+  byId("color-by").oninput = () => viewer.configure({ "color-by": byId("color-by").value || null });
   byId("select-matches").onclick = () => viewer.selectMatches();
 
   return (model) => {
     Object.assign(search, { value: "", placeholder: `Search ${counted(model.nodes, "node")}` });
     tree.scrollTop = active = 0;
+    byId("group-by").value = "";
     update();
   };
 }

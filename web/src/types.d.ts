@@ -523,6 +523,10 @@ export interface NodeValues {
 export interface SceneNode extends NodeValues {
   index: number;
   name: string;
+  /** Such as "IfcWall"; empty if its extras give none. */
+  class: string;
+  /** The node itself, or if that is an unnamed part of an element, the element. */
+  element: number;
   parent: number | null;
   model: number | null;
   /** Its own, not one that it inherits. */
@@ -541,6 +545,12 @@ export interface OutlineRequest {
   search?: string;
   /** A node to fold or unfold. */
   toggle?: number;
+  /** The same for a row, which may be the heading of a group. */
+  toggleRow?: number;
+  /** A property such as "storey" or "class" to list the nodes by; empty for the tree. */
+  group?: string;
+  /** A row whose node, or the nodes of whose group, come back in `nodes`. */
+  nodesOfRow?: number;
   /** A node whose ancestors are unfolded. */
   reveal?: number;
 }
@@ -549,8 +559,15 @@ export interface Outline {
   count: number;
   /** The row of the node to reveal. */
   revealed: number | null;
+  nodes?: number[];
+  /** Those of "storey" and "class" that the model has. */
+  groupKeys: string[];
+  /** The setting `color-by`, and its first 100 colours. */
+  colorKey: string | null;
+  legend: { label: string; color: Vec3; count: number }[];
   rows: {
-    node: number;
+    /** Null for the heading of a group. */
+    node: number | null;
     label: string;
     depth: number;
     folds: boolean;

@@ -26,6 +26,8 @@ void describe_node(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
     const std::string extras = scene.extras(node);
     out.set("index", node.index);
     out.set("name", scene.name(node));
+    out.set("class", scene.class_name(node));
+    out.set("element", scene.element(node).index);
     out.set("parent", index_of(scene.parent(node)));
     out.set("model", index_of(scene.model_of(node)));
     out.set("visible", parts.visible(node));
@@ -35,7 +37,7 @@ void describe_node(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
     out.set("color", parts.color(node));
     out.set("ghosted", parts.ghosted(node));
     out.set("extras", extras);
-    out.set_each("properties", app::properties_of(extras), [&](const app::Property& property) {
+    out.set_each("properties", properties_of(extras), [&](const Property& property) {
         out.set("key", property.key);
         out.set("value", property.value);
     });
@@ -54,11 +56,28 @@ void set_node(app::Viewer& viewer, const Arguments& in, JsonWriter&) {
 
 /// Changes the outline as asked, and lists some of its rows.
 void list_rows(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
+    constexpr ptrdiff_t longest_legend = 100;
     const Parts& parts = viewer.editor().parts();
     app::Outline& outline = viewer.editor().outline();
     if (in.has("search") && in.text("search") != outline.search_words()) {
         outline.search(in.text("search"));
     }
+    if (in.has("group") && in.text("group") != outline.group_key()) {
+        outline.group_by(in.text("group"));
+    }
+    if (in.has("toggleRow") && in.index("toggleRow") < outline.row_count()) {
+        outline.toggle_row(in.index("toggleRow"));
+    }
+    if (in.has("nodesOfRow") && in.index("nodesOfRow") < outline.row_count()) {
+        list_nodes(outline.row_nodes(in.index("nodesOfRow")), out);
+    }
+    out.set("groupKeys", outline.usual_group_keys());
+    out.set("colorKey", parts.color_key());
+    out.set_each("legend", parts.legend() | std::views::take(longest_legend), [&](const LegendEntry& entry) {
+        out.set("label", entry.label);
+        out.set("color", entry.color);
+        out.set("count", entry.count);
+    });
     if (in.has("toggle")) {
         outline.toggle(node_of(in, "toggle", viewer.editor()));
     }
@@ -68,15 +87,16 @@ void list_rows(app::Viewer& viewer, const Arguments& in, JsonWriter& out) {
     const size_t end = first + std::min<size_t>(in.index("count"), outline.row_count() - first);
     out.set_each("rows", std::views::iota(first, end), [&](size_t index) {
         const app::Outline::Row row = outline.row(index);
-        out.set("node", row.node.index);
-        out.set("label", outline.label(row.node));
+        const std::vector<NodeId> nodes = outline.row_nodes(index);
+        out.set("node", index_of(row.node));
+        out.set("label", outline.row_label(index));
         out.set("depth", row.depth);
         out.set("folds", row.folds);
         out.set("open", row.open);
-        out.set("visible", parts.visible(row.node));
-        out.set("selected", parts.is_selected(row.node));
-        out.set("ghosted", parts.ghosted(row.node));
-        out.set("color", parts.color(row.node));
+        out.set("visible", std::ranges::any_of(nodes, [&](NodeId node) { return parts.visible(node); }));
+        out.set("selected", std::ranges::all_of(nodes, [&](NodeId node) { return parts.is_selected(node); }));
+        out.set("ghosted", parts.ghosted(nodes.back()));
+        out.set("color", parts.color(nodes.back()));
     });
 }
 

@@ -1,5 +1,7 @@
 #include "asset/files/archive.h"
 
+#include <bindery/asset.h>
+
 #include <algorithm>
 #include <map>
 
@@ -47,7 +49,7 @@ public:
 
     /// Replaces each nested archive with its entries, in the folder that held it.
     void expand_inner_archives(WarningLog& warnings) {
-        for (const std::string& path : find_by_extension({".zip"})) {
+        for (const std::string& path : find_by_extension(".zip")) {
             try {
                 const Bytes inner = read(path);
                 files_.erase({folded(path), path});
@@ -62,7 +64,7 @@ public:
     }
 
     /// The matching paths, except hidden files, sorted by depth and then by decreasing size.
-    std::vector<std::string> find_by_extension(std::initializer_list<std::string_view> extensions) const {
+    std::vector<std::string> find_by_extension(std::span<const std::string_view> extensions) const {
         std::map<std::tuple<ptrdiff_t, uint64_t, size_t>, std::string> ranked;
         for (const auto& [key, file] : files_) {
             const auto& [lower_case, path] = key;
@@ -78,6 +80,19 @@ public:
             paths.push_back(std::move(path));
         }
         return paths;
+    }
+
+    std::vector<std::string> find_by_extension(std::string_view extension) const {
+        return find_by_extension(std::span(&extension, 1));
+    }
+
+    /// glTF if there is any, since an archive often holds the model's source too.
+    std::vector<std::string> find_models() const {
+        constexpr size_t of_gltf = 3;
+        constexpr size_t of_archives = 2;
+        const std::span all(model_extensions);
+        const std::vector<std::string> gltf = find_by_extension(all.first(of_gltf));
+        return gltf.empty() ? find_by_extension(all.first(all.size() - of_archives)) : gltf;
     }
 
     bool is_on_disk() const override { return false; }
@@ -148,16 +163,18 @@ private:
 
 ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, WarningLog& warnings) {
     const auto archive = std::make_shared<Archive>(file, max_decoded_bytes, warnings);
-    const auto find_models = [&] { return archive->find_by_extension({".glb", ".gltf", ".vrm"}); };
-    std::vector<std::string> models = find_models();
+    std::vector<std::string> models = archive->find_models();
+    if (models.empty() && !archive->find_by_extension(".model").empty()) {
+        return {};
+    }
     for (int depth = 1; models.empty() && depth < limits::archive_depth; ++depth) {
         archive->expand_inner_archives(warnings);
-        models = find_models();
+        models = archive->find_models();
     }
     if (models.empty()) {
-        const std::vector<std::string> all = archive->find_by_extension({""});
+        const std::vector<std::string> all = archive->find_by_extension("");
         const std::vector<Warning> ignored = warnings.list({});
-        fail(ErrorCode::NotGltf, "found a ZIP archive that holds {}, expected a .gltf, .glb or .vrm file in it{}",
+        fail(ErrorCode::NotGltf, "found a ZIP archive that holds {}, expected a model in it{}",
              all.empty() ? "no file that can be read" : list_entries(all),
              ignored.empty() ? "" : "; " + ignored.front().cause);
     }
@@ -172,7 +189,7 @@ ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, Warnin
 ArchivedModel find_in_archive(const Bytes& file, const std::string& name) {
     WarningLog unreported;  // Loading its model gives them.
     const auto archive = std::make_shared<Archive>(file, 0, unreported);
-    const std::vector<std::string> found = archive->find_by_extension({"/" + name});
+    const std::vector<std::string> found = archive->find_by_extension("/" + name);
     return {archive, found.empty() ? "" : found.front()};
 }
 

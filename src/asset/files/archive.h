@@ -11,7 +11,7 @@ struct ArchivedModel {
 };
 
 /// Finds the model in a ZIP archive or, if that has none, in the archives that it holds. Throws ErrorCode::NotGltf if
-/// there is none. `max_decoded_bytes` is that of LoadOptions.
+/// there is none. The result is empty if the archive is itself a 3MF file. `max_decoded_bytes` is that of LoadOptions.
 ArchivedModel open_archive(const Bytes& file, uint64_t max_decoded_bytes, WarningLog& warnings);
 
 /// Finds the least deep file of this name, without looking in the archives that it holds. If there is none, `model` is

@@ -121,15 +121,13 @@ Container open_container(const Bytes& file) {
     if (as_text(file.span).starts_with("glTF")) {
         return open_glb(file);
     }
-    return {.json = open_json(file, ErrorCode::NotGltf, "glTF 2.0 as UTF-8 JSON or GLB")};
+    return {.json = open_json(file, ErrorCode::NotGltf,
+                              "glTF 2.0 as UTF-8 JSON or GLB, or another model with the extension of its format")};
 }
 
 uint64_t container_size(const Bytes& start, uint64_t file_size) {
     if (as_text(start.span).starts_with("glTF")) {
         return std::max<uint64_t>(read_as<uint32_t>(start.span.data() + 8), header_size);
-    }
-    if (is_zip(start)) {
-        return file_size;
     }
     open_container(start);
     if (file_size > limits::json_bytes) {

@@ -21,7 +21,7 @@ bool is_zip(const Bytes& file);
 Container open_container(const Bytes& file);
 
 /// From a file's first bytes, how many of its `file_size` bytes must be read. Throws as `open_container` does for a
-/// file that is neither glTF nor ZIP, and if the JSON is too long.
+/// file that is not glTF, and if the JSON is too long.
 uint64_t container_size(const Bytes& start, uint64_t file_size);
 
 /// The text of a file that must be one JSON object. Otherwise throws `code`, saying what was found and what was

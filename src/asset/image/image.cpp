@@ -7,10 +7,7 @@
 namespace bindery {
 
 Image Image::load(const std::filesystem::path& path) {
-    const asset::ImageSource source(read_bytes(path), {}, path.string());
-    Image image{source.width(), source.height(), std::vector<uint8_t>(size_t{4} * source.width() * source.height())};
-    source.decode(image.pixels);
-    return image;
+    return asset::ImageSource(read_bytes(path), {}, path.string()).decode();
 }
 
 HdrImage HdrImage::load(const std::filesystem::path& path) {

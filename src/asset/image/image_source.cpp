@@ -55,6 +55,12 @@ ImageSource::ImageSource(Image pixels)
 }
 
 // Only pictures are reoriented and only textures are downscaled, so the two never combine.
+Image ImageSource::decode() const {
+    Image image{width_, height_, std::vector<uint8_t>(size_t{4} * width_ * height_)};
+    decode(image.pixels);
+    return image;
+}
+
 void ImageSource::decode_encoded(std::span<uint8_t> rgba) const {
     Orientation{orientation_}.decode_upright({width_, height_}, rgba, [&](std::span<uint8_t> stored) {
         decode_resized(*decoder_, as_octets(bytes_.span), {stored_width_, stored_height_}, {width_, height_}, stored);

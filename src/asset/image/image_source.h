@@ -43,6 +43,8 @@ public:
     /// `rgba` has exactly that size. It is read as well as written, so it should not be write-combined memory.
     void decode(std::span<uint8_t> rgba) const;
 
+    Image decode() const;
+
     /// The same, but damage gives a warning instead of an error. The pixels are then what could be read, or the
     /// fallback's, or else all `neutral`.
     std::optional<Warning> decode_texture(std::span<uint8_t> rgba, const std::array<uint8_t, 4>& neutral) const;

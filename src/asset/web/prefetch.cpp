@@ -5,6 +5,7 @@
 
 #include "asset/gltf/container.h"
 #include "asset/gltf/images.h"
+#include "base/letter_case.h"
 #include "base/web/browser.h"
 
 namespace bindery::asset {
@@ -45,8 +46,16 @@ bool may_have_resources(std::string_view json) {
 
 void prefetch(const std::filesystem::path& model, const std::filesystem::path& asset_root) {
     WarningLog warnings;
-    ModelFile file(read_bytes(model), model.parent_path(), {.asset_root = asset_root}, warnings);
-    const Container container = open_container(file.gltf());
+    ModelFile file(read_bytes(model), model, {.asset_root = asset_root}, warnings);
+    // Of the other formats, only PLY can name a file, in its header.
+    constexpr size_t longest_header = size_t{1} << 16;
+    const bool names_texture =
+        file.format() == Format::Ply &&
+        folded(as_text(file.content().span).substr(0, longest_header)).find("texturefile") != std::string::npos;
+    if (file.format() != Format::Gltf && !names_texture) {
+        return;
+    }
+    const Container& container = file.gltf();
     if (container.json.find("KHR_draco_mesh_compression") != std::string_view::npos) {
         bindery_need_codec("draco");
     }

@@ -6,6 +6,10 @@
 
 namespace bindery {
 
+std::shared_ptr<std::byte> allocate_bytes(size_t size) {
+    return {static_cast<std::byte*>(::operator new(size)), [](void* memory) { ::operator delete(memory); }};
+}
+
 Bytes read_bytes(const std::filesystem::path& path, const ReadOptions& /*options*/) {
     void* content = nullptr;
     size_t size = 0;

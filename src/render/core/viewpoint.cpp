@@ -129,9 +129,12 @@ Viewpoint Viewpoint::of(const Camera& camera, Size size) {
     return view;
 }
 
-Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene, const Section& section) {
+Viewpoint Viewpoint::of(const Camera& camera, Size size, const Scene& scene, const Look& look) {
     Viewpoint view = of(camera, size);
-    view.section = section.planes;
+    view.section = look.section.planes;
+    view.style = look.style;
+    view.point_size = look.point_size;
+    view.hidden_traits = look.lines ? 0 : wgsl::trait_line;
     if (!has_own_planes(camera.lens)) {
         fit_clip_planes(camera.lens, scene, view);
     }
@@ -153,9 +156,10 @@ DMat4 Viewpoint::screen_from_world() const {
 wgsl::View Viewpoint::view_of(const Tile& tile) const {
     const DMat4 matrix = screen_from_world();
     const DMat4 rows = glm::transpose(matrix);
-    // A pixel wider than the tile, for lines and points.
-    const glm::dvec2 low = glm::dvec2(tile.origin - 1) - 0.5 * glm::dvec2(size.width, size.height);
-    const glm::dvec2 high = low + glm::dvec2(tile.size + 2);
+    // Wider than the tile, for lines, points and the lines of a section.
+    const double margin = 0.5 * point_size + 1;
+    const glm::dvec2 low = glm::dvec2(tile.origin) - margin - 0.5 * glm::dvec2(size.width, size.height);
+    const glm::dvec2 high = low + glm::dvec2(tile.size) + 2 * margin;
     const Vec3 rounded(origin);
     wgsl::View view{
         .screen_from_world = Mat4(matrix),
@@ -170,6 +174,9 @@ wgsl::View Viewpoint::view_of(const Tile& tile) const {
         .tile_size = tile.size};
     const double pixels_per_unit = 0.5 * size.width / (slope.x + offset.x);
     view.depth_per_pixel = glm::dvec2(glm::length(DVec3(rows[3])), glm::length(DVec3(rows[2]))) / pixels_per_unit;
+    view.style = static_cast<uint32_t>(style);
+    view.point_size = point_size;
+    view.hidden_traits = hidden_traits;
     describe_section(*this, view);
     return view;
 }

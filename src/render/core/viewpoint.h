@@ -44,11 +44,14 @@ struct Viewpoint {
     Size size;
     bool culls_back_faces = true;
     std::vector<SectionPlane> section;
+    DrawingStyle style = DrawingStyle::Shaded;
+    float point_size = 1.0F;
+    uint32_t hidden_traits = 0;  ///< Clusters with any of these are not drawn.
 
     /// Throws ErrorCode::InvalidArgument for a camera that sees nothing. The scene's bounds are asked for only if the
     /// lens leaves a clip plane open.
-    static Viewpoint of(const Camera& camera, Size size, const Scene& scene, const Section& section = {});
-    /// The same, but for the section and a near plane that the lens leaves open.
+    static Viewpoint of(const Camera& camera, Size size, const Scene& scene, const Look& look = {});
+    /// The same, but for what the look gives and a near plane that the lens leaves open.
     static Viewpoint of(const Camera& camera, Size size);
 
     bool is_orthographic() const { return slope.y == 0.0; }

@@ -26,8 +26,8 @@ EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size,
     occlusion_reach_ = std::max(std::min({search, widest_search, static_cast<float>(side_of(max_pixels)) / 4}), 1.0F);
     add(profile.has_caps, wgsl::effect_caps, 0);
     add(look.ground.enabled && look.trace.samples == 0, wgsl::effect_ground, 0);
-    add(edges_.enabled || look.wireframe, wgsl::effect_edges, EdgePass::reach(edges_.width));
-    add(look.wireframe, wgsl::effect_wireframe, 0);
+    add(look.has_edges(), wgsl::effect_edges, EdgePass::reach(edges_.width));
+    add(look.wireframe || look.style == DrawingStyle::Wireframe, wgsl::effect_wireframe, 0);
     add((profile.styles & wgsl::instance_highlighted) != 0, wgsl::effect_highlight,
         HighlightPass::reach(outline_width_));
     add(profile.has_ambient_occlusion, wgsl::effect_occlusion, HorizonPass::reach(occlusion_reach_, occlusion_shift()));

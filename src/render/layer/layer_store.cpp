@@ -55,8 +55,7 @@ void LayerStore::prepare(Context& context, const FrameGroup& frame_group, const 
     }
     fit(size, context.options.samples);
     reserve_fragments(profile.lists_fragments() ? uint64_t{size.width} * size.height : 1);
-    held_->content.edge_reach =
-        look.edges.enabled || look.wireframe ? static_cast<uint32_t>(std::ceil(look.edges.width / 2 + 0.5F)) : 0;
+    held_->content.edge_reach = look.has_edges() ? static_cast<uint32_t>(std::ceil(look.edges.width / 2 + 0.5F)) : 0;
     held_->content.has_highlight = (profile.styles & wgsl::instance_highlighted) != 0;
 
     frame_group_ = &frame_group;

@@ -15,7 +15,7 @@ bool ShadowCasters::prepare(GpuScene& scene) {
         opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene,
                                                  {.samples = 1, .needs = profile.alpha | profile.transmissive_casters});
     }
-    caps_ = kit_.caps.request(scene, 1);
+    caps_ = kit_.caps.request(scene, 1, false);
     return true;
 }
 

@@ -12,7 +12,7 @@ constexpr uint64_t max_clusters = uint64_t{65535} * wgsl::cull_block;
 }  // namespace
 
 uint32_t traits_of(const MaterialStore::Entry& material, Topology topology) {
-    return material.kind.traits |
+    return material.kind.traits | (topology == Topology::Lines ? wgsl::trait_line : 0) |
            (topology == Topology::Triangles ? wgsl::trait_face : wgsl::trait_line_or_point | wgsl::trait_double_sided);
 }
 

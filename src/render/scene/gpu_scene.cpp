@@ -93,8 +93,9 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
     profile_.has_penumbras = look.shadows && look.has_sun() && look.trace.samples == 0;
     profile_.has_section = !look.section.planes.empty();
     profile_.has_caps = profile_.has_section && look.section.caps;
-    profile_.has_ambient_occlusion =
-        look.ambient_occlusion.enabled && look.trace.samples == 0 && look.environment.shines() && profile_.has_lit;
+    profile_.has_ambient_occlusion = look.ambient_occlusion.enabled && look.trace.samples == 0 &&
+                                     look.environment.shines() &&
+                                     (profile_.has_lit || look.style == DrawingStyle::Clay) && !look.is_line_drawing();
     profile_.styles = state->styles;
     pose_pass_.prepare(has_poses, has_boxes);
 }

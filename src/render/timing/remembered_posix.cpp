@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <iomanip>
 #include <sstream>
@@ -12,16 +11,6 @@
 
 namespace bindery {
 namespace {
-
-/// By the XDG Base Directory Specification. Empty if the user has none.
-std::filesystem::path cache_folder() {
-    for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", "bindery"), {"HOME", ".cache/bindery"}}) {
-        if (const char* value = std::getenv(variable); value != nullptr && value[0] == '/') {
-            return std::filesystem::path(value) / below;
-        }
-    }
-    return {};
-}
 
 /// All that the timings depend on, but for the clock.
 std::string key_of(const Device& device) {
@@ -49,7 +38,7 @@ std::optional<RasterTimings> find_line(const std::filesystem::path& path, const 
 }  // namespace
 
 std::optional<RasterTimings> remembered_raster_timings(const Device& device) {
-    const std::filesystem::path folder = cache_folder();
+    const std::filesystem::path folder = posix::cache_folder();
     if (device.adapter().is_cpu || folder.empty()) {
         return std::nullopt;
     }

@@ -46,7 +46,8 @@ void ViewPass::prepare(FrameState& frame) {
     }
 }
 
-void ViewPass::update(FrameState& frame, const Scene& /*scene*/, const scene::DrawState& state) {
+void ViewPass::update(FrameState& frame, const Scene& scene, const scene::DrawState& state) {
+    kit_.caps.update(*frame.scene, scene, state);
     rasteriser_->update(*frame.scene, state);
 }
 
@@ -70,7 +71,8 @@ std::vector<Tile> ViewPass::make_tiles(const FrameState& frame, Size size) {
 }
 
 TileView ViewPass::view_of(const FrameState& frame, const wgsl::Frame& uniform) const {
-    TileView view{.culls_occluded = frame.culls_occluded,
+    TileView view{.no_traits = frame.camera.hidden_traits,
+                  .culls_occluded = frame.culls_occluded,
                   .lighting = frame.lighting,
                   .picture = picture_.target(),
                   .radiance_out = picture_.radiance_target(),
@@ -113,7 +115,7 @@ void ViewPass::draw_without_glass(Recorder& recorder, FrameState& frame, const V
     wgsl::Frame uniform = frame.uniform;
     uniform.target_kind = wgsl::target_transmission;
     TileView view = view_of(frame, uniform);
-    view.no_traits = wgsl::trait_transmissive;
+    view.no_traits |= wgsl::trait_transmissive;
     view.radiance_out = target;
     view.layer = nullptr;
     view.label = "transmission";

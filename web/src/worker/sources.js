@@ -2,7 +2,7 @@
 import { extensionOf } from "./files.js";
 
 // Of two forms of one model, the earlier is opened.
-const MODELS = [".glb", ".vrm", ".gltf", ".zip"];
+const MODELS = [".glb", ".vrm", ".gltf", ".ply", ".stl", ".zip"];
 const PANORAMAS = [".hdr", ".exr"];
 const PICTURES = [".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2", ".gif", ".bmp", ".tga"];
 
