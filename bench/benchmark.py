@@ -15,6 +15,7 @@ from agreement import CHECKS, VIEWS, Check, Comparison, models_in, print_agreeme
 from batch import install_pyrender, measure_batch, print_batch, sample_models
 from binding import measure_bindings, measure_kit, print_bindings, print_kit
 from chart import chart
+from formats import install_f3d, measure_format, print_formats, samples, write_scans
 from noise import INTERIORS, NoiseCase, print_noise
 from paint import measure_paint, print_paint
 from peer_runs import BEVY_MODES, ENGINES, WEB_MODES, Peers, by_scene, print_comparison
@@ -193,11 +194,24 @@ def run_batch(arguments: argparse.Namespace) -> bool:
     return all_ok(results)
 
 
+def run_formats(arguments: argparse.Namespace) -> bool:
+    """Time a picture of each file of another format, and with --f3d, F3D's too"""
+    bindery = set_up(arguments)
+    f3d = install_f3d(arguments.f3d_packages) if arguments.f3d else None
+    results = []
+    for model in arguments.models or [*write_scans(BUILD / "scenes", arguments.triangles), *samples()]:
+        results.append(measure_format(bindery, model, arguments.out, f3d))
+        save(arguments.out / "formats.json", results)
+    print_formats(results)
+    return all_ok(results)
+
+
 COMMANDS = {
     "times": run_times,
     "generate": run_generate,
     "binding": run_binding,
     "batch": run_batch,
+    "formats": run_formats,
     "paint": run_paint,
     "trace": run_trace,
     "noise": run_noise,
@@ -262,6 +276,15 @@ def add_batch_options(parser: argparse.ArgumentParser) -> None:
     add("--no-warm-up", dest="warm_up", action="store_false", help="skip the run that fills the shader cache")
 
 
+def add_formats_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("models", nargs="*", type=Path, metavar="MODEL", help="(a generated STL and PLY, and those of the test data)")
+    add_run_options(parser, "1024x1024")
+    add("--triangles", type=int, default=10_000_000, metavar="N", help="of the generated files (%(default)s)")
+    add("--f3d", action="store_true", help="also time F3D; it needs EGL")
+    add("--f3d-packages", type=Path, default=BUILD / "peers" / "f3d", metavar="DIR", help="(in build/peers)")
+
+
 def add_noise_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help=f"a model, a folder of them, or one of {', '.join(INTERIORS)}")
@@ -284,8 +307,9 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     if command == "show":
         add("files", nargs="+", type=Path, metavar="FILE", help="the last that has a scene counts for it")
         return parser
-    if command in ("batch", "noise"):
-        (add_batch_options if command == "batch" else add_noise_options)(parser)
+    own_options = {"batch": add_batch_options, "formats": add_formats_options, "noise": add_noise_options}
+    if command in own_options:
+        own_options[command](parser)
         return parser
     if command == "paint":
         add_run_options(parser, "1920x1080")

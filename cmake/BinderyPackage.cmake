@@ -16,7 +16,9 @@ install(FILES ${WebGPU_INCLUDE_DIR}/webgpu.h ${WebGPU_INCLUDE_DIR}/wgpu.h TYPE I
 if(BINDERY_PACKAGE_LAVAPIPE)
     set(bundle_options --lavapipe)
 endif()
-foreach(kind wheel archive)
+# The optional importers are programs of their own, so they have their own copies of the libraries, in cad/.
+install(TARGETS bindery_base bindery_image bindery_asset LIBRARY COMPONENT cad)
+foreach(kind wheel archive cad)
     install(CODE "execute_process(
         COMMAND [[${Python3_EXECUTABLE}]] -BE [[${PROJECT_SOURCE_DIR}/tools/package/bundle.py]] ${kind}
                 \"\${CMAKE_INSTALL_PREFIX}\" [[${BINDERY_ENVIRONMENT}]] [[${WebGPU_LIBRARY}]] ${bundle_options}

@@ -17,7 +17,7 @@ bindery_configure(bindery_test_support)
 target_link_libraries(bindery_test_support PUBLIC GTest::gtest bindery::base)
 target_compile_definitions(bindery_test_support PRIVATE BINDERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-set(areas base gpu image asset scene settings render trace cli batch apps tools bench)
+set(areas base gpu image asset scene settings render trace cli batch formats apps tools bench)
 if(BINDERY_BUILD_PYTHON)
     list(APPEND areas python)
 endif()

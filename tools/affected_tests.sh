@@ -17,6 +17,8 @@ tests_of() {
     tests/*_test.cpp) program_of "$1" ;;
     src/base/*) echo base image asset ;;
     src/asset/image/* | tests/image/*) echo image ;;
+    src/importers/* | tests/formats/*) echo formats ;;
+    src/asset/import/* | src/asset/convert.cpp) echo asset formats ;;
     src/asset/* | tests/asset/* | tests/fuzz/*) echo asset ;;
     src/scene/* | src/emoji/* | tests/scene/*) echo scene ;;
     src/gpu/* | include/bindery/gpu/* | shaders/table/* | tests/gpu/*.cpp | tests/gpu/*.h | tests/gpu/*.wgsl) echo gpu ;;

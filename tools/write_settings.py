@@ -147,7 +147,7 @@ def reference_row(setting: Setting) -> str:
     meaning += f" The element calls it `{setting['attribute']}`." if setting["attribute"] != setting["name"] else ""
     usage = f"--{setting['name']} {setting['placeholder']}".strip().replace("|", "\\|")
     default = setting["default"] if setting["kind"] != "flag" or setting["default"] == "on" else ""
-    default = f"{float(default):.3g}" if default and setting["kind"] == "number" and default[0].isdigit() else default
+    default = f"{float(default):.4g}" if default and setting["kind"] == "number" and default[0].isdigit() else default
     return f"| `{usage}` | {default and f'`{default}`'} | {meaning} |"
 
 

@@ -53,18 +53,23 @@ def list_emoji() -> dict[str, str]:
 
 class Asset:
     """
-    A glTF file, parsed and checked. It never changes, and scenes may share it.
+    A model, parsed and checked. It never changes, and scenes may share it.
     """
 
     @property
     def info(self) -> bindery.reports.AssetInfo: ...
 
-def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0) -> Asset:
+def load(source: str | os.PathLike[str] | bytes | bytearray | memoryview, *, asset_root: str | os.PathLike[str] | None = None, max_decoded_bytes: int = 0, max_import_seconds: float = 0, max_import_bytes: int = 0, max_cache_bytes: int | None = None) -> Asset:
     """
-    Reads a .gltf, .glb, .vrm or .zip file, from its path or its bytes.
+    Reads a model in any format that the command reads, from its path or its bytes.
 
     URIs may not leave `asset_root`. By default it is the file's folder, and bytes have none.
     Images are decoded, and can still fail, when a renderer first needs them.
+    """
+
+def convert(model: str | os.PathLike, glb: str | os.PathLike, *, asset_root: str | os.PathLike | None = None, up: bindery._value.Vec3 = (0, 1, 0)) -> None:
+    """
+    Saves a model of any format as one GLB file, turned so that `up` becomes +Y.
     """
 
 def load_decal_file(path: str | os.PathLike, asset_root: str | os.PathLike | None) -> bindery.values.DecalFile: ...
@@ -139,7 +144,7 @@ class Scene:
 
     def find_all(self, pattern: str) -> bindery.nodes.Nodes:
         """
-        The nodes whose whole name fits the pattern, in which `*` stands for any text.
+        The nodes whose whole name or class fits the pattern, in which `*` stands for any text.
         """
 
     def search(self, text: str) -> bindery.nodes.Nodes:
@@ -149,6 +154,22 @@ class Scene:
 
     def extras(self, node: bindery.values.NodeId) -> Any:
         """The node's `extras` as `json.loads` gives them, or None."""
+
+    def class_name(self, node: bindery.values.NodeId) -> str:
+        """Such as 'IfcWall', from its extras; empty if it has none."""
+
+    def element(self, node: bindery.values.NodeId) -> bindery.values.NodeId:
+        """
+        The node itself, or if that is an unnamed part of an element, the element.
+        """
+
+    def drawn_nodes(self) -> list[bindery.values.NodeId]:
+        """Those whose meshes are drawn now."""
+
+    def explode(self, factor: float) -> None:
+        """
+        Moves each element from the centre by this share of its distance. 0 puts them back.
+        """
 
     def set_visible(self, node: bindery.nodes.NodesLike, visible: bool) -> None:
         """
@@ -231,9 +252,9 @@ class Scene:
         The file's cameras, and then one for each further node that shares a camera.
         """
 
-    def raycast(self, origin: bindery._value.Vec3, direction: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:
+    def raycast(self, origin: bindery._value.Vec3, direction: bindery._value.Vec3, reach: float = ..., *, section: bindery.look.Section | None = None) -> bindery.values.Hit | None:
         """
-        The first visible triangle along the ray, from either side and whatever its alpha.
+        The first visible triangle along the ray that the section keeps, from either side and whatever its alpha.
         """
 
     def nearest(self, point: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:

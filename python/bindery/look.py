@@ -36,7 +36,7 @@ class Section(Value):
 
     planes: Sequence[SectionPlane] = ()
     # Generated from the settings in look.section.
-    # Fill the cut through closed solids.
+    # Fill the cut through closed solids, and draw that through other surfaces as a line.
     caps: bool = True
     # The colour of that filling.
     cap_color: Color = (200, 72, 60)
@@ -170,6 +170,12 @@ class Look(Value):
     white_balance: float = 6500
     # From the sun and the file's punctual lights.
     shadows: bool = True
+    # clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides.
+    style: Literal["shaded", "clay", "hidden-line", "wireframe"] = "shaded"
+    # Draw the file's line primitives.
+    lines: bool = True
+    # The side of the file's points. A number from 1 to 64, in pixels.
+    point_size: float = 1
     # Draw the sides of every triangle as edges.
     wireframe: bool = False
     # A grid under a rasterised model, with the world's axes in colour.

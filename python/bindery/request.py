@@ -25,6 +25,12 @@ class Request:
     asset_root: Path | None = None
     # The most memory for decompressed or posed geometry (grows with the file). A number above 0, in MiB.
     decode_limit: float | None = None
+    # The longest that an importer may take; 0 is 30, and 30 more for each MB. A number from 0, in seconds.
+    import_timeout: float | None = None
+    # The most memory for an importer (4096, or 256 times the file). A number above 0, in MiB.
+    import_memory: float | None = None
+    # The size of the cache of slow conversions; 0 turns it off. A number from 0, in MiB.
+    cache_limit: float | None = None
     # Which of the first file's scenes (its default). A whole number from 0.
     scene: int | None = None
     # Paint to show; without a model, on the one that the file names.
@@ -35,12 +41,16 @@ class Request:
     time: float | None = None
     # A material variant.
     variant: int | str | None = None
+    # Show these, though the file hides them, as it does IfcSpace.
+    show: str | Sequence[str] | None = None
     # Hide the meshes and lights of these nodes.
     hide: str | Sequence[str] | None = None
     # Show no other mesh; all lights keep shining.
     only: str | Sequence[str] | None = None
     # Replace their base colour.
     color: str | Sequence[str] | None = None
+    # Colour the elements by a property, such as class, storey or FireRating.
+    color_by: int | str | None = None
     # Outline these.
     highlight: str | Sequence[str] | None = None
     # Make these faint, but for what is highlighted or solid.
@@ -59,6 +69,8 @@ class Request:
     zoom: str | Sequence[str] | None = None
     # An orthographic lens.
     ortho: bool | None = None
+    # For each metre, through that lens (what frames the model). A number above 0, in pixels.
+    scale: float | None = None
     # The vertical field of view (40, or the camera's own). A number from 0.001 to 179.999, in degrees.
     fov: float | None = None
     # Keep verticals vertical, by levelling the camera and shifting its lens.
@@ -104,6 +116,14 @@ class Request:
     ground: bool | None = None
     # A factor on the opacity of those shadows. A number from 0 to 4.
     ground_strength: float | None = None
+    # clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides.
+    style: Literal["shaded", "clay", "hidden-line", "wireframe"] | None = None
+    # Move each part from the centre by this share of its distance. A number from 0 to 100.
+    explode: float | None = None
+    # Draw the file's line primitives.
+    lines: bool | None = None
+    # The side of the file's points. A number from 1 to 64, in pixels.
+    point_size: float | None = None
     # Draw silhouettes, creases and borders between parts.
     edges: bool | None = None
     # Draw the sides of every triangle as edges.
@@ -129,7 +149,7 @@ class Request:
     # Keep y=2 (up to 2), y=2: (from 2), y=1:2, y=40% or y (half); box=X,Y,Z:X,Y,Z; or what is behind
     # plane=POINT:NORMAL.
     section: str | Sequence[str] | None = None
-    # Fill the cut through closed solids.
+    # Fill the cut through closed solids, and draw that through other surfaces as a line.
     caps: bool | None = None
     # The colour of that filling.
     cap_color: str | Sequence[int] | None = None

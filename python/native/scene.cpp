@@ -244,7 +244,7 @@ void bind_files(nb::module_& module) {
         [](const Path& model, const Path& glb, const std::optional<Path>& root, const DVec3& up) {
             warn(without_gil([&] { return convert(model, glb, {.asset_root = root.value_or("")}, up); }));
         },
-        "model"_a, "glb"_a, nb::kw_only(), "asset_root"_a = nb::none(), "up"_a.sig("(0, 1, 0)") = DVec3(0, 1, 0),
+        "model"_a, "glb"_a, nb::kw_only(), "asset_root"_a = nb::none(), "up"_a = nb::make_tuple(0, 1, 0),
         "Saves a model of any format as one GLB file, turned so that `up` becomes +Y.");
     module.def(
         "load_decal_file",

@@ -63,7 +63,7 @@ target_link_libraries(bindery_asset
 
 # A package's importers lie beside its libraries. Static libraries end up in any program, and so know where theirs are.
 if(BINDERY_PACKAGE)
-    set(importers [[BINDERY_CAD_ADVICE="`pip install bindery_cad-*.whl` adds it to the wheel, and unpacking bindery-cad-*.tar.gz to the archive"]])
+    set(importers [[BINDERY_CAD_ADVICE="`pip install bindery_cad-*.whl` adds it to the wheel, and `tar xf bindery-cad-*.tar.gz` to the archive"]])
 else()
     set(importers [[BINDERY_CAD_ADVICE="`./run cad` installs it"]]
         "BINDERY_IMPORTER_FOLDERS=\"${PROJECT_BINARY_DIR}/bin\",\"${CMAKE_INSTALL_PREFIX}/bin\"")

@@ -43,6 +43,78 @@ protected:
     const NodeId base = scene().find("Base");
 };
 
+/// Two storeys of IFC elements. The first wall's mesh is an unnamed child, and a property of it mentions a door.
+class ViewerBuilding : public ViewerCad {
+protected:
+    ViewerBuilding() {
+        const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
+        folder.write("corners.bin", {reinterpret_cast<const char*>(corners.data()), sizeof(corners)});
+        viewer.open(folder.write("house.gltf", R"({"asset": {"version": "2.0"}, "nodes": [
+            {"name": "Upper", "children": [1, 3]},
+            {"name": "W1", "children": [2], "extras": {"class": "IfcWall", "storey": "Upper", "faces": "outdoors"}},
+            {"mesh": 0},
+            {"name": "D1", "mesh": 0, "translation": [4, 0, 0], "extras": {"class": "IfcDoor", "storey": "Upper"}},
+            {"name": "W2", "mesh": 0, "extras": {"class": "IfcWall", "storey": "Lower"}}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "corners.bin", "byteLength": 36}]})"));
+        finish_adding();
+    }
+
+    std::vector<std::string> labels() {
+        std::vector<std::string> all;
+        for (size_t row = 0; row < viewer.editor().outline().row_count(); ++row) {
+            all.push_back(viewer.editor().outline().row_label(row));
+        }
+        return all;
+    }
+
+    void configure(const char* name, const SettingValue& value) {
+        Settings changes;
+        changes.set(name, value);
+        viewer.configure(changes);
+    }
+};
+
+TEST_F(ViewerBuilding, AClickSelectsTheElementAndASearchListsItsClassFirst) {
+    click(NodeId{2});
+    EXPECT_EQ(parts().selection(), std::vector{scene().find("W1")});
+    viewer.editor().outline().search("door");
+    EXPECT_EQ(labels(), (std::vector<std::string>{"IfcDoor · D1", "IfcWall · W1"}));
+}
+
+TEST_F(ViewerBuilding, TheTreeGroupsByStoreyOrClass) {
+    app::Outline& outline = viewer.editor().outline();
+    EXPECT_EQ(outline.usual_group_keys(), (std::vector<std::string>{"storey", "class"}));
+    outline.group_by("storey");
+    EXPECT_EQ(outline.reveal(scene().find("W2")), 2U);
+    EXPECT_EQ(labels(), (std::vector<std::string>{"Upper (2)", "Lower (1)", "IfcWall · W2"}));
+    outline.group_by("class");
+    outline.toggle_row(1);
+    EXPECT_EQ(labels(), (std::vector<std::string>{"IfcDoor (1)", "IfcWall (2)", "W1", "W2"}));
+    EXPECT_EQ(outline.row_nodes(1), (std::vector{scene().find("W1"), scene().find("W2")}));
+}
+
+TEST_F(ViewerBuilding, ColoursByAPropertyAndAnExplosionAreSavedAsSettings) {
+    configure("color-by", std::string("faces"));
+    configure("explode", 1.0);
+    ASSERT_EQ(parts().legend().size(), 2U);
+    EXPECT_EQ(parts().legend()[0], (LegendEntry{"outdoors", *parts().color(scene().find("W1")), 1}));
+    EXPECT_EQ(parts().legend()[1], (LegendEntry{"No value", *parts().color(scene().find("W2")), 2}));
+    EXPECT_EQ(scene().transform(scene().find("D1")).translation.x, 6);
+    const Request saved = viewer.saved_view().settings.applied_to({});
+    EXPECT_EQ(saved.parts.color_by, "faces");
+    EXPECT_EQ(saved.parts.explode, 1);
+    EXPECT_TRUE(saved.parts.colors.empty());
+
+    EXPECT_THROW(configure("color-by", std::string("absent")), Error);
+    EXPECT_EQ(parts().color_key(), "faces");
+    parts().clear_styles();
+    configure("explode", 0.0);
+    EXPECT_TRUE(parts().legend().empty());
+    EXPECT_EQ(scene().transform(scene().find("D1")).translation.x, 4);
+}
+
 TEST_F(ViewerCad, ControlClicksGatherASelection) {
     click(inlet);
     click(base, true);

@@ -128,7 +128,7 @@ TEST(Inspector, ListsWhatIsNotTheDefaultAndReducesTextures) {
     EXPECT_EQ(scene.materials(pane), std::vector{glass});
     EXPECT_EQ(scene.materials().size(), 2U);
 
-    const std::vector<app::Property> expected{
+    const std::vector<Property> expected{
         {"Base colour", "#ff0080"}, {"Metallic", "1"}, {"Roughness", "1"}, {"Transmission", "0.5"}};
     EXPECT_EQ(app::inspect(scene.material(glass)), expected);
     const app::Thumbnail thumbnail = app::inspect(scene, scene.material(glass).textures[0], 2);

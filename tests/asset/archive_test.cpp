@@ -107,7 +107,7 @@ TEST(Archive, MayBeInsideAnother) {
 }
 
 TEST(Archive, WithoutAModelSaysWhatItHolds) {
-    EXPECT_TRUE(refused(zip_of({{"car.fbx", "Kaydara"}}), ErrorCode::NotGltf, R"(holds "car.fbx", expected a .gltf)"));
+    EXPECT_TRUE(refused(zip_of({{"car.max", "scene"}}), ErrorCode::NotGltf, R"(holds "car.max", expected a model)"));
     EXPECT_TRUE(refused(zip_of({}), ErrorCode::NotGltf, "holds no file"));
     EXPECT_TRUE(refused(zip_of({{"a.glb", "<html>"}}), ErrorCode::NotGltf, R"(in "a.glb": found an HTML page)"));
     EXPECT_TRUE(refused(zip_of({{"a.glb", with_nodes(1), 0, 1}}), ErrorCode::Malformed, "encrypted"));

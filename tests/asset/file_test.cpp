@@ -50,7 +50,7 @@ TEST(Container, OtherFilesAreNamed) {
     EXPECT_TRUE(named("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS pointer"));
     EXPECT_TRUE(named("\n\n<!DOCTYPE html>\n<html>", "HTML page"));
     EXPECT_TRUE(named("\xFF\xFE{\0"s, "UTF-16"));
-    EXPECT_TRUE(named("solid \x1B[2J\xFF", "starts with \"solid \\u001B[2J\xEF\xBF\xBD\""));
+    EXPECT_TRUE(named("plain \x1B[2J\xFF", "starts with \"plain \\u001B[2J\xEF\xBF\xBD\""));
     EXPECT_TRUE(named(R"({"name": "a package"})", "/asset: found nothing"));
     EXPECT_TRUE(named(R"({"asset": {"version": "1.0"}, "nodes": {"root": {}}})", "found glTF 1.0"));
     EXPECT_TRUE(named(R"({"asset": {"version": 1}})", "found glTF 1.0"));

@@ -57,7 +57,7 @@ TEST_F(Cli, NamesOtherFilesThatItCannotUse) {
 }
 
 TEST_F(Cli, RefusesWrongUsage) {
-    EXPECT_TRUE(failed(run(""), 2, {"render, batch, bench, view, graffiti, info or doctor"}));
+    EXPECT_TRUE(failed(run(""), 2, {"render, batch, bench, view, graffiti, info, convert or doctor"}));
     EXPECT_TRUE(failed(run("draw square.gltf"), 2, {"draw", "--help"}));
     EXPECT_TRUE(failed(run("render square.gltf"), 2, {"--output", "render --help"}));
     EXPECT_TRUE(failed(run("render -o square.gltf"), 2, {"--output", ".png"}));

@@ -10,6 +10,7 @@
 
 #include "asset/geometry_checks.h"
 #include "asset/image/decoder.h"
+#include "asset/import/format.h"
 #include "asset/invariants.h"
 #include "scene/decal_file/format.h"
 #include "support/gltf_builder.h"
@@ -46,7 +47,7 @@ void try_input(std::string_view input) {
         decode(asset::ImageSource(Bytes::own(to_bytes(input)), "", "", asset::ImageUse::Texture));
     } else if (input.starts_with('{') && input.find(R"("decals")") != std::string_view::npos) {
         scene::decal_file::parse(Bytes::own(to_bytes(input)));
-    } else {
+    } else if (asset::format_of({}, input, input.size()) <= asset::Format::Ply) {  // The rest are the libraries'.
         check_invariants(*load(to_bytes(input), {.max_decoded_bytes = most_decoded_bytes}).model());
     }
 }
@@ -141,7 +142,7 @@ void mutate(std::string& input, std::minstd_rand& random) {
         mutate_glb(input, random);
     } else if (keep_structure && input.starts_with("\x89PNG")) {
         mutate_png(input, random);
-    } else if (input.starts_with('{') && random() % 2 == 0) {
+    } else if ((input.starts_with('{') || input.starts_with("ply")) && random() % 2 == 0) {
         mutate_number(input, random);
     } else {
         mutate_bytes(input, growth);

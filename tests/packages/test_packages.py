@@ -27,7 +27,7 @@ os.environ.setdefault("BINDERY_PROGRAM", "bindery")  # desktop.py reads it; each
 
 from desktop import Desktop, Program, count  # noqa: E402
 from models import ORANGE, square  # noqa: E402
-from release import BUILD, make_archive, make_packages, run  # noqa: E402
+from release import BUILD, install, make_packages, run, write_archive  # noqa: E402
 
 packages = functools.cache(make_packages)
 
@@ -173,8 +173,10 @@ class WithoutLavapipe(Route):
     def test_is_small_and_says_how_to_get_a_driver(self):
         packages()
         run("cmake", BUILD, "-DBINDERY_PACKAGE_LAVAPIPE=OFF")
-        self.assertLess(make_archive(self.folder, "0").stat().st_size, 40e6)
-        program = next(self.folder.glob("bindery-*/bin/bindery"))
+        tree = self.folder / "bindery"
+        install(tree, "gpu", "render", "command", "docs", "archive")
+        self.assertLess(write_archive(tree, self.folder / "small.tar.gz", "bindery").stat().st_size, 40e6)
+        program = tree / "bin" / "bindery"
         for command in (["doctor"], ["render", "square.gltf", "-o", "none.png"]):
             advice = self.call(program, *command, status=3)
             self.assertRegex(advice, "built without lavapipe.*mesa-vulkan-drivers")

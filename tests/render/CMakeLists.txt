@@ -26,7 +26,7 @@ bindery_test(paint SOURCES aov_test.cpp decal_test.cpp particle_test.cpp LIBRARI
 bindery_test(models SOURCES models_test.cpp removal_test.cpp shared_pose_test.cpp texture_budget_test.cpp LIBRARIES bindery_test_stage)
 target_compile_definitions(models_tests PRIVATE BINDERY_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 target_link_options(models_tests PRIVATE LINKER:--wrap=wgpuDeviceCreateTexture)
-bindery_test(cad SOURCES layer_test.cpp marks_test.cpp section_test.cpp style_test.cpp LIBRARIES bindery_test_stage)
+bindery_test(cad SOURCES layer_test.cpp marks_test.cpp drawing_test.cpp section_test.cpp style_test.cpp LIBRARIES bindery_test_stage)
 # The example makes its own device, so it finds only the drivers that it is told of.
 cmake_path(GET BINDERY_VULKAN_LOADER PARENT_PATH loader_folder)
 set(drivers "LD_LIBRARY_PATH='${loader_folder}' VK_ADD_DRIVER_FILES='${BINDERY_CPU_DRIVER}'")

@@ -162,14 +162,30 @@ Scene solids(bool is_twin) {
     return scene;
 }
 
+/// Strips over the lines along which that plane cuts the tube, the floor and the room.
+Scene open_cuts() {
+    Scene scene;
+    for (const Vec4& line : {Vec4(1.5F, -0.5F, 2.5F, -0.5F), Vec4(1.5F, 0.5F, 2.5F, 0.5F),
+                             Vec4(1.5F, -0.5F, 1.5F, 0.5F), Vec4(2.5F, -0.5F, 2.5F, 0.5F), Vec4(-4, -1, 4, -1),
+                             Vec4(-5, -2, 5, -2), Vec4(-5, 2, 5, 2), Vec4(-5, -2, -5, 2), Vec4(5, -2, 5, 2)}) {
+        add(scene, rectangle(Vec2(line.x, line.y) - 0.15F, Vec2(line.z, line.w) + 0.15F), green);
+    }
+    return scene;
+}
+
 TEST_P(Caps, FillClosedSolidsAndNothingElse) {
     // The far plane lies inside the solids.
     for (const Lens& lens : {Lens{}, Lens{.orthographic = true, .ymag = 2.5F, .znear = 1, .zfar = 7.7F}}) {
         const Camera camera{.position = {0.13, 1.37, 7}, .lens = lens};
         Look look = plain_look();
         const Image twin = renderer().render(solids(true), camera, size, look);
+        const Image lines = renderer().render(open_cuts(), camera, size, look);
         look.section = {.planes = {{.normal = {0, 0, 1}}}, .cap_color = {255, 0, 0}};
-        EXPECT_GT(psnr(renderer().render(solids(false), camera, size, look), twin), 45);
+        Image cut = renderer().render(solids(false), camera, size, look);
+        for (size_t i = 0; i < cut.pixels.size(); ++i) {
+            cut.pixels[i] = lines.pixels[i / 4 * 4 + 1] > 0 ? twin.pixels[i] : cut.pixels[i];
+        }
+        EXPECT_GT(psnr(cut, twin), 45);
     }
 }
 

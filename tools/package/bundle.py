@@ -47,11 +47,16 @@ def binaries_in(folder: Path) -> list[Path]:
 
 
 class Bundle:
-    def __init__(self, prefix: Path, environment: Path, webgpu: Path) -> None:
+    def __init__(self, prefix: Path, environment: Path, webgpu: Path, draws: bool) -> None:
         self.prefix = prefix
         self.lib = prefix / "lib"
         self.environment = environment
-        self.search = [environment / "lib", webgpu.parent]
+        self.search = [
+            environment / "lib",
+            webgpu.parent,
+            *environment.glob("lib/python3.??/site-packages/ifcopenshell"),
+        ]
+        self.loaders = LOADERS if draws else {}
         self.sources: list[Path] = []
         self.copies: dict[str, Path] = {}  # by the name that the library has in the environment
 
@@ -88,7 +93,7 @@ class Bundle:
                 self.tool("patchelf", "--remove-needed", name, library)
 
     def add(self, name: str, folder: str = ".") -> None:
-        library = self.lib / LOADERS.get(name, folder) / name
+        library = self.lib / self.loaders.get(name, folder) / name
         if name in self.copies or (self.lib / name).exists():
             return
         self.sources.append(self.find(name))
@@ -102,7 +107,7 @@ class Bundle:
             self.add(further, folder)
 
     def gather(self) -> None:
-        for name in [name for binary in binaries_in(self.prefix) for name in self.needed(binary)] + [*LOADERS]:
+        for name in [name for binary in binaries_in(self.prefix) for name in self.needed(binary)] + [*self.loaders]:
             self.add(name)
 
     def write_lavapipe_manifest(self) -> None:
@@ -131,7 +136,7 @@ class Bundle:
             self.tool("patchelf", "--set-soname", new, self.copies[old])
 
     def run_path(self, binary: Path) -> str:
-        if binary.name in LOADERS:
+        if binary.name in self.loaders:
             return "$ORIGIN"
         to_lib = f"$ORIGIN/{os.path.relpath(self.lib, binary.parent)}"
         return f"$ORIGIN:{to_lib}" if binary.parent == self.lib / LAVAPIPE_FOLDER else to_lib
@@ -149,14 +154,16 @@ class Bundle:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["archive", "wheel"])
+    parser.add_argument("kind", choices=["archive", "wheel", "cad"])
     parser.add_argument("prefix", type=Path, help="the installed tree")
     parser.add_argument("environment", type=Path, help="the conda environment that it was built in")
     parser.add_argument("webgpu", type=Path, help="wgpu-native's library")
     parser.add_argument("--lavapipe", action="store_true", help="carry the CPU driver")
     arguments = parser.parse_args()
 
-    bundle = Bundle(arguments.prefix, arguments.environment, arguments.webgpu)
+    draws = arguments.kind != "cad"
+    arguments.lavapipe &= draws
+    bundle = Bundle(arguments.prefix, arguments.environment, arguments.webgpu, draws)
     bundle.gather()
     if arguments.lavapipe:
         bundle.add(LAVAPIPE, LAVAPIPE_FOLDER)

@@ -1,11 +1,14 @@
-"""Makes a wheel and a relocatable archive in dist/, from one build. `./run package` runs this."""
+"""Makes a wheel and a relocatable archive in dist/, and the extra of each for CAD, from one build. `./run package` runs this."""
 
 import argparse
+import base64
+import hashlib
 import os
 import subprocess
 import sys
 import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,26 +31,59 @@ def make_wheel(folder: Path, lavapipe: bool) -> Path:
     return next(folder.glob("*.whl"))
 
 
-def make_archive(folder: Path, version: str) -> Path:
+def install(tree: Path, *components: str) -> None:
+    for component in components:
+        run("cmake", "--install", BUILD, "--prefix", tree, "--component", component, "--strip")
+
+
+def write_archive(tree: Path, path: Path, name: str) -> Path:
     def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
         return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
-    tree = folder / f"bindery-{version}-linux-x86_64"
-    for component in ("gpu", "render", "command", "docs", "archive"):
-        run("cmake", "--install", BUILD, "--prefix", tree, "--component", component, "--strip")
-    path = folder / f"{tree.name}.tar.gz"
     with tarfile.open(path, "w:gz", compresslevel=6) as archive:
-        archive.add(tree, tree.name, filter=without_owner)
+        archive.add(tree, name, filter=without_owner)
     return path
 
 
-def make_packages(lavapipe: bool = True) -> tuple[Path, Path]:
-    """The archive and the wheel. Neither appears unless both are whole."""
+def write_cad_wheel(tree: Path, folder: Path, version: str) -> Path:
+    """It adds the folder cad/ to the package that the other wheel installs."""
+    tag = f"py3-none-{WHEEL_TAG.rpartition('-')[2]}"
+    info = folder / f"bindery_cad-{version}.dist-info"
+    info.mkdir()
+    summary = "Summary: Bindery's importers of STEP, IGES and IFC\nLicense: see bindery/cad/licenses"
+    about = f"Metadata-Version: 2.1\nName: bindery-cad\nVersion: {version}\n{summary}\n"
+    (info / "METADATA").write_text(about, encoding="utf-8")
+    (info / "WHEEL").write_text(f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n", encoding="utf-8")
+    files = {f"bindery/cad/{file.relative_to(tree)}": file for file in sorted(tree.rglob("*")) if file.is_file()}
+    files |= {f"{info.name}/{file.name}": file for file in info.iterdir()}
+    path = folder / f"bindery_cad-{version}-{tag}.whl"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
+        record = f"{info.name}/RECORD,,\n"
+        for name, file in files.items():
+            wheel.write(file, name)
+            digest = base64.urlsafe_b64encode(hashlib.sha256(file.read_bytes()).digest()).decode().rstrip("=")
+            record += f'"{name}",sha256={digest},{file.stat().st_size}\n'
+        wheel.writestr(f"{info.name}/RECORD", record)
+    return path
+
+
+def make_packages(lavapipe: bool = True) -> list[Path]:
+    """The archive, the wheel, and their extras for CAD. None appears unless all are whole."""
     DIST.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=DIST) as folder:
-        wheel = make_wheel(Path(folder), lavapipe)
-        archive = make_archive(Path(folder), wheel.name.split("-")[1])
-        return archive.replace(DIST / archive.name), wheel.replace(DIST / wheel.name)
+    with tempfile.TemporaryDirectory(dir=DIST) as temporary:
+        folder = Path(temporary)
+        wheel = make_wheel(folder, lavapipe)
+        version = wheel.name.split("-")[1]
+        name = f"bindery-{version}-linux-x86_64"
+        install(folder / name, "gpu", "render", "command", "docs", "archive")
+        install(folder / "cad", "cad")
+        made = [
+            write_archive(folder / name, folder / f"{name}.tar.gz", name),
+            wheel,
+            write_archive(folder / "cad", folder / f"bindery-cad-{version}-linux-x86_64.tar.gz", f"{name}/cad"),
+            write_cad_wheel(folder / "cad", folder, version),
+        ]
+        return [path.replace(DIST / path.name) for path in made]
 
 
 if __name__ == "__main__":

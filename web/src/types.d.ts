@@ -148,12 +148,16 @@ export interface Settings {
   "time"?: number | string | null;
   /** A material variant. */
   "variant"?: number | string | null;
+  /** Show these, though the file hides them, as it does IfcSpace. */
+  "show"?: string[] | string | null;
   /** Hide the meshes and lights of these nodes. */
   "hide"?: string[] | string | null;
   /** Show no other mesh; all lights keep shining. */
   "only"?: string[] | string | null;
   /** Replace their base colour. */
   "color"?: string[] | string | null;
+  /** Colour the elements by a property, such as class, storey or FireRating. */
+  "color-by"?: number | string | null;
   /** Outline these. */
   "highlight"?: string[] | string | null;
   /** Make these faint, but for what is highlighted or solid. */
@@ -172,6 +176,8 @@ export interface Settings {
   "zoom"?: string[] | string | null;
   /** An orthographic lens. */
   "ortho"?: boolean | string | null;
+  /** For each metre, through that lens (what frames the model). A number above 0, in pixels. */
+  "scale"?: number | string | null;
   /** The vertical field of view (40, or the camera's own). A number from 0.001 to 179.999, in degrees. */
   "fov"?: number | string | null;
   /** Keep verticals vertical, by levelling the camera and shifting its lens. */
@@ -212,6 +218,14 @@ export interface Settings {
   "ground"?: boolean | string | null;
   /** A factor on the opacity of those shadows. A number from 0 to 4. */
   "ground-strength"?: number | string | null;
+  /** clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides. */
+  "style"?: "shaded" | "clay" | "hidden-line" | "wireframe" | string | null;
+  /** Move each part from the centre by this share of its distance. A number from 0 to 100. */
+  "explode"?: number | string | null;
+  /** Draw the file's line primitives. */
+  "lines"?: boolean | string | null;
+  /** The side of the file's points. A number from 1 to 64, in pixels. */
+  "point-size"?: number | string | null;
   /** Draw silhouettes, creases and borders between parts. */
   "edges"?: boolean | string | null;
   /** Draw the sides of every triangle as edges. */
@@ -236,7 +250,7 @@ export interface Settings {
   "ghost-opacity"?: number | string | null;
   /** Keep y=2 (up to 2), y=2: (from 2), y=1:2, y=40% or y (half); box=X,Y,Z:X,Y,Z; or what is behind plane=POINT:NORMAL. */
   "section"?: string[] | string | null;
-  /** Fill the cut through closed solids. */
+  /** Fill the cut through closed solids, and draw that through other surfaces as a line. */
   "caps"?: boolean | string | null;
   /** The colour of that filling. */
   "cap-color"?: Vec3 | string | null;
@@ -291,6 +305,14 @@ export interface Look {
   ground: boolean;
   /** A factor on the opacity of those shadows. A number from 0 to 4. */
   groundStrength: number;
+  /** clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides. */
+  style: "shaded" | "clay" | "hidden-line" | "wireframe";
+  /** Move each part from the centre by this share of its distance. A number from 0 to 100. */
+  explode: number;
+  /** Draw the file's line primitives. */
+  lines: boolean;
+  /** The side of the file's points. A number from 1 to 64, in pixels. */
+  pointSize: number;
   /** Draw silhouettes, creases and borders between parts. */
   edges: boolean;
   /** Draw the sides of every triangle as edges. */
@@ -363,6 +385,8 @@ export interface Trace {
 
 export interface Framing {
   // Generated from the settings of Lens and framing, without ortho fov up upright shift.
+  /** For each metre, through that lens (what frames the model). A number above 0, in pixels. */
+  scale?: number;
   /** From the model's front towards its right (24 to 50, by its shape; for a ring, 0). A number from -360 to 360, in degrees. */
   azimuth?: number;
   /** Above the horizon (18 to 35, by its shape; for a ring, 20). A number from -90 to 90, in degrees. */

@@ -12,7 +12,7 @@ namespace {
 /// An importer would take these for a model without geometry.
 void refuse_other_content(const Bytes& file, Format format) {
     std::string_view found = describe_placeholder(file.span);
-    if (format != Format::Stl &&
+    if (format != Format::Stl && format != Format::Collada &&
         (as_text(file.span).starts_with("\xFF\xFE") || as_text(file.span).starts_with("\xFE\xFF"))) {
         found = "UTF-16 text";
     }

@@ -27,7 +27,8 @@ std::vector<fs::path> importer_folders() {
     // For the program itself this gives argv[0], which may be anything.
     if (Dl_info module{}; ::dladdr(reinterpret_cast<void*>(&find_importer), &module) != 0 &&
                           std::strstr(module.dli_fname, ".so") != nullptr) {
-        folders.push_back(fs::canonical(module.dli_fname, unknown).parent_path().parent_path() / "bin");
+        const fs::path package = fs::canonical(module.dli_fname, unknown).parent_path().parent_path();
+        folders.insert(folders.end(), {package / "bin", package / "cad" / "bin"});
     }
 #ifdef BINDERY_IMPORTER_FOLDERS
     folders.insert(folders.end(), {BINDERY_IMPORTER_FOLDERS});

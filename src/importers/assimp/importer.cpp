@@ -6,6 +6,8 @@
 
 #include <assimp/Importer.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <iterator>
+#include <sstream>
 
 #include "base/letter_case.h"
 #include "importers/assimp/meshes.h"
@@ -129,6 +131,15 @@ NodeList add_nodes(ImportJob& job, const aiScene& scene) {
     return nodes;
 }
 
+/// OBJ states no length, so a cut shows only where it leaves a vertex or a face incomplete. assimp passes that over.
+void check_last_statement(std::string_view obj) {
+    std::istringstream line(std::string(obj.substr(obj.find_last_of("\r\n") + 1)));
+    const std::vector<std::string> words(std::istream_iterator<std::string>(line), {});
+    if (!words.empty() && words.size() < 4 && (words[0] == "v" || words[0] == "vn" || words[0] == "f")) {
+        fail(ErrorCode::Malformed, R"(the file is truncated: it ends within a "{}" statement)", words[0]);
+    }
+}
+
 }  // namespace
 
 void import_model(ImportJob& job) {
@@ -136,6 +147,9 @@ void import_model(ImportJob& job) {
     if (job.content().starts_with("Kaydara FBX Binary   ")) {
         fail(ErrorCode::Malformed,
              "the FBX file is damaged: its zero bytes have become spaces, as when a text editor saves it");
+    }
+    if (job.format == "OBJ") {
+        check_last_statement(job.content());
     }
     Assimp::Importer importer;
     auto* files = new ParentFiles(job);
@@ -145,7 +159,11 @@ void import_model(ImportJob& job) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                                aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords;
-    const aiScene* scene = importer.ReadFile(files->model_name(), steps);
+    const aiScene* scene = importer.ReadFile(files->model_name(), 0);
+    // Those steps refuse a point cloud, which needs none of them.
+    if (scene != nullptr && (scene->mNumMeshes != 1 || scene->mMeshes[0]->HasFaces())) {
+        scene = importer.ApplyPostProcessing(steps);
+    }
     if (scene == nullptr || scene->mRootNode == nullptr) {
         fail(ErrorCode::Malformed, "the {} file is damaged or unsupported; assimp says: {}", job.format,
              std::string_view(importer.GetErrorString()).substr(0, 300));
