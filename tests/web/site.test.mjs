@@ -4,6 +4,7 @@ import "./rasterisers.mjs";
 import "./cad.mjs";
 import "./viewer_page.mjs";
 import "./viewer_tools.mjs";
+import "./formats.mjs";
 import "./settings.mjs";
 import "./shop.mjs";
 import "./layout.mjs";

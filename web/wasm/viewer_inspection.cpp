@@ -43,7 +43,7 @@ void inspect_material(app::Viewer& viewer, const Arguments& in, JsonWriter& out)
     }
     const Material& material = scene.material(*found);
     out.set("name", material.name);
-    out.set_each("properties", app::inspect(material), [&](const app::Property& property) {
+    out.set_each("properties", app::inspect(material), [&](const Property& property) {
         out.set("key", property.key);
         out.set("value", property.value);
     });

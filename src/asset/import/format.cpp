@@ -30,7 +30,7 @@ std::optional<Format> format_by_extension(const std::filesystem::path& name) {
                                                                                  {".igs", Iges},
                                                                                  {".ifc", Ifc}});
     const std::string extension = folded(name.extension().string());
-    const auto* found = std::ranges::find(formats, extension, [](const auto& each) { return each.first; });
+    const auto found = std::ranges::find(formats, extension, [](const auto& each) { return each.first; });
     return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
 

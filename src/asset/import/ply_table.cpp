@@ -31,7 +31,7 @@ PlyType ply_type_of(std::string_view word, const Words& words) {
                                                  {"float", "float32", {Real, 4}},
                                                  {"double", "float64", {Real, 8}}});
     const std::string name = folded(word);
-    const auto* found =
+    const auto found =
         std::ranges::find_if(types, [&](const Named& each) { return name == each.old_name || name == each.name; });
     if (found == types.end()) {
         words.expected("a type such as float or uchar", word);
@@ -111,7 +111,7 @@ size_t PlyTable::read_header() {
             constexpr auto names =
                 std::to_array<std::string_view>({"ascii", "binary_little_endian", "binary_big_endian"});
             const std::string name = folded(words.word_on_line());
-            const auto* found = std::ranges::find(names, name);
+            const auto found = std::ranges::find(names, name);
             if (found == names.end()) {
                 words.expected("ascii, binary_little_endian or binary_big_endian", name);
             }
