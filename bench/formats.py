@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
 from programs import Arguments, Bindery, Result, run
 from report import print_table, say
 from scenes.real import data_folder

@@ -1,4 +1,4 @@
-"""`formats_f3d.py MODEL OUT.png WxH` draws a model with F3D's defaults, and prints how long that took once EGL was ready."""
+"""`formats_f3d.py MODEL OUT.png WxH` draws a model with F3D's defaults, and prints the time once EGL was ready."""
 
 import json
 import sys

@@ -17,7 +17,7 @@ const RARE = new RegExp(
     "RasterTimer::|SortedRasteriser|ForwardRasteriser|(Edge|Normal|Highlight)Pass::encode",
     "sky_panorama|Environment::panorama|HdrImage::load|asset::(ktx2|Archive|tga|radiance)",
     "asset::(read_stl|read_ply|Ply|GltfWriter|JsonText|MeshData|Array<|weld|add_smooth|for_each_chunk|run_importer)|Parts::color_by|Scene::explode",
-    "__func<bindery::app::open_stage|Archive::add|decal_file::|PaintImages::(share|make)|find_ignoring_case|WordHandler|PropertyLister|MemberReader",
+    "__func<bindery::app::open_stage.*operator|Archive::add|decal_file::parse|PaintImages::(share|make)|WordHandler|PropertyLister|MemberReader",
     "Scene::Impl::remove|GroundPass::encode",
     "scene::bvh::(?!Box|TopLevel::(TopLevel|~))|Scene::(raycast|nearest|add_|search|find)|DecalFile::(load|save)|TextIndex|bindery::scenes::",
     "^bindery::web::\\S*(save_view|inspect|_node|list_|_style|_colors|_section|select_|isolate|_visible|look_at|add_|find_)",

@@ -138,6 +138,7 @@ void NodePanel::draw_search(SceneEditor& editor) {
         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_EscapeClearsAll | ImGuiInputTextFlags_AutoSelectAll);
     if (words != outline.search_words()) {
         outline.search(words);
+        starts_at_top_ = true;
         revealed_ = {};
     }
     if (entered && outline.row_count() > 0 && outline.row(0).node) {
@@ -199,6 +200,9 @@ void NodePanel::draw_buttons(Parts& parts) {
 void NodePanel::draw_tree(SceneEditor& editor) {
     Outline& outline = editor.outline();
     const NodeId selection = editor.parts().current();
+    if (std::exchange(starts_at_top_, false)) {
+        ImGui::SetScrollY(0);
+    }
     if (std::exchange(revealed_, selection) != selection && selection) {
         if (const std::optional<size_t> row = outline.reveal(selection)) {
             ImGui::SetScrollY(static_cast<float>(*row) * node_row_height - ImGui::GetWindowHeight() / 2);

@@ -16,7 +16,8 @@ private:
     void draw_node(SceneEditor& editor, size_t index, std::optional<size_t>& toggled);
     void draw_buttons(Parts& parts);
 
-    NodeId revealed_;  ///< The node that the tree last scrolled to.
+    NodeId revealed_;             ///< The node that the tree last scrolled to.
+    bool starts_at_top_ = false;  ///< For a new search, whose best matches come first.
     bool wants_search_ = false;
     bool styles_below_ = true;  ///< Colour and ghosting are for subtrees.
     Rgb color_{66, 135, 245};

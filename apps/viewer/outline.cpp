@@ -72,6 +72,7 @@ void Outline::list_groups() {
     // Storeys stay in the file's order, which is mostly upwards.
     if (group_key_ != "storey") {
         std::vector<Group> sorted;
+        sorted.reserve(places.size());
         for (const auto& [value, place] : places) {
             sorted.push_back(std::move(groups_[place]));
         }

@@ -151,7 +151,8 @@ constexpr auto table = std::to_array<Setting>({
      "A factor on the opacity of those shadows", {.label = "Strength", .slider = {0, 2}, .needs = "ground"}},
 
     {"style", Drawing, FIELD(look.style), one_of("shaded|clay|hidden-line|wireframe"),
-     "clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides", {.label = "Style"}},
+     "clay is matt and pale; hidden-line is white with edges; wireframe adds each triangle's sides",
+     {.label = "Style", .attribute = "drawing-style"}},
     {"explode", Drawing, FIELD(parts.explode), number("FACTOR", 0, 100),
      "Move each part from the centre by this share of its distance", {.label = "Explode", .slider = {0, 2}}},
     {"lines", Drawing, FIELD(look.lines), flag,

@@ -62,9 +62,9 @@ protected:
     }
 
     std::vector<std::string> labels() {
-        std::vector<std::string> all;
-        for (size_t row = 0; row < viewer.editor().outline().row_count(); ++row) {
-            all.push_back(viewer.editor().outline().row_label(row));
+        std::vector<std::string> all(viewer.editor().outline().row_count());
+        for (size_t row = 0; row < all.size(); ++row) {
+            all[row] = viewer.editor().outline().row_label(row);
         }
         return all;
     }

@@ -161,6 +161,8 @@ TEST(Ply, FaultsAreNamed) {
         EXPECT_TRUE(
             refused(replaced_all(file, "face 2", "face 9000000000"), ErrorCode::LimitExceeded, "9000000000 rows"));
         EXPECT_TRUE(refused(replaced_all(file, "short", "half"), ErrorCode::Malformed, R"(line 8: found "half")"));
+        // With a no-break space, as from a web page.
+        EXPECT_TRUE(refused(replaced_all(file, "property list", "property list"), ErrorCode::Malformed, "property"));
         expect_damage_is_survived(file);
     }
 }

@@ -4,8 +4,8 @@ import io
 import zipfile
 
 from PIL import Image
-from support import CUBE_FACES
 
+CUBE_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 CORNERS = [(x, y, z) for x in (0, 1) for y in (0, 2) for z in (0, 3)]
 TRIANGLES = [(face[0], face[i], face[i + 1]) for face in CUBE_FACES for i in (1, 2)]
 
@@ -90,7 +90,8 @@ def collada():
     <triangles count="12"><input semantic="VERTEX" source="#v" offset="0"/>
     <p>{" ".join(str(corner) for triangle in TRIANGLES for corner in triangle)}</p></triangles></mesh></geometry>
     </library_geometries><library_visual_scenes><visual_scene id="scene"><node id="Crate" name="Crate">
-    <translate sid="place">0 0 0</translate><instance_geometry url="#box"/></node></visual_scene></library_visual_scenes>
+    <translate sid="place">0 0 0</translate>
+    <instance_geometry url="#box"/></node></visual_scene></library_visual_scenes>
     <scene><instance_visual_scene url="#scene"/></scene></COLLADA>""".encode()
 
 
@@ -155,7 +156,8 @@ def step():
     add(f"SHAPE_DEFINITION_REPRESENTATION({add(f"PRODUCT_DEFINITION_SHAPE('','',{definition})")},{shape})")
     style = "COLOUR_RGB('',1.,0.,0.)"
     for wrapper in ["FILL_AREA_STYLE_COLOUR('',{})", "FILL_AREA_STYLE('',({}))", "SURFACE_STYLE_FILL_AREA({})",
-                    "SURFACE_SIDE_STYLE('',({}))", "SURFACE_STYLE_USAGE(.BOTH.,{})", "PRESENTATION_STYLE_ASSIGNMENT(({}))",
+                    "SURFACE_SIDE_STYLE('',({}))", "SURFACE_STYLE_USAGE(.BOTH.,{})",
+                    "PRESENTATION_STYLE_ASSIGNMENT(({}))",
                     f"STYLED_ITEM('',({{}}),{solid})"]:  # fmt: skip
         style = wrapper.format(add(style))
     add(f"MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',({add(style)}),{space})")

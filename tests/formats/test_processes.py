@@ -20,7 +20,8 @@ class Processes(Converting):
 
     def test_a_crash_costs_one_record_of_a_mixed_folder(self):
         variables = self.counted("assimp") | self.counted("3mf") | self.stand_in("occt", "kill -SEGV $$")
-        stl = b"solid\nfacet normal 0 0 1 outer loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop endfacet\nendsolid\n"
+        corners = b"vertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+        stl = b"solid\nfacet normal 0 0 1 outer loop\n" + corners + b"endloop endfacet\nendsolid\n"
         for name, content in {
             "glb": None,
             "OBJ": files.obj(),

@@ -22,9 +22,13 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / "tools" / "package"), str(ROOT / "tests" / "python"), str(ROOT / "tests" / "apps")]
+sys.path[:0] = [
+    str(ROOT / "tools" / "package"),
+    *(str(ROOT / "tests" / name) for name in ("python", "apps", "formats")),
+]
 os.environ.setdefault("BINDERY_PROGRAM", "bindery")  # desktop.py reads it; each test here names its own program
 
+import files  # noqa: E402
 from desktop import Desktop, Program, count  # noqa: E402
 from models import ORANGE, square  # noqa: E402
 from release import BUILD, install, make_packages, run, write_archive  # noqa: E402
@@ -257,6 +261,37 @@ class Wheel(Route):
         self.assertEqual(rows, [("a.gltf", "ok"), ("broken.glb", "error"), ("deep/a.gltf", "ok")], output)
         self.assertEqual(len(list((self.folder / "pictures").rglob("*.png"))), 8)
         self.assert_shows_the_square("pictures/deep/a.gltf/000.png")
+
+
+class CadExtras(Route):
+    """Each is added to its package, which until then says how."""
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        for name, content in {"a.step": files.step(), "a.ifc": files.ifc(), "a.fbx": files.fbx()}.items():
+            (cls.folder / name).write_bytes(content)
+
+    def assert_adds_cad(self, program, add):
+        self.call(program, "convert", "a.fbx", "-o", "a.glb")
+        self.assertIn("pip install bindery_cad", self.call(program, "info", "a.step", status=1))
+        add()
+        for name, triangles in (("a.step", 12), ("a.ifc", 60)):
+            said = self.call(program, "info", name, "--json", "--cache-limit", "0")
+            self.assertGreaterEqual(json.loads(said)["triangles"], triangles)
+
+    def test_the_archive_s(self):
+        self.call("tar", "xf", packages()[0])
+        self.assert_adds_cad(
+            next(self.folder.glob("bindery-*/bin/bindery")), lambda: self.call("tar", "xf", packages()[2])
+        )
+
+    def test_the_wheel_s(self):
+        self.call(sys.executable, "-m", "venv", "venv")
+        programs = self.folder / "venv" / "bin"
+        self.call(programs / "pip", "install", packages()[1])
+        self.assert_adds_cad(programs / "bindery", lambda: self.call(programs / "pip", "install", packages()[3]))
+        self.call(programs / "python", "-c", "import bindery; bindery.load('a.ifc', max_cache_bytes=0)")
 
 
 class PipFromGit(Route):

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { ATTRIBUTES } from "../../web/src/settings.js";
 import * as harness from "./harness.mjs";
 
 const { chooseFiles, drawn, scratch, until } = harness;
@@ -31,7 +32,7 @@ test("other formats and elements", (context) =>
       await rowsBecome("IfcDoor", "IfcWall");
       await page.selectOption("#group-by", "");
       await page.fill("#search", "door");
-      await rowsBecome("(IfcDoor )?Entrance");
+      await rowsBecome("IfcDoor", "Entrance");
       assert.equal(await page.locator("#rows .row:visible").count(), 1);
       await page.fill("#search", "");
     });
@@ -40,6 +41,11 @@ test("other formats and elements", (context) =>
       await page.selectOption("#color-by", "storey");
       await page.waitForSelector("#legend li");
       assert.deepEqual((await page.locator("#legend li").allTextContents()).sort(), ["Attic (1)", "Ground (2)"]);
+    });
+
+    await context.test("no setting's attribute is one that HTML gives every element", async () => {
+      const taken = await page.evaluate((names) => names.filter((name) => name in document.body && typeof document.body[name] !== "function"), Object.keys(ATTRIBUTES));
+      assert.deepEqual(taken, []);
     });
 
     await context.test("an STL and a PLY open", async () => {

@@ -1,4 +1,4 @@
-"""Makes a wheel and a relocatable archive in dist/, and the extra of each for CAD, from one build. `./run package` runs this."""
+"""Makes a wheel and a relocatable archive in dist/, each with an extra for CAD. `./run package` runs this."""
 
 import argparse
 import base64

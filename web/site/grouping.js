@@ -16,7 +16,7 @@ function legendItem({ label, color, count }) {
   return make("li", {}, swatch, `${label} (${count.toLocaleString("en")})`);
 }
 
-/** @param {import("./bindery.js").Outline} outline */
+/** @param {Awaited<ReturnType<import("./bindery.js").Viewer["outline"]>>} outline */
 export function showGrouping({ groupKeys, colorKey, legend }) {
   byId("grouping").hidden = groupKeys.length === 0;
   fillMenu(byId("group-by"), "Hierarchy", "By", groupKeys, byId("group-by").value);

@@ -42,7 +42,7 @@ export const ATTRIBUTES = {
   "shadows": {},
   "ground": {"isFlag": true},
   "ground-strength": {},
-  "style": {},
+  "drawing-style": {"name": "style"},
   "explode": {},
   "lines": {},
   "point-size": {},

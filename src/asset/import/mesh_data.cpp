@@ -11,7 +11,7 @@ namespace {
 
 template <class Vector>
 bool all_finite(const Vector& value) {
-    return value - value == Vector(0);
+    return value * 0.0F == Vector(0);
 }
 
 template <class T, class Predicate>

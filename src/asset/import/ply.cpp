@@ -52,7 +52,7 @@ Vec2 flipped_uv(double u, double v) {
 DVec3 origin_for(const DVec3& first) {
     constexpr double cell = 4096;
     const DVec3 origin = glm::trunc(first / cell) * cell;
-    return origin - origin == DVec3(0) ? origin : DVec3(0);
+    return std::isfinite(origin.x + origin.y + origin.z) ? origin : DVec3(0);
 }
 
 struct PlyVertices {

@@ -122,7 +122,8 @@ size_t PlyTable::read_header() {
             elements_.back().properties.push_back(read_ply_property(words));
         } else if (keyword == "comment" && folded(words.word_on_line()) == "texturefile") {
             texture_files_.emplace_back(words.line());
-        } else if (keyword.empty() || keyword == "element" || keyword == "property") {
+        } else if (keyword.empty() || keyword.find("element") != std::string::npos ||
+                   keyword.find("property") != std::string::npos) {
             words.expected(R"("end_header")", keyword);
         }
         words.line();  // Some exporters write their name without "comment".

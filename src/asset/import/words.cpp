@@ -69,7 +69,7 @@ double Words::number() {
 }
 
 void Words::expected(std::string_view what, std::string_view found) const {
-    const std::string_view before(file_.data(), rest_.data());
+    const std::string_view before = file_.substr(0, static_cast<size_t>(rest_.data() - file_.data()));
     const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
     if (std::ranges::all_of(file_.substr(before.size()), is_blank)) {
         fail(ErrorCode::Malformed, "the file is truncated: it ends on line {}, expected {}", line, what);

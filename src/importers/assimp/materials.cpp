@@ -29,7 +29,7 @@ TextureSlot slot_of(const aiMaterial& material, std::initializer_list<aiTextureT
 }
 
 template <class Value>
-Value property_or(const aiMaterial& material, const char* key, unsigned kind, unsigned index, Value fallback) {
+Value property_or(const aiMaterial& material, const char* key, unsigned kind, unsigned index, const Value& fallback) {
     Value value = fallback;
     return material.Get(key, kind, index, value) == AI_SUCCESS ? value : fallback;
 }
