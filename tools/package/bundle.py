@@ -21,10 +21,12 @@ LOADERS = {"libvulkan.so.1": ".", "libEGL.so.1": "egl", "libGLdispatch.so.0": "e
 LAVAPIPE = "libvulkan_lvp.so"
 LAVAPIPE_FOLDER = "lavapipe"
 # What these libraries link for parts that Bindery never calls: AV1 encoders, shaping through GLib or Graphite, back
-# ends for SDL and OpenGL, and XML for Windows manifests. With all that they need in turn, they would double a package.
+# ends for SDL and OpenGL, HDF5 over the network, and XML for Windows manifests. With all that they need in turn, they
+# would double a package.
 UNUSED = {
     "libavif": ("libaom", "librav1e", "libSvtAv1Enc"),
     "libharfbuzz": ("libglib-2.0", "libgraphite2"),
+    "libhdf5": ("libcrypto", "libcurl"),
     "libimgui": ("libGL", "libSDL2-2.0"),
     "libLLVM": ("libxml2",),
 }
