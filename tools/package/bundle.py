@@ -26,7 +26,7 @@ LAVAPIPE_FOLDER = "lavapipe"
 UNUSED = {
     "libavif": ("libaom", "librav1e", "libSvtAv1Enc"),
     "libharfbuzz": ("libglib-2.0", "libgraphite2"),
-    "libhdf5": ("libcrypto", "libcurl"),
+    "libhdf5": ("libcurl",),
     "libimgui": ("libGL", "libSDL2-2.0"),
     "libLLVM": ("libxml2",),
 }

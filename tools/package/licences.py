@@ -76,8 +76,8 @@ class CondaRecords:
     def copy_licence(self, name: str, folder: Path) -> None:
         """`name` is a conda package, or a key of BORROWED_TERMS."""
         folder.mkdir(parents=True)
-        if name == "libstdcxx":
-            # It has only its exception to the GPL.
+        if name in ("libgomp", "libstdcxx"):
+            # GCC's libraries share one exception to the GPL, and come with nothing else.
             shutil.copytree(self.environment / "share" / "licenses" / "libstdc++", folder, dirs_exist_ok=True)
             shutil.copy(self.texts("binutils_impl_linux-64") / "COPYING3", folder)
         elif name == "glm":
