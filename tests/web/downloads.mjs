@@ -57,7 +57,7 @@ test("downloads", (context) =>
       for (const name of ["inner.zip", "outer.zip"]) await expectSwatches(name);
       assert.ok(!requests.includes("packed.bin"));
       writeZip("pictures.zip", "swatches.png");
-      await assert.rejects(show(page, "/scratch/pictures.zip"), /holds "swatches\.png", expected a \.gltf/);
+      await assert.rejects(show(page, "/scratch/pictures.zip"), /holds "swatches\.png", expected a model/);
     });
 
     await context.test("an image that cannot be used gives a warning, and the model is drawn", async () => {

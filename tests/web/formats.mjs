@@ -44,8 +44,9 @@ test("other formats and elements", (context) =>
     });
 
     await context.test("no setting's attribute is one that HTML gives every element", async () => {
-      const taken = await page.evaluate((names) => names.filter((name) => name in document.body && typeof document.body[name] !== "function"), Object.keys(ATTRIBUTES));
-      assert.deepEqual(taken, []);
+      const isTaken = (name) => !["undefined", "function"].includes(typeof document.createElement("span")[name]);
+      assert.ok(await page.evaluate(isTaken, "style"));
+      for (const name of Object.keys(ATTRIBUTES)) assert.ok(!(await page.evaluate(isTaken, name)), name);
     });
 
     await context.test("an STL and a PLY open", async () => {
