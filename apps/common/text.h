@@ -21,7 +21,7 @@ std::string printable_lines(std::string_view text);
 /// With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
-/// Those of the files that `load` reads.
+/// Whether it ends as a file that `load` reads does.
 bool names_a_model(const std::filesystem::path& path);
 /// For a file dialog: `first`, a model's extensions, and then `last`.
 std::vector<std::string> around_model_extensions(std::vector<std::string> first, const std::vector<std::string>& last);

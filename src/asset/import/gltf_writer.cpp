@@ -21,10 +21,6 @@ std::string number_text(double value) {
     return text("{}", std::isfinite(value) ? value : 0.0);
 }
 
-double factor(float value) {
-    return value > 0 ? std::min(value, 1.0F) : 0.0;
-}
-
 void add_texture_use(JsonText& json, std::string_view key, const std::optional<GltfWriter::TextureUse>& use) {
     if (use) {
         json.add(key, JsonText().add_number("index", use->texture).add_number("texCoord", use->uv_set));
@@ -163,9 +159,10 @@ uint32_t GltfWriter::add_texture(const Bytes& image, bool clamps) {
 uint32_t GltfWriter::add_material(const Material& material) {
     const Vec4& color = material.color;
     JsonText base;
-    base.add_numbers("baseColorFactor", {factor(color.r), factor(color.g), factor(color.b), factor(color.a)});
-    base.add_number("metallicFactor", factor(material.metallic))
-        .add_number("roughnessFactor", factor(material.roughness));
+    base.add_numbers("baseColorFactor",
+                     {unit_interval(color.r), unit_interval(color.g), unit_interval(color.b), unit_interval(color.a)});
+    base.add_number("metallicFactor", unit_interval(material.metallic))
+        .add_number("roughnessFactor", unit_interval(material.roughness));
     add_texture_use(base, "baseColorTexture", material.color_texture);
     add_texture_use(base, "metallicRoughnessTexture", material.metallic_roughness_texture);
 
@@ -174,7 +171,7 @@ uint32_t GltfWriter::add_material(const Material& material) {
     add_texture_use(json, "normalTexture", material.normal_texture);
     add_texture_use(json, "emissiveTexture", material.emissive_texture);
     if (const Vec3& light = material.emissive; light != Vec3(0)) {
-        json.add_numbers("emissiveFactor", {factor(light.r), factor(light.g), factor(light.b)});
+        json.add_numbers("emissiveFactor", {unit_interval(light.r), unit_interval(light.g), unit_interval(light.b)});
     }
     if (material.alpha_mode != nullptr || color.a < 1) {
         json.add_string("alphaMode", material.alpha_mode != nullptr ? material.alpha_mode : "BLEND");

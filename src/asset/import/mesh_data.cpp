@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "asset/import/smooth_normals.h"
+#include "asset/limits.h"
+#include "base/text.h"
 
 namespace bindery::asset {
 namespace {
@@ -76,11 +78,17 @@ void normalise_normals(MeshData& mesh) {
     std::ranges::replace(normals, Vec3(0), Vec3(0, 1, 0));
 }
 
+}  // namespace
+
+void check_triangle_count(uint64_t count) {
+    if (count > limits::accessor_elements / 3) {
+        fail(ErrorCode::LimitExceeded, "found {} triangles, expected at most {}", count, limits::accessor_elements / 3);
+    }
+}
+
 double unit_interval(double value) {
     return value > 0 ? std::min(value, 1.0) : 0.0;
 }
-
-}  // namespace
 
 double linear_from_srgb(double encoded) {
     const double value = unit_interval(encoded);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "asset/import/array.h"
+#include "asset/import/weld.h"
 #include "asset/warning_log.h"
 
 namespace bindery::asset {
@@ -13,6 +14,11 @@ namespace bindery::asset {
 /// Linear RGBA, as normalised 16-bit integers.
 using VertexColor = std::array<uint16_t, 4>;
 
+/// Throws ErrorCode::LimitExceeded if one accessor cannot hold their indices.
+void check_triangle_count(uint64_t count);
+
+/// Clamps to 0 to 1. NaN is 0.
+double unit_interval(double value);
 /// IEC 61966-2-1. Values outside 0 to 1 are clamped, and NaN is 0.
 double linear_from_srgb(double encoded);
 /// From sRGB with linear alpha, each from 0 to 1.
@@ -31,6 +37,11 @@ struct MeshData {
     Array<Vec4> weights;
     std::vector<Array<Vec3>> morph_targets;  ///< Displacements of the positions.
     bool is_welded = false;                  ///< Whether the positions are known to differ.
+
+    /// Triangles, from their corners.
+    static MeshData of(const Welded& corners) {
+        return {.indices = corners.indices, .positions = corners.positions, .is_welded = true};
+    }
 
     /// Replaces the vertices with those at these indices. It leaves `indices` to the caller.
     void gather_vertices(const Array<uint32_t>& sources);

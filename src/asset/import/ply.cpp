@@ -6,7 +6,6 @@
 #include "asset/import/ply_table.h"
 #include "asset/import/polygon.h"
 #include "asset/json/json.h"
-#include "asset/limits.h"
 #include "base/rounding.h"
 
 namespace bindery::asset {
@@ -187,10 +186,7 @@ Array<uint32_t> read_ply_faces(const PlyTable& table, const PlyElement& element,
     });
 
     mesh.indices = join_member(chunks, &FaceChunk::indices);
-    if (mesh.indices.size() > limits::accessor_elements) {
-        fail(ErrorCode::LimitExceeded, "found {} triangles, expected at most {}", mesh.indices.size() / 3,
-             limits::accessor_elements / 3);
-    }
+    check_triangle_count(mesh.indices.size() / 3);
     if (has_colors || uvs) {
         mesh.gather_vertices(mesh.indices);
         mesh.indices = Array<uint32_t>::generate(mesh.indices.size(), std::identity());

@@ -2,7 +2,6 @@
 
 #include "asset/import/weld.h"
 #include "asset/import/words.h"
-#include "asset/limits.h"
 #include "base/text.h"
 
 namespace bindery::asset {
@@ -15,16 +14,6 @@ constexpr size_t facet_bytes = 50;
 
 uint64_t stated_facets(std::string_view file) {
     return read_as<uint32_t>(&file[stl_comment_bytes]);
-}
-
-void check_facet_count(uint64_t count) {
-    if (count > limits::accessor_elements / 3) {
-        fail(ErrorCode::LimitExceeded, "found {} triangles, expected at most {}", count, limits::accessor_elements / 3);
-    }
-}
-
-MeshData mesh_of(const Welded& welded) {
-    return {.indices = welded.indices, .positions = welded.positions, .is_welded = true};
 }
 
 void add_solid(GltfWriter& writer, const std::string& name, MeshData mesh) {
@@ -76,8 +65,8 @@ void read_binary_stl(std::string_view file, GltfWriter& writer) {
              "states",
              room / facet_bytes, count);
     }
-    check_facet_count(count);
-    MeshData mesh = mesh_of(weld(3 * count, [&](size_t corner, std::span<Vec3> positions) {
+    check_triangle_count(count);
+    MeshData mesh = MeshData::of(weld(3 * count, [&](size_t corner, std::span<Vec3> positions) {
         for (Vec3& position : positions) {
             position =
                 read_as<Vec3>(&file[stl_header_bytes + corner / 3 * facet_bytes + (corner % 3 + 1) * sizeof(Vec3)]);
@@ -158,7 +147,7 @@ void read_ascii_stl(std::string_view file, GltfWriter& writer, WarningLog& warni
         std::ranges::any_of(whole.solids, [](const SolidStart& at) { return at.corner % 3 != 0; })) {
         fail(ErrorCode::Malformed, "found {} vertices in {} facets, expected 3 in each", count, whole.loops);
     }
-    check_facet_count(whole.loops);
+    check_triangle_count(whole.loops);
 
     const auto corners = Array<Vec3>::join(block_corners);
     block_corners.clear();
@@ -166,7 +155,7 @@ void read_ascii_stl(std::string_view file, GltfWriter& writer, WarningLog& warni
     for (size_t i = 0; i + 1 < whole.solids.size(); ++i) {
         const std::span<const Vec3> own(corners.begin() + whole.solids[i].corner,
                                         corners.begin() + whole.solids[i + 1].corner);
-        add_solid(writer, whole.solids[i].name, mesh_of(weld(own)));
+        add_solid(writer, whole.solids[i].name, MeshData::of(weld(own)));
     }
 }
 

@@ -61,8 +61,7 @@ struct Corners {
 
     MeshData mesh() const {
         if (colors.empty() && uvs.empty()) {
-            const asset::Welded welded = asset::weld(positions);
-            return {.indices = welded.indices, .positions = welded.positions, .is_welded = true};
+            return MeshData::of(asset::weld(positions));
         }
         return {.indices = Array<uint32_t>::generate(positions.size(), std::identity()),
                 .positions = Array<Vec3>::copy_of(positions),

@@ -53,9 +53,9 @@ PlacedMesh add_triangulation(GltfWriter& writer, const Triangulation& shape) {
         corners[shape.material_ids()[corner / 3]].emplace_back(position(shape.faces()[corner]) - origin);
     }
     std::vector<GltfWriter::Primitive> primitives;
+    primitives.reserve(corners.size());
     for (const auto& [style, positions] : corners) {
-        const asset::Welded welded = asset::weld(positions);
-        primitives.push_back({{.indices = welded.indices, .positions = welded.positions, .is_welded = true},
+        primitives.push_back({MeshData::of(asset::weld(positions)),
                               add_style(writer, style < 0 ? nullptr : shape.materials()[style].get())});
     }
     return {writer.add_mesh("", std::move(primitives)), glm::translate(DMat4(1), origin)};
