@@ -18,6 +18,12 @@ async function turn(page, pixels) {
   return until(page, `(state) => state.direction[0] !== ${direction[0]}`);
 }
 
+/** The dialog opens once the list has been read. Until then it holds the last one, and Escape does not close it. */
+async function showWalls(page) {
+  await page.click("#show-walls");
+  await page.waitForSelector("#walls[open]");
+}
+
 /** The brush is stored a moment after it changes. */
 function brushIsStored(page, text) {
   const holds = async (wanted) => {
@@ -70,10 +76,10 @@ test("Graffiti's walls", (context) =>
       await page.mouse.click(130, 330);
       await stored(page, 2);
       await page.waitForFunction("graffiti.walls().then(([wall]) => (globalThis.has = wall.thumbnail)), globalThis.has");
-      await page.click("#show-walls");
+      await showWalls(page);
       await page.locator("#wall-list input").pressSequentially("Porch");
       await page.keyboard.press("Escape");
-      await page.click("#show-walls");
+      await showWalls(page);
       assert.equal(await page.inputValue("#wall-list input"), "Porch");
       const opacity = await page.locator("img.thumbnail").evaluate(async (image) => {
         await image.decode();
@@ -89,7 +95,7 @@ test("Graffiti's walls", (context) =>
       const second = await page.context().newPage();
       await second.goto(page.url());
       await second.locator(".notice", { hasText: "goes on a copy" }).waitFor();
-      await second.click("#show-walls");
+      await showWalls(second);
       second.once("dialog", (dialog) => dialog.accept());
       await second.click("#wall-list :text('Delete')");
       await second.click("#walls .notice.error:has-text('That wall is open') button");
