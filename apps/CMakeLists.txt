@@ -39,9 +39,10 @@ target_include_directories(bindery_app_console SYSTEM PRIVATE ${RapidJSON_INCLUD
 target_link_libraries(bindery_app_console PUBLIC bindery_app_common)
 
 add_executable(bindery
-    batch/batch.cpp batch/camera_file.cpp batch/channel.cpp batch/checksum.cpp batch/fingerprint.cpp batch/inputs.cpp
+    batch/batch.cpp batch/camera_file.cpp batch/channel.cpp batch/checksum.cpp batch/colmap.cpp batch/fingerprint.cpp batch/inputs.cpp
     batch/model_list.cpp batch/model_renderer.cpp batch/progress.cpp batch/publish.cpp batch/record.cpp
-    batch/results_file.cpp batch/scheduler.cpp batch/service.cpp batch/transforms.cpp batch/worker.cpp batch/workspace.cpp
+    batch/results_file.cpp batch/scheduler.cpp batch/service.cpp batch/transforms.cpp batch/transforms_reader.cpp
+    batch/worker.cpp batch/workspace.cpp
     cli/arguments.cpp cli/bench.cpp cli/convert.cpp cli/doctor.cpp cli/info.cpp cli/launch.cpp cli/main.cpp cli/render.cpp
     cli/saving.cpp cli/sequence.cpp cli/settings.cpp cli/video.cpp)
 bindery_app_target(bindery)

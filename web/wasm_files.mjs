@@ -20,6 +20,7 @@ const RARE = new RegExp(
     "__func<bindery::app::open_stage.*operator|Archive::add|decal_file::parse|PaintImages::(share|make)|WordHandler|PropertyLister|MemberReader|Scene::Impl::remove",
     "scene::bvh::(?!Box|TopLevel::(TopLevel|~))|Scene::(raycast|nearest|add_|search|find)|DecalFile::(load|save)|TextIndex|bindery::scenes::",
     "^bindery::web::\\S*(save_view|inspect|_node|list_|_style|_colors|_section|select_|isolate|_visible|look_at|add_|find_)",
+    "ImageEditor::|LensWarp::(?!LensWarp|~)|FlowPass::(?!FlowPass|~|plan|prepare|update|encode)|instance_labels|Store::follow_edits|GBuffer\\S*::take",
     "SavedView|Parts::patterns|Settings::(json|load)|camera_on_path|parse_keyframes|parse_cuts|Outline::reveal",
     "app::\\S*(inspect|snap|draw_marks|SectionHandles|SectionEditor::(edges|push|slide)|Outline::(group_by|usual|row_))",
   ].join("|"),

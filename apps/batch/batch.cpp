@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "batch.h"
 #include "camera_file.h"
 #include "checksum.h"
@@ -22,7 +24,11 @@ Plan plan_for(const app::JobOptions& pictures, const Options& options) {
     if (!pictures.request.views.camera_file.empty()) {
         CameraFile file = CameraFile::load(pictures.request);
         plan.cameras = std::move(file.cameras);
-        plan.pictures.request.output.size = file.size;
+        const auto pixels = [](const SizedCamera& view) { return view.size.pixels(); };
+        plan.pictures.request.output.size = std::ranges::max(plan.cameras, {}, pixels).size;
+        for (const std::filesystem::path& path : file.files) {
+            plan.settings_fingerprint.add_file(path);
+        }
     }
     FoundJobs found = find_jobs(options);
     app::Warnings(pictures.request).add(found.warnings);

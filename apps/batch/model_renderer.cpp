@@ -26,51 +26,105 @@ std::vector<std::string> relative_names(const std::vector<fs::path>& files, cons
     return names;
 }
 
-}  // namespace
-
-std::vector<Camera> ModelRenderer::cameras_for(const RenderJob& drawing, const Job& job) const {
-    if (const ViewOptions& views = request_.views; views.count) {
-        Subject subject = drawing.subject();
-        if (views.layout == ViewLayout::Ring) {
-            return drawing.ring_views(*views.count, [&](uint32_t /*view*/) { return subject; });
+/// Calls `use(views, first)` for each run of views that have one size, with the index of its first.
+void for_each_size(std::span<SavedView> views, const std::function<void(std::span<SavedView>, size_t)>& use) {
+    for (size_t first = 0, end = 0; first < views.size(); first = end) {
+        while (end < views.size() && views[end].view.size == views[first].view.size) {
+            ++end;
         }
-        Fingerprint seed;
-        seed.add(std::to_string(request_.look.trace.seed)).add(fs::path(job.input).filename().string());
-        return drawing.sphere_views(seed.value(), *views.count, subject);
+        use(views.subspan(first, end - first), first);
     }
-    std::vector<Camera> cameras = plan_.cameras;
-    for (Camera& camera : cameras) {
-        camera = drawing.normalization.to_model(camera);
-    }
-    return cameras.empty() ? std::vector{drawing.camera} : cameras;
 }
 
-std::vector<SavedView> ModelRenderer::save_views(const RenderJob& drawing, const std::vector<Camera>& cameras,
-                                                 const fs::path& staging, Timings& timings, app::Warnings& warnings) {
-    std::vector<SavedView> views(cameras.size());
+std::vector<Camera> cameras_of(std::span<const SavedView> views) {
+    std::vector<Camera> cameras(views.size());
+    std::ranges::transform(views, cameras.begin(), [](const SavedView& saved) { return saved.view.camera; });
+    return cameras;
+}
+
+void write_in(const fs::path& folder, const OutputFile& file) {
+    fs::create_directory((folder / file.path).parent_path());
+    file.write(folder / file.path);
+}
+
+}  // namespace
+
+std::vector<SavedView> ModelRenderer::views_for(const RenderJob& drawing, const Job& job) const {
+    std::vector<SavedView> saved;
+    for (SizedCamera view : plan_.cameras) {
+        view.camera = drawing.normalization.to_model(view.camera);
+        saved.push_back({std::move(view)});
+    }
+    std::vector<Camera> cameras(saved.empty() ? 1 : 0, drawing.camera);
+    if (const ViewOptions& views = request_.views; views.count) {
+        Subject subject = drawing.subject();
+        Fingerprint seed;
+        seed.add(std::to_string(request_.look.trace.seed)).add(fs::path(job.input).filename().string());
+        cameras = views.layout == ViewLayout::Ring
+                      ? drawing.ring_views(*views.count, [&](uint32_t /*view*/) { return subject; })
+                      : drawing.sphere_views(seed.value(), *views.count, subject);
+    }
+    for (const Camera& camera : cameras) {
+        saved.push_back({{camera, drawing.size}});
+    }
+    return saved;
+}
+
+void ModelRenderer::save_views(const RenderJob& drawing, std::span<SavedView> views, size_t first,
+                               const fs::path& staging, Timings& timings, app::Warnings& warnings) {
     std::atomic<double> save_ms = 0;
-    const ImageFormat format = request_.output.format;
-    const std::string extension = "." + (format == ImageFormat::Jpeg ? "jpg" : Setting::find("format").word(format));
+    const OutputOptions& output = request_.output;
+    const std::string extension =
+        "." + (output.format == ImageFormat::Jpeg ? "jpg" : Setting::find("format").word(output.format));
+    const std::vector<Camera> cameras = cameras_of(views);
     app::SaveQueue saves(8);
-    for (size_t i = 0; i < cameras.size(); ++i) {
-        const app::Stopwatch watch;
-        RenderResult result = renderer_.render(drawing, cameras[i]);
-        warnings.add(result.warnings);
-        (i == 0 ? timings.first_view_ms : timings.other_views_ms) += watch.ms();
-        views[i].camera = cameras[i];
-        saves.add([&, i, result = std::move(result)] {
+    app::Stopwatch watch;
+    renderer_.render_views(drawing, {cameras, views.front().view.size}, [&](size_t i, RenderResult drawn) {
+        warnings.add(drawn.warnings);
+        (first + i == 0 ? timings.first_view_ms : timings.other_views_ms) += watch.ms();
+        saves.add([&, i, result = std::move(drawn)] {
             const app::Stopwatch saving;
-            const std::string name = app::padded(i, 4) + extension;
-            for (const OutputFile& file : result.files(staging / name, request_.output.save)) {
+            for (const OutputFile& file :
+                 result.files(staging / (app::padded(first + i, 4) + extension), output.save)) {
                 file.write(file.path);
                 views[i].files.push_back(file.path.filename().string());
             }
             save_ms += saving.ms();
         });
-    }
+        watch = {};
+    });
     saves.finish();
-    timings.save_ms = save_ms;
-    return views;
+    timings.save_ms += save_ms;
+}
+
+std::vector<std::string> ModelRenderer::save_labels(const RenderJob& drawing, std::span<SavedView> views,
+                                                    const fs::path& staging) {
+    DataSet data(request_.output.labels);
+    std::vector<std::string> names;
+    const auto write = [&](const OutputFile& file) {
+        write_in(staging, file);
+        names.push_back(file.path.generic_string());
+    };
+    for_each_size(views, [&](std::span<SavedView> run, size_t first) {
+        const std::vector<Camera> cameras = cameras_of(run);
+        std::vector<LabelledView> labelled = renderer_.label_views(drawing, {cameras, run.front().view.size});
+        for (size_t i = 0; i < run.size(); ++i) {
+            std::ranges::for_each(data.add(run[i].files.front(), std::move(labelled[i])), write);
+        }
+        if (request_.output.labels.bop) {
+            // BOP has its own names and formats for these, whatever else was asked for.
+            RenderJob for_bop = drawing;
+            for_bop.request.output = {.aovs = {.depth = true}};
+            renderer_.render_views(for_bop, {cameras, run.front().view.size}, [&](size_t i, const RenderResult& drawn) {
+                std::vector<OutputFile> files =
+                    drawn.files(DataSet::picture_path(first + i), {.aov_format = AovFormat::Png16});
+                files.back().path = DataSet::depth_path(first + i);
+                std::ranges::for_each(files, write);
+            });
+        }
+    });
+    std::ranges::for_each(data.files(), write);
+    return names;
 }
 
 Record ModelRenderer::render(const Job& job, const fs::path& staging) {
@@ -79,7 +133,6 @@ Record ModelRenderer::render(const Job& job, const fs::path& staging) {
     }
     const app::Stopwatch watch;
     Record record{.input = job.input, .source = job.source, .folder = job.folder, .program = plan_.program};
-    record.raster = Setting::find("raster").word(renderer_.options().raster);
     // Taken before the work, so that a file which changes meanwhile is drawn again next time.
     Fingerprint fingerprint = plan_.settings_fingerprint;
     fingerprint.add_file(job.input);
@@ -94,15 +147,20 @@ Record ModelRenderer::render(const Job& job, const fs::path& staging) {
     record.files = relative_names(app::files_named_by(stage.scene), job.input);
     record.source_checksum = checksum_of(job.input);
     record.fingerprint = fingerprint.add_files_beside(job.input, record.files).text();
-    const std::vector<Camera> cameras = cameras_for(drawing, job);
+    std::vector<SavedView> views = views_for(drawing, job);
     record.timings.load_ms = watch.ms();
     const app::Stopwatch metering;
-    renderer_.meter(drawing, cameras.size(), [&](uint32_t view) { return cameras[view]; });
+    renderer_.meter(drawing, views.size(), [&](uint32_t view) { return views[view].view.camera; });
     record.exposure = *drawing.look.exposure;
     record.timings.first_view_ms = metering.ms();
 
     fs::create_directory(staging);
-    const std::vector<SavedView> views = save_views(drawing, cameras, staging, record.timings, warnings);
+    for_each_size(views, [&](std::span<SavedView> run, size_t first) {
+        save_views(drawing, run, first, staging, record.timings, warnings);
+    });
+    record.raster = Setting::find("raster").word(renderer_.raster());
+    const std::vector<std::string> label_files =
+        request_.output.labels.any() ? save_labels(drawing, views, staging) : std::vector<std::string>();
     record.warnings = warnings.list();
     std::vector<fs::path> staged_files;
     const auto list = [&](const std::string& name) {
@@ -112,11 +170,12 @@ Record ModelRenderer::render(const Job& job, const fs::path& staging) {
     for (const SavedView& view : views) {
         std::ranges::for_each(view.files, list);
     }
+    std::ranges::for_each(label_files, list);
     if (request_.output.aovs.id) {
         const OutputFile names = app::node_names_file(stage.scene, list(node_names_name));
         names.write(names.path);
     }
-    save_file(list(transforms_name), transforms_json(drawing, views));
+    save_file(list(transforms_name), transforms_json(drawing, views, label_files));
     record.outputs_checksum = checksum_of(staged_files);
     publish(staging, plan_.options.folder, job, app::InputFiles(plan_.pictures, stage));
     record.timings.total_ms = watch.ms();

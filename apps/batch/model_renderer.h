@@ -19,9 +19,13 @@ public:
     Record render(const Job& job, const std::filesystem::path& staging);
 
 private:
-    std::vector<Camera> cameras_for(const RenderJob& drawing, const Job& job) const;
-    std::vector<SavedView> save_views(const RenderJob& drawing, const std::vector<Camera>& cameras,
-                                      const std::filesystem::path& staging, Timings& timings, app::Warnings& warnings);
+    std::vector<SavedView> views_for(const RenderJob& drawing, const Job& job) const;
+    /// Draws views of one size that follow each other. The first has this number.
+    void save_views(const RenderJob& drawing, std::span<SavedView> views, size_t first,
+                    const std::filesystem::path& staging, Timings& timings, app::Warnings& warnings);
+    /// Returns the paths of its files, from `staging`.
+    std::vector<std::string> save_labels(const RenderJob& drawing, std::span<SavedView> views,
+                                         const std::filesystem::path& staging);
 
     const Plan& plan_;
     Request request_;

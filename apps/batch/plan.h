@@ -1,5 +1,6 @@
 #pragma once
 
+#include "camera_file.h"
 #include "fingerprint.h"
 #include "inputs.h"
 
@@ -9,7 +10,7 @@ namespace bindery::batch {
 struct Plan {
     app::JobOptions pictures;
     Options options;
-    std::vector<Camera> cameras;  ///< From --cameras.
+    std::vector<SizedCamera> cameras;  ///< From --cameras.
     Fingerprint settings_fingerprint;
     std::string program;  ///< See `program_identity`.
     std::vector<Job> jobs;

@@ -11,10 +11,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The paths of its files, from the folder. Only BOP's subfolders are entered, and any other counts as a file.
 std::set<std::string> names_in(const fs::path& folder) {
+    constexpr std::array subfolders{"rgb", "depth", "mask", "mask_visib"};
     std::set<std::string> names;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        names.insert(entry.path().filename().string());
+        const std::string name = entry.path().filename().string();
+        if (entry.is_symlink() || !entry.is_directory() || std::ranges::count(subfolders, name) == 0) {
+            names.insert(name);
+            continue;
+        }
+        for (const fs::directory_entry& inner : fs::directory_iterator(entry.path())) {
+            names.insert(name + "/" + inner.path().filename().string());
+        }
     }
     return names;
 }
@@ -39,6 +48,10 @@ void replace_files(const fs::path& staging, const fs::path& folder, const Job& j
     for (const std::string& name : names_in(folder)) {
         const fs::path old = folder / name;
         const bool is_ours = ours.contains(name) && !fs::is_directory(old);
+        const auto inside = fresh.lower_bound(name + "/");
+        if (inside != fresh.end() && inside->starts_with(name + "/")) {
+            throw Error(ErrorCode::Io, old.string() + " is no plain folder; move it, or give another --output");
+        }
         if (fresh.contains(name)) {
             inputs.refuse_to_replace(old);
             if (!is_ours && !is_partial_copy(old, staging / name)) {
@@ -56,9 +69,10 @@ void replace_files(const fs::path& staging, const fs::path& folder, const Job& j
     }
     fs::rename(staging / transforms_name, folder / transforms_name);
     for (const std::string& name : names_in(staging)) {
+        fs::create_directory((folder / name).parent_path());
         fs::rename(staging / name, folder / name);
     }
-    fs::remove(staging);
+    fs::remove_all(staging);
 }
 
 }  // namespace

@@ -164,7 +164,7 @@ std::vector<Job> ResultsFile::unfinished(const Plan& plan) const {
             has_stale |= !is_good || good_line[*found];
             good_line[*found] = is_good ? std::optional(hash(line)) : std::nullopt;
             for (size_t i = 0; !is_good && record->folder == job.folder && i < record->outputs.size(); ++i) {
-                job.old_outputs.push_back(fs::path(record->outputs[i]).filename().string());
+                job.old_outputs.push_back(fs::path(record->outputs[i]).lexically_relative(job.folder).string());
             }
         }
     });

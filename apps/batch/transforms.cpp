@@ -13,28 +13,37 @@ namespace bindery::batch {
 namespace {
 
 void write_intrinsics(app::JsonWriter& json, const Lens& lens, Size size) {
-    const double focal = 0.5 * size.height / (lens.orthographic ? std::abs(lens.ymag) : std::tan(0.5 * lens.yfov));
-    json.set("camera_model", lens.orthographic ? "ORTHOPHOTO" : "OPENCV");
+    const Intrinsics found = lens.intrinsics(size);
+    const bool is_rational =
+        std::ranges::any_of(std::span(found.distortion).subspan(5), [](float k) { return k != 0; });
+    json.set("camera_model", lens.orthographic ? "ORTHOPHOTO" : is_rational ? "FULL_OPENCV" : "OPENCV");
     json.set("w", size.width);
     json.set("h", size.height);
-    json.set("fl_x", focal);
-    json.set("fl_y", focal);
-    const glm::dvec2 shift = lens.orthographic ? glm::dvec2(0.0) : glm::dvec2(lens.shift) * (1.0 * size.height);
-    json.set("cx", 0.5 * size.width - shift.x);
-    json.set("cy", 0.5 * size.height + shift.y);
+    json.set("fl_x", found.fx);
+    json.set("fl_y", found.fy);
+    json.set("cx", found.cx + 0.5);
+    json.set("cy", found.cy + 0.5);
     if (!lens.orthographic) {
-        json.set("camera_angle_x", 2 * std::atan(0.5 * size.width / focal));
+        json.set("camera_angle_x", 2 * std::atan(0.5 * size.width / found.fx));
+    }
+    constexpr std::array keys{"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6"};
+    for (size_t i = 0; lens.is_distorted() && i < (is_rational ? 8 : 5); ++i) {
+        json.set(keys[i], app::shortest_decimal(found.distortion[i]));
     }
 }
 
-void write_frame(app::JsonWriter& json, const Camera& camera, const std::vector<std::string>& files, Size size) {
-    for (const std::string& file : files) {
+void write_frame(app::JsonWriter& json, const Camera& camera, const SavedView& saved) {
+    for (const std::string& file : saved.files) {
         // "0000.depth.exr" goes under "depth_file_path".
         const size_t kind = file.find('.') + 1;
-        const std::string prefix = kind > file.rfind('.') ? "" : file.substr(kind, file.rfind('.') - kind) + "_";
+        std::string prefix = kind > file.rfind('.') ? "" : file.substr(kind, file.rfind('.') - kind) + "_";
+        std::ranges::replace(prefix, '-', '_');
         json.set(prefix + "file_path", file);
     }
-    write_intrinsics(json, camera.lens, size);
+    if (!saved.view.name.empty()) {
+        json.set("colmap_name", saved.view.name);
+    }
+    write_intrinsics(json, camera.lens, saved.view.size);
     glm::dmat4 to_world = glm::mat4_cast(glm::normalize(glm::dquat(camera.rotation)));
     to_world[3] = glm::dvec4(camera.position, 1.0);
     const glm::dmat4 rows = glm::transpose(to_world);
@@ -43,18 +52,21 @@ void write_frame(app::JsonWriter& json, const Camera& camera, const std::vector<
 
 }  // namespace
 
-std::string transforms_json(const RenderJob& job, const std::vector<SavedView>& views) {
-    const Lens lens = job.normalization.from_model(views.front().camera).lens;
-    const bool has_one_lens = std::ranges::all_of(views, [&](const SavedView& view) {
-        const Lens other = job.normalization.from_model(view.camera).lens;
-        return other.orthographic == lens.orthographic &&
-               (lens.orthographic ? other.ymag == lens.ymag : other.yfov == lens.yfov && other.shift == lens.shift);
-    });
+std::string transforms_json(const RenderJob& job, const std::vector<SavedView>& views,
+                            const std::vector<std::string>& label_files) {
+    const SizedCamera& first = views.front().view;
+    const auto calibration = [](const SizedCamera& view) {
+        const Intrinsics lens = view.camera.lens.intrinsics(view.size);
+        return std::tuple(view.camera.lens.orthographic, lens.fx, lens.fy, lens.cx, lens.cy, lens.size,
+                          lens.distortion);
+    };
+    const bool has_one_lens =
+        std::ranges::all_of(views, [&](const SavedView& each) { return calibration(each.view) == calibration(first); });
     app::JsonWriter json;
     json.set("version", 1);
     // nerfstudio takes these in place of each frame's own.
     if (has_one_lens) {
-        write_intrinsics(json, lens, job.size);
+        write_intrinsics(json, job.normalization.from_model(first.camera).lens, first.size);
     }
     if (job.request.output.aovs.depth && job.request.output.save.aov_format == AovFormat::Png16) {
         json.set("integer_depth_scale", 0.001);
@@ -65,8 +77,11 @@ std::string transforms_json(const RenderJob& job, const std::vector<SavedView>& 
         json.set("scale", job.normalization.scale);
     });
     json.set_each("frames", views, [&](const SavedView& view) {
-        write_frame(json, job.normalization.from_model(view.camera), view.files, job.size);
+        write_frame(json, job.normalization.from_model(view.view.camera), view);
     });
+    if (!label_files.empty()) {
+        json.set("label_files", label_files);
+    }
     return json.finish();
 }
 
@@ -84,11 +99,18 @@ std::vector<std::string> files_written_with(const std::filesystem::path& transfo
     }
     std::vector<std::string> names{transforms_name};
     for (const rapidjson::Value& frame : json["frames"].GetArray()) {
-        for (const char* key :
-             {"file_path", "depth_file_path", "normal_file_path", "albedo_file_path", "id_file_path"}) {
-            if (frame.IsObject() && frame.HasMember(key) && frame[key].IsString()) {
-                names.emplace_back(frame[key].GetString());
+        if (!frame.IsObject()) {
+            continue;
+        }
+        for (const auto& member : frame.GetObject()) {
+            if (std::string_view(member.name.GetString()).ends_with("file_path") && member.value.IsString()) {
+                names.emplace_back(member.value.GetString());
             }
+        }
+    }
+    if (json.HasMember("label_files") && json["label_files"].IsArray()) {
+        for (const rapidjson::Value& name : json["label_files"].GetArray()) {
+            names.emplace_back(name.IsString() ? name.GetString() : "");
         }
     }
     if (text.find(R"("id_file_path")") != std::string::npos) {

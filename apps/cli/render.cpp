@@ -35,6 +35,10 @@ void save_still(RenderJob& job, JobRenderer& renderer, const Options& options, W
 
 void run_render(const Options& options) {
     check_output_folder(options);
+    if (options.request.output.aovs.flow && !options.request.sequence.is_wanted()) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "--aov flow goes from one frame to the next; expected a sequence, such as --turntable or --frames");
+    }
     // The device starts while the file loads. If both fail, the fault in the input is the one reported.
     const Request& request = options.request;
     std::future<std::pair<Device, JobRenderer>> starting = std::async(std::launch::async, [&] {

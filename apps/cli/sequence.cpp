@@ -31,6 +31,15 @@ public:
     double fps() const { return sequence_.fps.value_or(SequenceOptions::default_fps); }
     uint32_t frames() const { return frames_; }
 
+    bool moves() const { return job_.duration > 0; }
+
+    void pose(uint32_t frame) {
+        if (moves()) {
+            const double seconds = job_.request.pose.time.value_or(0.0) + frame / fps();
+            job_.animate(std::fmod(seconds, job_.duration));
+        }
+    }
+
     /// Returns the frame's camera.
     Camera seek(uint32_t frame) {
         pose(frame);
@@ -67,13 +76,6 @@ private:
         } else {
             job_.aim(all);
             cameras_ = {job_.camera};
-        }
-    }
-
-    void pose(uint32_t frame) {
-        if (job_.duration > 0) {
-            const double seconds = job_.request.pose.time.value_or(0.0) + frame / fps();
-            job_.animate(std::fmod(seconds, job_.duration));
         }
     }
 
@@ -141,15 +143,23 @@ void save_sequence(RenderJob& job, JobRenderer& renderer, const Options& options
     }
     renderer.meter(job, timeline.frames(), [&](uint32_t frame) { return timeline.seek(frame); });
 
+    std::vector<Camera> cameras;
+    while (cameras.size() < timeline.frames()) {
+        cameras.push_back(timeline.seek(cameras.size()));
+    }
+    RenderJob::ViewList views{cameras, job.size};
+    if (timeline.moves()) {
+        views.pose = [&](size_t frame) { timeline.pose(frame); };
+    }
+
     const DeferredSignals signals;
     FileTransaction at_the_end;
     const auto stage = [&](const OutputFile& file) { at_the_end.add(file); };
     // With `append`, the pictures go there, one at a time.
     const auto draw_frames = [&](const std::function<void(const Image&)>& append) {
         SaveQueue saves(append ? 1 : 8);
-        for (uint32_t frame = 0; frame < timeline.frames(); ++frame) {
+        renderer.render_views(job, views, [&](size_t frame, RenderResult drawn) {
             throw_if_interrupted();
-            RenderResult drawn = renderer.render(job, timeline.seek(frame));
             warnings.add(drawn.warnings);
             saves.add([&, frame, result = std::move(drawn)] {
                 std::vector<OutputFile> files = result.files(numbered(*options.output, frame), save);
@@ -163,7 +173,7 @@ void save_sequence(RenderJob& job, JobRenderer& renderer, const Options& options
                     save_together(files);
                 }
             });
-        }
+        });
         saves.finish();
     };
     if (is_video(*options.output)) {

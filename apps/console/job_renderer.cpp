@@ -29,12 +29,22 @@ void show_tracing(Renderer& renderer, const Device& device) {
     }
 }
 
+/// A renderer's own waiting keeps a core busy to save a fraction of a millisecond. In a batch, other models need that
+/// core, and the device that it keeps polling.
+struct Sleeper {
+    int64_t sleeps = 0;
+
+    void operator()() {
+        std::this_thread::sleep_for(std::chrono::microseconds(std::min<int64_t>(300 + 50 * sleeps++, 2000)));
+    }
+};
+
 }  // namespace
 
 JobRenderer::JobRenderer(const Device& device, const Request& request, bool is_batch)
     : JobRenderer(device, Renderer(device, request.renderer), is_batch) {
     const RendererOptions& options = request.renderer;
-    if ((request.output.aovs.normal || request.output.aovs.albedo) && options.binding != Binding::Gpu) {
+    if ((request.output.aovs.shades() || request.output.labels.any()) && options.binding != Binding::Gpu) {
         aov_renderer_.emplace(
             device, RendererOptions{.samples = 1, .table = options.table, .texture_budget = options.texture_budget});
     }
@@ -56,19 +66,34 @@ void JobRenderer::meter(RenderJob& job, uint32_t views, const std::function<Came
     }
 }
 
+void JobRenderer::wait(const RenderJob& job, Renderer& renderer) const {
+    if (job.look.trace.samples > 0 && !is_batch_) {
+        show_tracing(renderer, device_);
+    }
+    for (Sleeper sleep; is_batch_ && !renderer.poll();) {
+        sleep();
+    }
+    renderer.wait();
+}
+
 RenderResult JobRenderer::render(const RenderJob& job, const Camera& camera) {
-    const auto wait = [&](Renderer& renderer) {
-        if (job.look.trace.samples > 0 && !is_batch_) {
-            show_tracing(renderer, device_);
-        }
-        // `wait` keeps a core busy to save a fraction of a millisecond. In a batch, other models need that core,
-        // and the device that it keeps polling.
-        for (int64_t sleeps = 0; is_batch_ && !renderer.poll(); ++sleeps) {
-            std::this_thread::sleep_for(std::chrono::microseconds(std::min<int64_t>(300 + 50 * sleeps, 2000)));
-        }
-        renderer.wait();
-    };
-    return job.render(renderer_, camera, wait, aov_renderer_ ? &*aov_renderer_ : nullptr);
+    return job.render(
+        renderer_, camera, [&](Renderer& renderer) { wait(job, renderer); }, aov_renderer_ ? &*aov_renderer_ : nullptr);
+}
+
+void JobRenderer::render_views(const RenderJob& job, RenderJob::ViewList views,
+                               const std::function<void(size_t, RenderResult)>& take) {
+    // Each of a batch's threads has targets of its own, and a CPU driver should answer Ctrl-C soon.
+    views.max_pixels = is_batch_ || device_.adapter().is_cpu ? batch_pixels : views.max_pixels;
+    views.wait = [&](Renderer& renderer) { wait(job, renderer); };
+    if (is_batch_) {
+        views.idle = Sleeper();
+    }
+    job.render_views(renderer_, views, take, aov_renderer_ ? &*aov_renderer_ : nullptr);
+}
+
+std::vector<LabelledView> JobRenderer::label_views(const RenderJob& job, const RenderJob::ViewList& views) {
+    return job.label_views(aov_renderer_ ? *aov_renderer_ : renderer_, views);
 }
 
 std::string cpu_driver_notice(const std::string& adapter, const Request& request) {

@@ -12,23 +12,34 @@ struct AovSet {
     bool normal = false;
     bool albedo = false;
     bool id = false;
+    bool object = false;
+    bool position = false;
+    bool camera_normal = false;
+    bool flow = false;  ///< It needs a next view, so only calls for several give it.
 
-    bool any() const { return depth || normal || albedo || id; }
-    /// STEM.depth.exr, STEM.normal.exr, STEM.albedo.png and STEM.id.exr, as far as they are wanted.
+    bool any() const { return *this != AovSet(); }
+    /// Whether any needs the materials, and so Binding::Gpu.
+    bool shades() const { return normal || albedo || camera_normal; }
+    /// STEM.depth.exr, STEM.albedo.png, STEM.camera-normal.exr and so on, as far as they are wanted.
     std::vector<std::filesystem::path> paths(const std::filesystem::path& stem, AovFormat format) const;
     bool operator==(const AovSet&) const = default;
 };
 
-/// The surface at the centre of each pixel, top row first and with no antialiasing. A blended surface counts where its
-/// alpha is 0.5 or more. The background is 0, and what was not asked for is empty.
+/// The surface at the centre of each pixel, top row first and with no antialiasing. `Look::aov_glass` says whether
+/// glass counts. The background is 0, and what was not asked for is empty.
 struct Aovs {
     uint32_t width = 0;
     uint32_t height = 0;
     std::vector<float> depth;  ///< Along the view's axis.
-    std::vector<float>
-        normal;    ///< Three floats a pixel: the unit shading normal in the world, on the side that is seen.
-    Image albedo;  ///< The base colour with its paint, in sRGB.
-    std::vector<uint32_t> id;  ///< NodeId::index + 1.
+    /// Three floats a pixel: the unit shading normal in the world, on the side that is seen.
+    std::vector<float> normal;
+    Image albedo;                      ///< The base colour with its paint, in sRGB.
+    std::vector<uint32_t> id;          ///< NodeId::index + 1.
+    std::vector<uint32_t> object;      ///< See Scene::set_object.
+    std::vector<float> position;       ///< Three floats a pixel, in the world.
+    std::vector<float> camera_normal;  ///< `normal` in the camera's frame: to the right, up, and towards the viewer.
+    /// Two floats a pixel: the pixels that its point moves to the right and down, from this view to the next.
+    std::vector<float> flow;
 
     /// Writes those that are not empty, all or none, and returns their AovSet::paths.
     std::vector<std::filesystem::path> save(const std::filesystem::path& stem, const SaveOptions& options = {}) const;

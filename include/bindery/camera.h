@@ -1,11 +1,26 @@
 #pragma once
 
+#include <bindery/image.h>
 #include <bindery/math.h>
 #include <bindery/subject.h>
 
+#include <array>
 #include <optional>
 
 namespace bindery {
+
+/// OpenCV's coefficients in its order: k1, k2, p1, p2, k3, k4, k5 and k6.
+using Distortion = std::array<float, 8>;
+
+/// A calibration as OpenCV has it: in pixels, with the first pixel's centre at (0, 0) and +Y down.
+struct Intrinsics {
+    double fx = 0.0;
+    double fy = 0.0;
+    double cx = 0.0;
+    double cy = 0.0;
+    Size size;
+    Distortion distortion{};
+};
 
 /// The vertical extent is kept; the horizontal one follows the picture's size.
 struct Lens {
@@ -19,6 +34,16 @@ struct Lens {
     std::optional<float> aspect;
     /// Perspective: moves the picture's centre to the right of the camera's axis and above it, in picture heights.
     Vec2 shift{0.0F};
+    float pixel_aspect = 1.0F;  ///< A pixel's width over its height, which is fy / fx.
+    /// Perspective. Such a picture is resampled from a pinhole's of twice the size, and only pictures that are read
+    /// back can have it. Framing ignores it.
+    Distortion distortion{};
+
+    /// Throws ErrorCode::InvalidArgument unless the focal lengths are above 0, and all is finite.
+    static Lens from_intrinsics(const Intrinsics& intrinsics);
+    /// For a picture of this size. An orthographic lens has pixels a unit for its focal lengths.
+    Intrinsics intrinsics(Size size) const;
+    bool is_distorted() const { return !orthographic && distortion != Distortion{}; }
 
     bool operator==(const Lens&) const = default;
 };
@@ -58,6 +83,11 @@ struct Camera {
     /// Throws ErrorCode::InvalidArgument if `eye` and `target` coincide. A view along `up` is a plan view, with the
     /// model's front at the bottom.
     static Camera look_at(const DVec3& eye, const DVec3& target, const DVec3& up = {0, 1, 0}, const Lens& lens = {});
+
+    /// The extrinsics are OpenCV's too: they take the world to a frame with +X to the right, +Y down and +Z ahead.
+    /// Throws ErrorCode::InvalidArgument unless they are a rotation and a translation.
+    static Camera from_intrinsics(const Intrinsics& intrinsics, const DMat4& extrinsics = DMat4(1.0));
+    DMat4 extrinsics() const;
 
     /// A view with the subject's outline in its middle. `aspect` is the picture's width over its height.
     static Camera framing(const Subject& subject, float aspect, const Lens& lens = {}, const Framing& framing = {});

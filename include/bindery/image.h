@@ -4,15 +4,25 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace bindery {
 
-/// The files that depth, normals and ids are saved in.
+struct Size {
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    size_t pixels() const { return size_t{width} * height; }
+    bool operator==(const Size&) const = default;
+};
+
+/// The files that AOVs other than albedo are saved in.
 enum class AovFormat {
     Exr,
     Npy,    ///< NumPy's format.
-    Png16,  ///< Depth in millimetres, normals from -1 at 0 to 1 at 65,535, and ids as they are.
+    Png16,  ///< Depth in millimetres, normals from -1 at 0 to 1 at 65,535, and ids as they are. Positions and flow go
+            ///< in OpenEXR.
 };
 
 struct SaveOptions {
@@ -34,6 +44,8 @@ struct Image {
     /// The file appears whole or not at all; on failure, one already there is kept. An extension that belies the
     /// format is ErrorCode::InvalidArgument. All that this header saves is written in that way.
     void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
+    /// The bytes that `save` would write to a file with this extension, such as ".png".
+    std::vector<uint8_t> encode(std::string_view extension, const SaveOptions& options = {}) const;
 };
 
 /// Linear RGB, top row first.
@@ -51,6 +63,7 @@ enum class ExrLayout {
     Depth,     ///< One, stored as Z, and as Y for the programs that read nothing else, such as OpenCV.
     Vector,    ///< Three, stored as R, G and B.
     Radiance,  ///< Four with premultiplied alpha, stored as R, G, B and A in half floats.
+    Flow,      ///< Two, stored as R and G.
 };
 
 /// Writes OpenEXR with lossless compression. The top row comes first.

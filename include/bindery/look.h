@@ -107,6 +107,10 @@ struct Highlight {
 /// through.
 enum class DrawingStyle { Shaded, Clay, HiddenLine, Wireframe };
 
+/// Whether glass is the surface that AOVs and labels have at a pixel. With `Auto`, a transmissive one is, and so is a
+/// blended one where its alpha is 0.5 or more. With `Solid`, all that shows is; with `Clear`, only what is opaque.
+enum class AovGlass { Auto, Solid, Clear };
+
 /// How a scene is lit and tone-mapped. The scene's own lights always shine. docs/settings.md has the ranges.
 struct Look {
     static constexpr float max_point_size = 64.0F;
@@ -139,6 +143,7 @@ struct Look {
     Highlight highlight;
     float ghost_opacity = 0.15F;  ///< Of each surface of a ghosted node.
     Trace trace;
+    AovGlass aov_glass = AovGlass::Auto;
 
     /// Whether it is given, or the environment has one.
     bool has_sun() const { return sun || environment.sun() || environment.kind() == Environment::Kind::Sky; }

@@ -3,6 +3,7 @@
 #include <bindery/handles.h>
 #include <bindery/math.h>
 
+#include <span>
 #include <vector>
 
 namespace bindery {
@@ -20,6 +21,18 @@ struct MeshPart {
     std::vector<Vec4> colors;       ///< Linear; they multiply the base colour.
     std::vector<uint32_t> indices;  ///< Without them, vertices are taken in order. Front faces wind anticlockwise.
     MaterialId material;            ///< Without one, glTF's default material.
+};
+
+/// New values for a run of a part's vertices. Each attribute is empty, or as long as the others.
+struct VertexUpdate {
+    uint32_t part = 0;
+    uint32_t first = 0;
+    std::span<const Vec3> positions;
+    std::span<const Vec3> normals;
+    std::span<const Vec4> tangents;
+    std::span<const Vec2> uvs;
+    std::span<const Vec2> second_uvs;
+    std::span<const Vec4> colors;
 };
 
 }  // namespace bindery

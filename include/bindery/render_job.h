@@ -33,6 +33,8 @@ struct RenderResult {
 
     /// Takes them from a renderer that has finished a frame of `scene` with this size and output.
     static RenderResult take(Renderer& renderer, const Scene& scene, Size size, const Output& output);
+    /// From the arrays of a single view.
+    static RenderResult copy_of(const ViewArrays& view, Size size);
     /// The picture, and the further outputs beside it. They refer to this object.
     std::vector<OutputFile> files(const std::filesystem::path& path, const SaveOptions& options) const;
 };
@@ -96,11 +98,31 @@ public:
     RenderResult render(Renderer& renderer, const Camera& view, const Wait& wait = &Renderer::wait,
                         Renderer* aov_renderer = nullptr) const;
 
+    /// The views of a sequence or a batch.
+    struct ViewList {
+        std::span<const Camera> cameras;
+        Size size;
+        std::function<void(size_t view)> pose;  ///< Poses the scene, if it moves.
+        size_t max_pixels = size_t{1} << 23;    ///< Of the views that are drawn at once, unless one alone has more.
+        Wait wait = &Renderer::wait;            ///< For traced views.
+        std::function<void()> idle;             ///< If given, it is called in place of waiting for any others.
+    };
+    /// As `render` for each view, but several at a time. `take` gets them in order.
+    void render_views(Renderer& renderer, const ViewList& views,
+                      const std::function<void(size_t view, RenderResult)>& take,
+                      Renderer* aov_renderer = nullptr) const;
+    /// Their labels, in the normalised space. An object without a name takes the model's.
+    std::vector<LabelledView> label_views(Renderer& renderer, const ViewList& views) const;
+
 private:
     float aspect() const { return static_cast<float>(size.width) / static_cast<float>(size.height); }
     bool draws_legend() const {
         return !legend.empty() && request.output.legend && request.output.format != ImageFormat::Exr;
     }
+    /// Adds the legend and the scale bar, and normalises lengths.
+    void finish(RenderResult& result, const Camera& view) const;
+    void draw_picture(Renderer& renderer, const ViewList& views, size_t view, RenderResult& result) const;
+    void assign_objects(Parts& parts);
     void pose();
     void cut_and_aim();
     void warn_of_ignored_settings();

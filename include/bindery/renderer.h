@@ -5,8 +5,10 @@
 #include <bindery/gpu/device.h>
 #include <bindery/gpu/resource_table.h>
 #include <bindery/image.h>
+#include <bindery/labels.h>
 #include <bindery/look.h>
 #include <bindery/scene.h>
+#include <bindery/views.h>
 
 #include <memory>
 #include <string>
@@ -32,13 +34,6 @@ struct RendererOptions {
     /// The most bytes of texels, mipmaps included, for a scene's images. Over it, the largest lose their top mip
     /// levels. With or without one, so they do when the device refuses memory. FrameStats::reduced_images tells.
     std::optional<uint64_t> texture_budget;
-};
-
-struct Size {
-    uint32_t width = 0;
-    uint32_t height = 0;
-
-    bool operator==(const Size&) const = default;
 };
 
 /// The subject, with room for its shadows if the look has a ground. `Camera::framing` then keeps them in the picture.
@@ -75,6 +70,7 @@ struct FrameStats {
     uint64_t upload_bytes = 0;
     uint64_t texture_bytes = 0;     ///< Held for the images of the scene, its decals and its particles.
     uint32_t tiles = 0;             ///< Parts that the picture was drawn in.
+    Raster raster = Raster::Auto;   ///< The one that drew it. Views that share their dispatches are drawn in compute.
     uint32_t redraws = 0;           ///< Times that a list on the GPU filled, grew, and the frame was drawn again.
     double gpu_milliseconds = 0.0;  ///< From the first pass to the last; needs `time_passes`.
     std::vector<Pass> passes;
@@ -96,7 +92,7 @@ struct Pick {
     Vec3 normal{0.0F};  ///< Of the triangle's plane, on the side that is seen.
 };
 
-/// Draws scenes. It keeps the latest scene on the GPU and uploads only what changes. For one thread at a time.
+/// Draws scenes. It keeps the latest few on the GPU and uploads only what changes. For one thread at a time.
 class Renderer {
 public:
     /// Throws ErrorCode::Unsupported if the options force a path that the device cannot run.
@@ -111,6 +107,21 @@ public:
 
     /// Draws a picture and waits for it.
     Image render(const Scene& scene, const Camera& camera, Size size, const Look& look = {});
+
+    /// Draws a view for each camera, and waits for them. Each equals the one that `render` would draw, but up to 108
+    /// share their dispatches.
+    ViewVectors render_views(const Scene& scene, std::span<const Camera> cameras, Size size, const Look& look = {},
+                             const ViewOutputs& outputs = {.color = true}, const ViewPoses& poses = {});
+    /// The same into the caller's arrays. It returns once the last views are submitted, and the scene may then be
+    /// edited. Any call that draws also finishes the earlier views.
+    [[nodiscard]] PendingViews start_views(const Scene& scene, std::span<const Camera> cameras, Size size,
+                                           const Look& look, const ViewArrays& arrays, const ViewPoses& poses = {});
+    /// True once the arrays are filled. Never waits.
+    bool poll_views(const PendingViews& views);
+    void wait_views(const PendingViews& views);
+    /// The boxes, masks and poses of the scene's objects in each view. It needs Binding::Gpu.
+    std::vector<LabelledView> label_views(const Scene& scene, std::span<const Camera> cameras, Size size,
+                                          const Look& look = {}, const ViewPoses& poses = {});
 
     /// The automatic exposure for this view, whatever `look.exposure` is. It draws a small picture and waits for it,
     /// unless the scene's light is plainly mild. For one value that suits several views, take the least.
@@ -145,8 +156,10 @@ public:
     const RendererOptions& options() const;
     const FrameStats& stats() const;
 
-private:
+    /// For Bindery's own use.
     struct Impl;
+
+private:
     explicit Renderer(std::unique_ptr<Impl> impl);
 
     std::unique_ptr<Impl> impl_;

@@ -65,6 +65,8 @@ struct OutputOptions {
     bool legend = true;                     ///< These two are drawn on the picture, unless that is linear.
     bool scale_bar = false;
     AovSet aovs;
+    LabelFormats labels;
+    std::vector<std::string> objects;  ///< Patterns. Each node that they match is an object, and nothing else is.
     SaveOptions save;
 };
 

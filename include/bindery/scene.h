@@ -25,7 +25,9 @@ namespace bindery {
 
 namespace scene {
 struct DrawState;
-}
+struct InstanceLabels;
+class TemporaryPose;
+}  // namespace scene
 
 struct NodeDesc {
     std::string name;
@@ -41,6 +43,19 @@ struct ModelDesc {
     NodeId parent;
     Transform transform;
     std::optional<uint32_t> scene_index;  ///< By default, the file's own choice.
+};
+
+/// A moment of one of a model's animations.
+struct AnimationTime {
+    uint32_t animation = 0;
+    double seconds = 0.0;
+};
+
+/// All that has one id in the `object` output.
+struct SceneObject {
+    uint32_t id = 0;
+    NodeId node;    ///< The first that has the id. Empty for the model of `Scene(asset)`, unless that was given one.
+    Bounds bounds;  ///< They hold what is drawn of it, and may be loose.
 };
 
 /// Nodes and what they show. An edit costs time for what it changes, and a renderer uploads only that.
@@ -107,6 +122,9 @@ public:
     /// The nodes whose meshes are drawn now, in scene order.
     std::vector<NodeId> drawn_nodes() const;
     NodeId parent(NodeId node) const;
+    /// Keeps its transform, which is then relative to the new parent. Without one it becomes a root. A file's node is
+    /// still removed with its model.
+    void set_parent(NodeId node, NodeId parent);
     std::vector<NodeId> roots() const;
     std::vector<NodeId> children(NodeId node) const;
 
@@ -136,6 +154,37 @@ public:
     void set_styles(std::span<const NodeId> nodes, std::span<const Style> styles,
                     StyleScope scope = StyleScope::Subtree);
 
+    /// Empty for a node without one.
+    MeshId mesh_of(NodeId node) const;
+    /// In place of its own, with the mesh's materials and without a skin. An empty id shows none.
+    void set_mesh(NodeId node, MeshId mesh);
+    /// That of one part of the node's mesh.
+    MaterialId material_of(NodeId node, uint32_t part = 0) const;
+    /// For this node alone, and for one part or all. An empty id goes back to the mesh's own.
+    void assign_material(NodeId node, MaterialId material, std::optional<uint32_t> part = {});
+    std::optional<Light> light(NodeId node) const;
+    void set_light(NodeId node, const std::optional<Light>& light);
+    /// One for each morph target of the node's mesh.
+    std::vector<float> morph_weights(NodeId node) const;
+    void set_morph_weights(NodeId node, std::span<const float> weights);
+
+    /// Gives the node and all below it this id in the `object` output and in labels; 0 is the background's. Without
+    /// one, a node has the nearest ancestor's, or else its model's ModelId::index + 1, or else 0.
+    void set_object(NodeId node, std::optional<uint32_t> id);
+    uint32_t object_of(NodeId node) const;
+    /// Those that are drawn now, by their ids.
+    std::vector<SceneObject> objects() const;
+
+    /// A copy of its parts, at rest.
+    std::vector<MeshPart> mesh(MeshId mesh) const;
+    /// Changes attributes that the part has, wherever it shows. A file's primitives that have the same accessors change
+    /// together. The first update of a part copies it; later ones cost only their own vertices, unless it is skinned or
+    /// morphed.
+    void update_vertices(MeshId mesh, const VertexUpdate& update);
+    /// Replaces the pixels from this column and row on. The first update of an image copies it and sends it
+    /// whole; later ones cost only their own pixels.
+    void update_pixels(ImageId image, const Image& pixels, uint32_t x = 0, uint32_t y = 0);
+
     const Material& material(MaterialId material) const;
     void set_material(MaterialId id, const Material& material);
     /// Those that the node and all below it show, or without one, the whole scene. Each is listed once, by its index.
@@ -145,11 +194,14 @@ public:
     /// Of every node and GPU instance, hidden or not.
     uint64_t triangle_count() const;
 
-    // Without a `model`, the next seven calls are about the oldest one.
+    // Without a `model`, the next eight calls are about the oldest one.
 
     /// Poses a model as its animation has it at this time, which clamps. What an earlier animation moved and
     /// this one does not goes back to the file's value; a material, light or camera goes back as a whole.
     void animate(uint32_t animation, double seconds, ModelId model = {});
+    /// Mixes the transforms and morph weights of two animations: all of `from` at a share of 0, and of `to` at 1. All
+    /// else follows the one with the larger share.
+    void blend(const AnimationTime& from, const AnimationTime& to, float share, ModelId model = {});
     /// KHR_materials_variants. Without an index, the default materials.
     void set_variant(std::optional<uint32_t> variant, ModelId model = {});
     /// One of `camera_names`, where its node is now.
@@ -201,6 +253,8 @@ public:
 
     /// For Bindery's own use: the node that shows what is at this instance; empty if it has been removed.
     NodeId node_at(uint32_t instance) const;
+    /// For Bindery's own use: the ids of every instance. A later edit makes a new table.
+    std::shared_ptr<const scene::InstanceLabels> instance_labels() const;
     /// For Bindery's own use: a node has this generation or a lower one, unless it is added after a later removal.
     uint32_t latest_generation() const;
     /// For Bindery's own use: brings the state that renderers read up to date, with all of the BVH if `for_rays`.
@@ -209,6 +263,7 @@ public:
 
 private:
     friend class Subject;
+    friend class scene::TemporaryPose;
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };

@@ -32,6 +32,6 @@ fn clusterBox(cluster: Cluster) -> Box {
 
 // The entry for a cluster in the list of visible ones.
 fn visibleItem(index: u32) -> u32 {
-    let isCrossed = view.section != 0u && cutOfPlacedBox(clusterBox(clusters[index]), instances[clusters[index].instance]).some != 0u;
-    return index | select(0u, CROSSED, isCrossed);
+    let isCrossed = view.section != 0u && cutOfPlacedBox(clusterBox(clusters[index]), instanceAt(clusters[index].instance)).some != 0u;
+    return index | (viewIndex << VIEW_SHIFT) | select(0u, CROSSED, isCrossed);
 }

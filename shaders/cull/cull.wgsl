@@ -29,7 +29,7 @@ fn survives(index: u32) -> bool {
     if (!isInStyledBatch(cluster) || (clusterTraits(cluster) & view.hiddenTraits) != 0u) {
         return false;
     }
-    let instance = instances[cluster.instance];
+    let instance = instanceAt(cluster.instance);
     if ((instance.flags & INSTANCE_HIDDEN) != 0u) {
         return false;
     }

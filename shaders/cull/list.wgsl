@@ -8,6 +8,7 @@ var<workgroup> firstPlace: u32;
 
 @compute @workgroup_size(CULL_BLOCK)
 fn cullClusters(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+    selectView(thread.z);
     // wgpu-native does not clear workgroup memory, though WGSL promises it.
     if (lane == 0u) {
         atomicStore(&survivors, 0u);

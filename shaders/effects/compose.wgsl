@@ -26,6 +26,7 @@ fn composeEffects(
     @builtin(global_invocation_id) thread: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    selectView(block.z);
     var isOutlined = false;
     if ((view.effects & EFFECT_HIGHLIGHT) != 0u) {
         isOutlined = isHighlightNear(view.tileOrigin + 8 * vec2i(block.xy), lane);
@@ -52,5 +53,5 @@ fn composeEffects(
         let ids = loadSamples(pixel).low;
         caps = vec4f(capBrightness(ids.x), capBrightness(ids.y), capBrightness(ids.z), capBrightness(ids.w));
     }
-    textureStore(effectsOut, thread.xy, vec4u(pack4x8unorm(shares), pack4x8unorm(caps), 0u, 0u));
+    textureStore(effectsOut, vec2i(thread.xy) + stackOffset(), vec4u(pack4x8unorm(shares), pack4x8unorm(caps), 0u, 0u));
 }

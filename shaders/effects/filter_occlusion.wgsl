@@ -19,6 +19,7 @@ fn filterOcclusion(
     @builtin(local_invocation_id) thread: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    selectView(block.z);
     let corner = firstTexel() + SIDE * vec2i(block.xy);
     for (var i = i32(lane); i < SHARED_SIDE * SHARED_SIDE; i += SIDE * SIDE) {
         let index = texelIndex(clamp(corner - REACH + vec2i(i % SHARED_SIDE, i / SHARED_SIDE), firstTexel(), lastTexel()));

@@ -102,6 +102,7 @@ fn lengthsAt(pixel: vec2i) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn findEdges(@builtin(global_invocation_id) thread: vec3u) {
+    selectView(thread.z);
     if (any(vec2i(thread.xy) >= view.tileSize)) {
         return;
     }

@@ -113,6 +113,7 @@ fn ambientVisibilityAt(texel: vec2i, depth: f32, receiver: Receiver) -> f32 {
 
 @compute @workgroup_size(8, 8)
 fn findHorizons(@builtin(global_invocation_id) thread: vec3u) {
+    selectView(thread.z);
     let texel = firstTexel() + vec2i(thread.xy);
     let index = texelIndex(texel);
     if (all(texel <= lastTexel()) && texelDepths[index] > 0.0) {

@@ -45,6 +45,7 @@ fn describeTriangle(triangle: Triangle, pixel: vec2i, samples: u32) {
 
 @compute @workgroup_size(8, 8)
 fn findNormals(@builtin(global_invocation_id) thread: vec3u) {
+    selectView(thread.z);
     if (any(vec2i(thread.xy) >= view.tileSize)) {
         return;
     }

@@ -12,6 +12,7 @@
 
 @compute @workgroup_size(8, 8)
 fn findReceivers(@builtin(global_invocation_id) thread: vec3u) {
+    selectView(thread.z);
     let texel = firstTexel() + vec2i(thread.xy);
     if (any(texel > lastTexel())) {
         return;

@@ -21,7 +21,8 @@ fn lastTexel() -> vec2i {
 
 fn texelIndex(texel: vec2i) -> u32 {
     let place = texel - firstTexel();
-    return u32(place.y * (lastTexel().x - firstTexel().x + 1) + place.x);
+    let counts = lastTexel() - firstTexel() + 1;
+    return u32((i32(viewIndex) * counts.y + place.y) * counts.x + place.x);
 }
 
 // What is known of a texel's surface. Where there is none, the normal is zero.

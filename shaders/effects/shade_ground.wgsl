@@ -42,6 +42,7 @@ fn shadeGround(
     @builtin(local_invocation_id) thread: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    selectView(block.z);
     let first = view.tileOrigin + 8 * vec2i(block.xy);
     for (var i = lane; i < 81u; i += 64u) {
         let point = groundPointAt(vec2f(first) + vec2f(vec2u(i % 9u, i / 9u)));

@@ -33,7 +33,7 @@ fn refractedLight(bsdf: Bsdf, surface: Surface, toViewer: vec3f, ior: f32) -> Tr
     let exit = screenFromWorld(surface.position + ray);
     let uv = exit.xy / (max(exit.w, 1e-20) * vec2f(view.size)) + 0.5;
     let level = log2(f32(textureDimensions(transmissionTexture).x)) * transmissionRoughness(bsdf);
-    let behind = textureSampleLevel(transmissionTexture, linearSampler, uv, level);
+    let behind = sampleTransmission(uv, level);
     let unabsorbed = exp(-bsdf.absorption * length(ray));
     return Transmitted(behind.rgb * unabsorbed / frame.exposure, saturate(1.0 - behind.a) * unabsorbed);
 }

@@ -2,6 +2,7 @@
 // list can fill.
 
 #include "light/records.wgsl"
+#include "scene/view_index.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read_write> lightRows: array<vec4u>;
@@ -14,7 +15,8 @@ fn sliceStart(slice: u32) -> f32 {
 // A workgroup takes a row of cells and one row's worth of lights.
 @compute @workgroup_size(GRID_COLUMNS)
 fn binLights(@builtin(global_invocation_id) thread: vec3u) {
-    let cell = vec3u(thread.x, thread.y % GRID_ROWS, thread.y / GRID_ROWS);
+    selectView(thread.x / GRID_COLUMNS);
+    let cell = vec3u(thread.x % GRID_COLUMNS, thread.y % GRID_ROWS, thread.y / GRID_ROWS);
     let depths = vec2f(sliceStart(cell.z), sliceStart(cell.z + 1u));
     let cells = vec2f(vec2u(GRID_COLUMNS, GRID_ROWS));
     let first = 2.0 * vec2f(cell.xy) / cells - 1.0 + frame.lensShift;

@@ -1,5 +1,6 @@
 // The rest of group 0, for the passes that shade.
 
+#include "light/transmission.wgsl"
 #include "scene/view.wgsl"
 #include "shared/frame.wgsl"
 
@@ -10,7 +11,6 @@
 @group(0) @binding(6) var albedoTable: texture_2d<f32>;
 @group(0) @binding(7) var environment: texture_cube<f32>;
 @group(0) @binding(8) var shadowAtlas: texture_2d<f32>;
-@group(0) @binding(9) var transmissionTexture: texture_2d<f32>;
 // Textures stand in for arrays here, because core WebGPU has only eight storage buffers.
 @group(0) @binding(10) var decalRows: texture_2d<u32>;
 @group(0) @binding(11) var decalBins: texture_2d<u32>;

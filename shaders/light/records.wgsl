@@ -9,7 +9,7 @@ fn lightRow(row: u32) -> vec4f {
 }
 
 fn loadLight(index: u32) -> PunctualLight {
-    let row = index * LIGHT_ROWS;
+    let row = frame.firstLightRow + index * LIGHT_ROWS;
     let place = lightRow(row);
     let power = lightRow(row + 1u);
     let cone = lightRow(row + 3u);

@@ -154,7 +154,7 @@ fn compositeSortedList(list: FragmentList) -> Layers {
 
 // Also empties the list for the next view.
 fn takeList(pixel: vec2i) -> FragmentList {
-    if (all(pixel == view.tileOrigin)) {
+    if (all(pixel == view.tileOrigin) && viewIndex == 0u) {
         fragments[LIST_PEAK] = max(fragments[LIST_PEAK], fragments[LIST_COUNT]);
         fragments[LIST_COUNT] = 0u;
     }

@@ -3,7 +3,7 @@
 #include "light/frame.wgsl"
 
 fn effectsAt(pixel: vec2i) -> vec2u {
-    return textureLoad(effects, pixel - view.effectsOrigin, 0).xy;
+    return textureLoad(effects, pixel - view.effectsOrigin + stackOffset(), 0).xy;
 }
 
 // The share of the environment that the pixel's opaque surfaces see.

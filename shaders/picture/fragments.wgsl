@@ -8,7 +8,7 @@ const FRAGMENT_LINK = 0u;
 const FRAGMENT_DEPTH = 1u;
 // The triangle's id, which settles depth ties.
 const FRAGMENT_ID = 2u;
-// Two words: its pixel while it waits to be shaded, then its colour and alpha.
+// Two words: its pixel and view while it waits to be shaded, then its colour and alpha.
 const FRAGMENT_PAYLOAD = 3u;
 
 fn headAddress(pixel: vec2i) -> u32 {

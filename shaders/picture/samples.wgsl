@@ -56,7 +56,7 @@ fn resolveSamples(pixel: vec2i, covered: mat4x4f, layers: Layers) -> mat4x4f {
     }
     if (frame.isOverlay != 0u) {
         // The traced picture is tone-mapped already.
-        let traced = textureLoad(transmissionTexture, pixel - view.tileOrigin, 0);
+        let traced = tracedPixel(pixel - view.tileOrigin);
         samples += mat4x4f(traced * (1.0 - samples[0].a), traced * (1.0 - samples[1].a), traced * (1.0 - samples[2].a), traced * (1.0 - samples[3].a));
     }
     return samples;

@@ -6,13 +6,13 @@
 // `toneMapped` is the mean of the pixel's tone-mapped samples.
 fn storePixel(pixel: vec2i, toneMapped: vec4f) {
     if (frame.targetKind == TARGET_TRANSMISSION) {
-        textureStore(radianceOut, pixel, toneMapped);
+        textureStore(radianceOut, pixel + stackOffset(), toneMapped);
         return;
     }
     let color = overBackgroundColor(toneMapped);
     if (frame.targetKind == TARGET_RADIANCE) {
-        textureStore(radianceOut, pixel - view.tileOrigin, color);
+        textureStore(radianceOut, pixel - view.tileOrigin + stackOffset(), color);
         return;
     }
-    textureStore(picture, pixel - view.tileOrigin, vec4f(encodeSrgb(color.rgb / max(color.a, 1e-6)), color.a));
+    textureStore(picture, pixel - view.tileOrigin + stackOffset(), vec4f(encodeSrgb(color.rgb / max(color.a, 1e-6)), color.a));
 }

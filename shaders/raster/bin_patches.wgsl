@@ -14,7 +14,7 @@ fn addToBin(corner: vec2i, record: u32) {
     let place = atomicAdd(&bins[bin].count, 1u);
     if (place == 0u) {
         let listed = atomicAdd(&links.listedBins, 1u);
-        bins[listed].listed = packPixel(corner);
+        bins[listed].listed = bin;
         // The dispatch grows by whole rows.
         if (listed % BINS_IN_DISPATCH_ROW == 0u) {
             atomicAdd(&binCommand[1], 1u);
@@ -48,6 +48,7 @@ fn binPatches(
     let rect = partInSquare(recordRect(item.x), corner, PATCH_SIDE);
     let edges = recordEdges(item.x);
     let idRow = records.rows[item.x + RECORD_ID];
+    selectView(idRow.y >> RECORD_VIEW_SHIFT);
     let setup = unpackSetup(records.rows[item.x + RECORD_PLANE], idRow);
     let last = vec2u(rect.high - corner) / BIN_SIDE;
     // Bins are numbered in rows of a power of two.

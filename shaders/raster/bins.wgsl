@@ -9,7 +9,7 @@ struct Bin {
     count: atomic<u32>,
     // The farthest depth of the nearest solid triangle that is known to cover it all.
     hiddenBelow: atomic<u32>,
-    // Not about this bin: the array of bins also holds the list of those that are not empty, by their first pixels.
+    // Not about this bin: the array of bins also holds the list of those that are not empty.
     listed: u32,
     first: array<u32, BIN_PIXELS>,
     heads: array<atomic<u32>, BIN_PIXELS>,

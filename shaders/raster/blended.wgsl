@@ -15,13 +15,18 @@ fn shownSamples(covered: vec4<bool>, depths: vec4f, setup: Setup, opaque: vec4f)
     return covered & isInFrontOf(opaque, depths * (1.0 + 2.0 * setup.tolerance), setup.depthSlope, setup.isLineOrPoint);
 }
 
+// Until it is shaded, a fragment holds its pixel and its view.
+fn placeOf(pixel: vec2i) -> vec2u {
+    return vec2u(u32(pixel.x) | (u32(pixel.y) << 16u), viewIndex);
+}
+
 fn beginTriangle(rect: Rect) {
 }
 
 fn emit(inputs: FragmentInputs, pixel: vec2i, covered: vec4<bool>, depths: vec4f, setup: Setup) {
     let shown = shownSamples(covered, depths, setup, opaqueDepths(pixel));
     if (any(shown)) {
-        appendFragment(pixel, shown, depths, setup.id, vec2u(pixel));
+        appendFragment(pixel, shown, depths, setup.id, placeOf(pixel));
     }
 }
 
@@ -49,7 +54,7 @@ fn emitInBin(inputs: u32, pixel: vec2i, covered: vec4<bool>, depths: vec4f, setu
     }
     let fragment = allocateFragment();
     if (fragment != 0u) {
-        writeFragment(fragment, head, shown, depths, setup.id, vec2u(pixel));
+        writeFragment(fragment, head, shown, depths, setup.id, placeOf(pixel));
         head = fragment;
         isChanged = true;
     }

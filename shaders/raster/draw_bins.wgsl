@@ -148,8 +148,10 @@ fn drawBins(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let place = unfoldedIndex(workgroup, workgroups);
-    let corner = unpackPixel(filledBins[place].listed);
-    let bin = binIndex(corner);
+    let bin = filledBins[place].listed;
+    let row = bin / binCounts().x;
+    selectView(row / binCounts().y);
+    let corner = view.tileOrigin + vec2i(BIN_SIDE * vec2u(bin - row * binCounts().x, row - viewIndex * binCounts().y));
     // Links that did not fit are missing from their lists.
     let most = select(BIN_PIXELS, 0xffffffffu, filledLinks.count <= arrayLength(&filledLinks.items));
     let listedCount = min(filledBins[bin].count, select(0u, most, place < filledLinks.listedBins));

@@ -110,7 +110,8 @@ fn drawTriangles(
     if (place >= visible.count) {
         return;
     }
-    let index = visible.items[place] & ~CROSSED;
+    selectView((visible.items[place] & ~CROSSED) >> VIEW_SHIFT);
+    let index = visible.items[place] & ((1u << VIEW_SHIFT) - 1u);
     let cluster = clusters[index];
     let id = index * CLUSTER_TRIANGLES + lane;
     if (!triangleExists(cluster, id)) {
@@ -174,6 +175,7 @@ fn drawStrips(
     }
     let item = patches.items[arrayLength(&patches.items) - 1u - place];
     let idRow = records.rows[item.x + RECORD_ID];
+    selectView(idRow.y >> RECORD_VIEW_SHIFT);
     var setup = unpackSetup(records.rows[item.x + RECORD_PLANE], idRow);
     setup.edges = recordEdges(item.x);
     setup.rect = recordRect(item.x);

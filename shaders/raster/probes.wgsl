@@ -20,7 +20,7 @@ fn probesPerRow() -> u32 {
 }
 
 fn probeIndex(pixel: vec2i) -> u32 {
-    let p = vec2u(pixel - view.tileOrigin);
+    let p = vec2u(pixel - view.tileOrigin + stackOffset());
     return p.y * probesPerRow() + p.x / PROBE_SPACING;
 }
 

@@ -38,6 +38,7 @@ const IS_LINE_OR_POINT = 0x4000u;
 const HAS_INPUTS = 0x8000u;
 // It hides whatever is behind it.
 const HIDES = 0x10000u;
+const RECORD_VIEW_SHIFT = 24u;
 
 fn storeEdge(row: u32, edge: Edge) {
     records.rows[row] = bitcast<vec4u>(vec4i(edge.normal, edge.anchor));
@@ -50,7 +51,7 @@ fn storeSetup(record: u32, setup: Setup, moreFlags: u32) {
     storeEdge(record + 2u, setup.edges[2]);
     records.rows[record + RECORD_RECT] = bitcast<vec4u>(vec4i(setup.rect.low, setup.rect.high));
     records.rows[record + RECORD_PLANE] = bitcast<vec4u>(vec4f(setup.depthSlope, setup.depthOrigin));
-    records.rows[record + RECORD_ID] = vec4u(setup.id, flags | setup.sectionPlanes, bitcast<vec2u>(vec2f(setup.depth, setup.tolerance)));
+    records.rows[record + RECORD_ID] = vec4u(setup.id, flags | setup.sectionPlanes | (viewIndex << RECORD_VIEW_SHIFT), bitcast<vec2u>(vec2f(setup.depth, setup.tolerance)));
 }
 
 // From those two rows. It lacks the edges and the rectangle.

@@ -1,5 +1,6 @@
 // The start of group 2 in the GPU-driven passes, and the triangles that it holds.
 
+#include "scene/instance_at.wgsl"
 #include "scene/section.wgsl"
 #include "scene/shape.wgsl"
 #include "scene/view.wgsl"
@@ -28,7 +29,7 @@ fn isInBatch(cluster: Cluster) -> bool {
 fn isInStyledBatch(cluster: Cluster) -> bool {
     var traits = clusterTraits(cluster);
     if (batch.styles != 0u) {
-        let styles = instances[cluster.instance].flags & batch.styles;
+        let styles = instanceAt(cluster.instance).flags & batch.styles;
         traits = select(traits, (traits & ~(TRAIT_SOLID | TRAIT_MASKED)) | TRAIT_BLENDED | TRAIT_GHOSTED, (styles & INSTANCE_GHOSTED) != 0u);
         traits |= select(TRAIT_UNHIGHLIGHTED, 0u, (styles & INSTANCE_HIGHLIGHTED) != 0u);
     }
@@ -97,7 +98,7 @@ fn widenLineOrPoint(screen: mat3x4f, isPoint: bool, isSecondHalf: bool) -> mat3x
 }
 
 fn loadTriangle(cluster: Cluster, id: u32) -> Triangle {
-    let instance = instances[cluster.instance];
+    let instance = instanceAt(cluster.instance);
     let vertices = triangleVertices(cluster.shape, triangleOf(cluster, id));
     let local = readElements(shapeStream(cluster.shape, ATTRIBUTE_POSITION), vertices);
     var world = mat3x3f(worldFromLocal(instance, local[0].xyz), worldFromLocal(instance, local[1].xyz), worldFromLocal(instance, local[2].xyz));

@@ -2,6 +2,7 @@
 
 #include "scene/options.wgsl"
 #include "scene/rounding.wgsl"
+#include "scene/view_index.wgsl"
 #include "shared/scene.wgsl"
 #include "shared/view.wgsl"
 
@@ -75,22 +76,31 @@ fn samplesInUse() -> vec4<bool> {
 
 const SAMPLE_BITS = vec4u(1u, 2u, 4u, 8u);
 
+// Buffers and textures hold a tile's views one below another. This is the way from the first one to the thread's.
+fn stackOffset() -> vec2i {
+    return vec2i(0, i32(viewIndex) * view.tileSize.y);
+}
+
 // `pixel` counts from the picture's corner.
 fn pixelIndex(pixel: vec2i) -> u32 {
-    let p = pixel - view.tileOrigin;
+    let p = pixel - view.tileOrigin + stackOffset();
     return u32(p.y * view.tileSize.x + p.x);
 }
 
 // A row of the visibility buffer holds each sample's plane in turn, so that neighbouring threads touch neighbouring words.
 fn sampleIndex(pixel: vec2i, sampleNumber: u32) -> u32 {
-    let p = vec2u(pixel - view.tileOrigin);
+    let p = vec2u(pixel - view.tileOrigin + stackOffset());
     return (p.y * SAMPLES + sampleNumber) * u32(view.tileSize.x) + p.x;
 }
 
 // The tile is cut into bins of BIN_SIDE pixels a side.
+fn binCounts() -> vec2u {
+    return (vec2u(view.tileSize) + BIN_SIDE - 1u) / BIN_SIDE;
+}
+
 fn binIndex(pixel: vec2i) -> u32 {
     let bin = vec2u(pixel - view.tileOrigin) / BIN_SIDE;
-    return bin.y * ((u32(view.tileSize.x) + BIN_SIDE - 1u) / BIN_SIDE) + bin.x;
+    return (viewIndex * binCounts().y + bin.y) * binCounts().x + bin.x;
 }
 
 // Colours are kept as half floats. They are exposed first, so this is more than any tone map can tell apart.

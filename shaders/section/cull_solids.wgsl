@@ -11,7 +11,7 @@ fn survives(index: u32) -> bool {
     if (solid.kind == 0u || !boundsSolid(clusterTraits(cluster)) || !isInStyledBatch(cluster)) {
         return false;
     }
-    let instance = instances[cluster.instance];
+    let instance = instanceAt(cluster.instance);
     let node = cutOfPlacedBox(Box(0.5 * (solid.high + solid.low), 0.5 * (solid.high - solid.low)), instance);
     let isCrossed = solid.isPosed != 0u || solid.kind == SOLID_GROUP || (node.whole == 0u && (node.some & view.sectionEntries) != 0u);
     if (!isCrossed || (instance.flags & INSTANCE_HIDDEN) != 0u) {

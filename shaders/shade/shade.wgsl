@@ -63,6 +63,7 @@ fn shadePixels(
     @builtin(local_invocation_id) thread: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    selectView(workgroup.z);
     let corner = view.tileOrigin + vec2i(BIN_SIDE * (workgroup.xy + vec2u(0u, batch.first)));
     if (lane == 0u) {
         atomicStore(&jobCount, 0u);
@@ -112,7 +113,9 @@ fn shadeFragments(@builtin(global_invocation_id) thread: vec3u, @builtin(num_wor
         let id = fragments[at + FRAGMENT_ID];
         let cluster = clusterOf(id);
         if (isInBatch(cluster)) {
-            let pixel = vec2i(vec2u(fragments[at + FRAGMENT_PAYLOAD], fragments[at + FRAGMENT_PAYLOAD + 1u]));
+            let place = fragments[at + FRAGMENT_PAYLOAD];
+            let pixel = vec2i(vec2u(place & 0xffffu, place >> 16u));
+            selectView(fragments[at + FRAGMENT_PAYLOAD + 1u]);
             let color = packColor(shadeTriangle(cluster, id, pixel, true));
             fragments[at + FRAGMENT_PAYLOAD] = color.x;
             fragments[at + FRAGMENT_PAYLOAD + 1u] = color.y;

@@ -63,7 +63,8 @@ struct Frame {
     // See light/grid.wgsl.
     lightSlicing: vec2f,
     decalSlicing: vec2f,
-    // Where the shadow maps and the grid start in the light buffer, in rows.
+    // Where the lights, the shadow maps and the grid start in the light buffer, in rows.
+    firstLightRow: u32,
     shadowMapsRow: u32,
     gridRow: u32,
     // Removed ones included.
@@ -93,7 +94,7 @@ const BACKGROUND_TRANSPARENT = 0u;
 const BACKGROUND_SKY = 1u;
 const BACKGROUND_COLOR = 2u;
 
-// The light buffer is a run of 16-byte rows: directional lights, local lights, shadow maps, then the grid.
+// The light buffer is a run of 16-byte rows: for each view its directional lights, local lights and shadow maps; then their grids.
 struct PunctualLight {
     position: vec3f,
     // Beyond this distance it is ignored: its range, or where it has faded out of sight.

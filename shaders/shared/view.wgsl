@@ -45,7 +45,14 @@ struct View {
     style: u32,
     pointSize: f32,
     hiddenTraits: u32,
+    // See multiview/scene/instance_at.wgsl. If `onlyObject` is not 0, the instances of other objects are hidden.
+    firstOwnRow: u32,
+    ownInstances: u32,
+    onlyObject: u32,
 }
+
+// The most views that share a dispatch. Their uniforms fill one binding.
+const MAX_VIEWS = 108u;
 
 const STYLE_CLAY = 1u;
 // This and the later ones are drawn without light.
@@ -68,7 +75,7 @@ struct Batch {
     page: u32,
     anyTraits: u32,
     noTraits: u32,
-    // The first cluster to cull, or row of bins to shade.
+    // The first cluster to cull, row of bins to shade, or view to find the flow to.
     first: u32,
     clusterCount: u32,
     step: u32,
@@ -81,6 +88,9 @@ struct Batch {
     mixesLines: u32,
     // Whether the flags of the visibility buffer say which bins are empty. Setting them costs a huge scene more than they save.
     flagsBins: u32,
+    // The PLANE_ bits of the G-buffer, and the pixels in each of its planes.
+    planes: u32,
+    planePixels: u32,
 }
 
 // Traits beyond those of shared/scene.wgsl, which a cluster has by its node's style.
@@ -141,11 +151,15 @@ const LINK_WORDS = 2u;
 const HARDWARE_TRIANGLE_WORDS = 15u;
 const FRAGMENT_WORDS = 5u;
 
-// What shade/gbuffer.wgsl finds at a pixel.
-struct GBufferTexel {
-    position: vec3f,
-    // 0 for none, and otherwise one more than the index. So is a decal's id.
-    instance: u32,
-    normal: vec3f,
-    albedoOrDecal: u32,
-}
+// The G-buffer holds the planes that are wanted, one after another in this order. The background is 0 in all.
+const PLANE_DEPTH = 1u;
+const PLANE_NORMAL = 2u;
+// Or one more than a decal's id.
+const PLANE_ALBEDO = 4u;
+// One more than its index.
+const PLANE_INSTANCE = 8u;
+const PLANE_POSITION = 16u;
+const PLANE_CAMERA_NORMAL = 32u;
+// These two are no planes. The first keeps each pixel's point for shade/flow.wgsl; with the second, positions are relative to the view.
+const KEEPS_POINTS = 64u;
+const RELATIVE_POSITIONS = 128u;

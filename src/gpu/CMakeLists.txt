@@ -9,7 +9,7 @@ bindery_library(gpu
     surface.cpp uniform_arena.cpp
     table/arrays_store.cpp table/atlas.cpp table/image_arrays.cpp table/records.cpp
     table/resource_table.cpp table/shelf_packer.cpp table/store.cpp table/tile_copier.cpp
-    upload/mipmaps.cpp upload/plan.cpp upload/staging_ring.cpp upload/upload.cpp)
+    upload/image_editor.cpp upload/mipmaps.cpp upload/plan.cpp upload/staging_ring.cpp upload/upload.cpp)
 set(standard_sources standard/calls.cpp standard/features.cpp standard/index_test.cpp standard/native_store.cpp)
 if(BINDERY_WEBGPU STREQUAL "dawn")
     target_sources(bindery_gpu PRIVATE native_adapters.cpp vulkan_setup.cpp dawn/dawn.cpp ${standard_sources})

@@ -7,7 +7,8 @@
 
 namespace bindery::gpu {
 
-UniformArena::UniformArena(Device device) : device_(std::move(device)) {}
+UniformArena::UniformArena(Device device, uint64_t least_range)
+    : device_(std::move(device)), least_range_(least_range) {}
 
 UniformSlice UniformArena::push_bytes(std::span<const std::byte> bytes) {
     const WGPULimits& limits = device_.limits();
@@ -18,12 +19,13 @@ UniformSlice UniformArena::push_bytes(std::span<const std::byte> bytes) {
     constexpr uint64_t struct_alignment = 16;  // WGSL pads most structs to this, where C++ may not
     const uint64_t size = align_up(bytes.size(), struct_alignment);
     const uint64_t offset = align_up(used_, limits.minUniformBufferOffsetAlignment);
-    if (offset + size > bytes_.size()) {
-        grow(offset + size);
+    const uint64_t range = std::max(size, least_range_);
+    if (offset + range > bytes_.size()) {
+        grow(offset + range);
     }
     std::memcpy(&bytes_[offset], bytes.data(), bytes.size());
     used_ = offset + size;
-    return {{buffer_, 0, size}, static_cast<uint32_t>(offset)};
+    return {{buffer_, 0, range}, static_cast<uint32_t>(offset)};
 }
 
 void UniformArena::grow(uint64_t needed) {

@@ -1,9 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(other_shaders "^table/")
-# The browser's module has no layers, and no 64-bit atomics.
+# The browser's module has no layers, no calls for many views, and no 64-bit atomics.
 if(EMSCRIPTEN)
-    list(FILTER sources EXCLUDE REGEX "/render/layer/|_posix\\.cpp$")
-    set(other_shaders "^(table/|layer/|raster/visibility_64|raster/find_contested)")
+    list(FILTER sources EXCLUDE REGEX "/render/(layer|views)/|_posix\\.cpp$")
+    set(other_shaders "^(table/|layer/|multiview/|shade/flow|raster/visibility_64|raster/find_contested)")
 else()
     list(FILTER sources EXCLUDE REGEX "_web\\.cpp$")
 endif()

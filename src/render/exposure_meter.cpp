@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "render/light/suns.h"
-#include "scene/draw_state.h"
+#include "render/scene/scene_cache.h"
 
 namespace bindery::render {
 namespace {
@@ -128,14 +128,19 @@ MeteredView MeteredView::of(const scene::DrawState& state, const Camera& camera,
 ExposureMemory::Reading& ExposureMemory::of(const Scene& scene, const std::shared_ptr<const scene::DrawState>& state,
                                             const Look& look) {
     const std::vector<ModelId> models = scene.models();
-    decltype(lighting_) lighting(models.empty() ? ModelId() : models.front(), state->lights.size() + (look.sun ? 1 : 0),
-                                 look.environment);
-    if (state_.lock() != state || lighting_ != lighting) {
-        state_ = state;
-        lighting_ = std::move(lighting);
-        readings_ = {};
+    decltype(Entry::lighting) lighting(models.empty() ? ModelId() : models.front(),
+                                       state->lights.size() + (look.sun ? 1 : 0), look.environment);
+    entries_.remove_if([&](const Entry& each) {
+        return each.state.expired() || (each.state.lock() == state && each.lighting != lighting);
+    });
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& each) { return each.state.lock() == state; });
+    if (found == entries_.end()) {
+        entries_.push_front({state, std::move(lighting)});
+        entries_.resize(std::min(entries_.size(), SceneCache::max_scenes));
+    } else {
+        entries_.splice(entries_.begin(), entries_, found);
     }
-    return readings_[look.trace.samples > 0 ? 1 : 0];
+    return entries_.front().readings[look.trace.samples > 0 ? 1 : 0];
 }
 
 }  // namespace bindery::render

@@ -2,6 +2,8 @@
 
 #include <bindery/renderer.h>
 
+#include <list>
+
 #include "scene/pose.h"
 
 namespace bindery::render {
@@ -53,14 +55,18 @@ public:
         std::optional<MeteredView> empty_view;
     };
 
-    /// Forgets it once another scene is drawn, its oldest model goes, a light comes or goes, or the environment
-    /// changes. Rasterised and traced pictures have one each.
+    /// Forgets it once the scene's oldest model goes, a light comes or goes, the environment changes, or as many others
+    /// have been drawn as a renderer keeps. Rasterised and traced pictures have one each.
     Reading& of(const Scene& scene, const std::shared_ptr<const scene::DrawState>& state, const Look& look);
 
 private:
-    std::weak_ptr<const scene::DrawState> state_;
-    std::tuple<ModelId, size_t, std::optional<Environment>> lighting_;
-    std::array<Reading, 2> readings_;
+    struct Entry {
+        std::weak_ptr<const scene::DrawState> state;
+        std::tuple<ModelId, size_t, std::optional<Environment>> lighting;
+        std::array<Reading, 2> readings;
+    };
+
+    std::list<Entry> entries_;  ///< The latest first.
 };
 
 }  // namespace bindery::render

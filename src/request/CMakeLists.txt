@@ -4,7 +4,7 @@ set_target_properties(bindery_request PROPERTIES UNITY_BUILD ON)
 target_link_libraries(bindery_request PUBLIC bindery::render)
 # A browser neither waits for a frame nor saves files.
 if(NOT EMSCRIPTEN)
-    target_sources(bindery_request PRIVATE annotations.cpp job_output.cpp lettering.cpp)
+    target_sources(bindery_request PRIVATE annotations.cpp data_set.cpp job_output.cpp lettering.cpp)
     find_package(Freetype REQUIRED)
     target_link_libraries(bindery_request PRIVATE Freetype::Freetype)
     find_package(RapidJSON REQUIRED)

@@ -116,6 +116,7 @@ RenderJob::RenderJob(Stage& opened, Request wanted, std::optional<Size> default_
     parts.apply(request.parts);
     legend = parts.legend();
     zoomed = parts.match(request.camera.zoom, "--zoom");
+    assign_objects(parts);
     cut_and_aim();
     warn_of_ignored_settings();
     camera = request.sequence.keyframes.empty() ? camera : camera_on_path(0);
@@ -124,6 +125,20 @@ RenderJob::RenderJob(Stage& opened, Request wanted, std::optional<Size> default_
 void RenderJob::animate(double seconds) {
     for (const ModelEntry& animation : animations) {
         stage.scene.animate(animation.index, seconds, animation.model);
+    }
+}
+
+void RenderJob::assign_objects(Parts& parts) {
+    if (request.output.objects.empty()) {
+        return;
+    }
+    Scene& scene = stage.scene;
+    for (const NodeId root : scene.roots()) {
+        scene.set_object(root, 0);
+    }
+    uint32_t id = 0;
+    for (const NodeId node : parts.match(request.output.objects, "--objects")) {
+        scene.set_object(node, ++id);
     }
 }
 

@@ -4,6 +4,7 @@ bindery_library(scene
     bounds_cache.cpp box_tree.cpp camera.cpp checks.cpp clip.cpp hierarchy.cpp hierarchy_files.cpp hierarchy_flags.cpp
     matching.cpp names.cpp object_list.cpp placed_model.cpp pose.cpp sampling.cpp shared_poses.cpp resource_pool.cpp
     text_index.cpp scene.cpp scene_contents.cpp scene_elements.cpp scene_models.cpp scene_nodes.cpp scene_paint.cpp scene_space.cpp
+    editable.cpp intrinsics.cpp object_edits.cpp scene_meshes.cpp scene_objects.cpp temporary_pose.cpp
     bvh/bottom_level.cpp bvh/build.cpp bvh/decal_volumes.cpp bvh/queries.cpp bvh/spatial_index.cpp bvh/top_level.cpp
     decal_file/load.cpp decal_file/parse.cpp decal_file/save.cpp
     framing/drawn_parts.cpp framing/strays.cpp framing/subject.cpp framing/surroundings.cpp framing/vertices.cpp
@@ -28,8 +29,10 @@ set_source_files_properties(
     PROPERTIES UNITY_GROUP framing)
 set_source_files_properties(
     box_tree.cpp camera.cpp checks.cpp matching.cpp names.cpp object_list.cpp shared_poses.cpp resource_pool.cpp text_index.cpp
+    editable.cpp intrinsics.cpp object_edits.cpp
     PROPERTIES UNITY_GROUP parts)
 set_source_files_properties(
     hierarchy_files.cpp hierarchy_flags.cpp placed_model.cpp
     scene.cpp scene_contents.cpp scene_elements.cpp scene_models.cpp scene_nodes.cpp scene_paint.cpp scene_space.cpp
+    scene_meshes.cpp scene_objects.cpp temporary_pose.cpp
     PROPERTIES UNITY_GROUP calls)

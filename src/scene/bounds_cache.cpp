@@ -207,7 +207,7 @@ void BoundsCache::measure_blocks(std::span<const uint32_t> blocks) {
 }
 
 void BoundsCache::prepare() {
-    resource_watcher_.catch_up(state_, [&](const ResourceRanges& gone) {
+    resource_watcher_.catch_up_with_edits(state_, [&](const ResourceRanges& gone) {
         std::erase_if(deform_bounds_, [&](const auto& entry) { return gone.geometries.contains(entry.first >> 32U); });
     });
     if (!state_.deformers.empty() && seen_objects_ != state_.objects.version()) {

@@ -84,7 +84,7 @@ public:
         axes_[0] += axes_[2] * shift.x;
         axes_[1] += axes_[2] * shift.y;
         to_world_ = shift == glm::dvec2(0.0) ? axes_ : glm::inverse(glm::transpose(axes_));
-        shape_ = static_cast<double>(fill) * glm::dvec2(aspect, 1.0);
+        shape_ = static_cast<double>(fill) * glm::dvec2(aspect * camera.lens.pixel_aspect, 1.0);
         slopes_ = shape_ * std::tan(0.5 * camera.lens.yfov);
         std::vector<DVec3> directions{axes_[2], -axes_[2]};
         for (size_t step = 0; step <= steps_; ++step) {

@@ -7,6 +7,7 @@
 #include <bindery/material.h>
 
 #include <functional>
+#include <map>
 
 #include "asset/model.h"
 #include "scene/change_log.h"
@@ -118,6 +119,35 @@ struct ResourceRanges {
     bool is_model() const { return serial < none; }
 };
 
+/// What the `id` and `object` outputs hold for each instance. Entry 0 is the background's, and the instances follow.
+struct InstanceLabels {
+    std::vector<uint32_t> ids;
+    std::vector<uint32_t> objects;
+};
+
+/// When the vertices of a geometry were last updated. Versions are those of DrawState::edit_version.
+struct GeometryEdits {
+    static constexpr uint32_t block_size = 1024;
+
+    uint64_t version = 0;
+    std::vector<uint64_t> block_versions;
+};
+
+/// The latest updates of an image's pixels.
+struct ImageEdits {
+    /// Beyond this many, the oldest two become the rectangle around both.
+    static constexpr size_t max_rects = 256;
+
+    struct Rect {
+        glm::uvec2 min;
+        glm::uvec2 end;
+        uint64_t version;
+    };
+
+    std::span<const uint8_t> pixels;  ///< All of them, as they are now.
+    std::vector<Rect> rects;          ///< The oldest first.
+};
+
 struct Bvh;
 
 struct DrawState {
@@ -126,6 +156,10 @@ struct DrawState {
     std::vector<const asset::Geometry*> geometries;
     std::vector<const asset::ImageSource*> images;  ///< By ImageId::index.
     std::vector<Deformer> deformers;
+    /// Grows with each update of vertices or pixels. The first update of a geometry or an image replaces its pointer.
+    uint64_t edit_version = 0;
+    std::map<uint32_t, GeometryEdits> geometry_edits;
+    std::map<uint32_t, ImageEdits> image_edits;
 
     Tracked<Instance, 16> instances;  ///< By NodeId::index, and more for GPU instances and skinned meshes.
     /// Instances whose flags alone changed, which marks no block dirty; and those of them that were hidden or shown.

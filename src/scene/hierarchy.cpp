@@ -107,6 +107,15 @@ std::vector<uint32_t> Hierarchy::remove(uint32_t top) {
     return slots;
 }
 
+void Hierarchy::set_parent(uint32_t slot, uint32_t parent) {
+    update();
+    unlink(slot);
+    nodes_[slot].parent = parent;
+    link(slot);
+    walk(slot, [&](uint32_t below) { links_[below].depth = depth_below(this->parent(below)); });
+    queue(slot);
+}
+
 Transform& Hierarchy::copy_of(const Transform& local) {
     if (free_locals_.empty()) {
         return own_locals_.emplace_back(local);
@@ -120,8 +129,8 @@ Transform& Hierarchy::own_local(uint32_t slot) {
     Node& node = nodes_[slot];
     if ((node.flags & owns_local) == 0) {
         node.local = &copy_of(*node.local);
-        node.flags = (node.flags | owns_local) & ~has_matrix;
     }
+    node.flags = (node.flags | owns_local) & ~has_matrix;
     return const_cast<Transform&>(*node.local);
 }
 

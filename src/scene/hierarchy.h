@@ -77,6 +77,13 @@ public:
     /// Removes the subtree and returns its slots. A file's nodes keep their last pose, as skins may refer to them.
     std::vector<uint32_t> remove(uint32_t top);
 
+    /// `parent` may be `none`, and is not in the slot's subtree.
+    void set_parent(uint32_t slot, uint32_t parent);
+
+    /// Whether the file's matrix stands in for `local`, as it does until a transform is set.
+    bool uses_matrix(uint32_t slot) const { return has(slot, has_matrix); }
+    /// Call it after `set_local`, for a node that did.
+    void use_matrix_again(uint32_t slot) { nodes_[slot].flags |= has_matrix; }
     const Transform& local(uint32_t slot) const { return *nodes_[slot].local; }
     void set_local(uint32_t slot, const Transform& local);
     bool visible(uint32_t slot) const { return !has(slot, invisible); }

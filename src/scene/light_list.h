@@ -16,6 +16,11 @@ public:
         lights_.push_back({light, slot});
     }
 
+    std::optional<Light> at(uint32_t slot) const {
+        const auto entry = entries_.find(slot);
+        return entry == entries_.end() ? std::nullopt : std::optional(lights_[entry->second].light);
+    }
+
     /// The last light takes its place.
     void remove(uint32_t slot) {
         const auto entry = entries_.find(slot);

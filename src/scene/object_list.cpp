@@ -161,7 +161,7 @@ uint32_t ObjectList::material_of(const asset::Primitive& primitive, const Resour
 void ObjectList::add(uint32_t slot, const OwnedMesh& mesh) {
     ResourceSet& set = *mesh.set;
     ++set.uses;
-    mesh_owners_[slot] = &set;
+    given_meshes_[slot] = mesh;
     if (set.file) {
         set.mesh_users.insert(slot);
     }
@@ -182,9 +182,10 @@ void ObjectList::remove(uint32_t slot) {
     if (const auto anchor = anchor_of_.extract(slot)) {
         drop(anchor.mapped());
     }
-    if (const auto owner = mesh_owners_.extract(slot)) {
-        owner.mapped()->mesh_users.erase(slot);
-        pool_.end_use(owner.mapped());
+    separate_.erase(slot);
+    if (const auto given = given_meshes_.extract(slot); given && given.mapped().set != nullptr) {
+        given.mapped().set->mesh_users.erase(slot);
+        pool_.end_use(given.mapped().set);
     }
 }
 
@@ -201,6 +202,10 @@ void ObjectList::drop(uint32_t instance) {
         return;
     }
     ranges_[instance] = {};
+    for (auto entry = assigned_.lower_bound({instance, nullptr});
+         entry != assigned_.end() && entry->first.first == instance; entry = assigned_.erase(entry)) {
+        pool_.end_use(pool_.set_of_material(entry->second));
+    }
     const Object removed = removed_object();
     std::ranges::fill(pool_.objects.edit(range.first, range.count), removed);
     removed_ += range.count;
@@ -263,9 +268,14 @@ void ObjectList::set_variant(const FileSlots& file, ResourceSet& set, std::optio
     }
     const auto apply_variant = [&](uint32_t slot) {
         const IndexRange range = range_of(slot);
+        const auto given = given_meshes_.find(slot);
+        if (given != given_meshes_.end() && given->second.set != &set) {
+            return;
+        }
         for (uint32_t i = range.first; i < range.end(); ++i) {
             Object object = pool_.objects[i];
-            object.material = material_of(*primitives_[i], set);
+            object.material =
+                assigned_.contains({slot, primitives_[i]}) ? object.material : material_of(*primitives_[i], set);
             pool_.objects.set(i, object);
         }
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "scene/hierarchy.h"
 #include "scene/resource_pool.h"
@@ -42,6 +43,20 @@ public:
     /// Compacts the list's tail, if at least half of that is removed objects.
     void compact();
 
+    /// The mesh that the node shows, if it has one.
+    OwnedMesh mesh_of(uint32_t node, ResourceSet* file_set) const;
+    /// `mesh` may be empty.
+    void set_mesh(uint32_t node, const OwnedMesh& mesh);
+    /// The objects of the node, its GPU instances and their anchors.
+    std::vector<uint32_t> objects_of(uint32_t node) const;
+    const asset::Primitive* primitive_of(uint32_t object) const { return primitives_[object]; }
+    /// With `none`, the object has its primitive's material again. `set` is that of its mesh.
+    void assign_material(uint32_t object, uint32_t material, const ResourceSet& set);
+    /// Gives the node weights that no other shares. Returns true if those are new.
+    bool separate_weights(uint32_t node, const OwnedMesh& mesh);
+    /// Tells readers that these objects have another shape.
+    void mark_reshaped(std::span<const uint32_t> objects);
+
     void set_variant(const FileSlots& file, ResourceSet& set, std::optional<uint32_t> variant);
     /// Moves the anchors to the current positions of their joints.
     void update_anchors();
@@ -58,7 +73,7 @@ public:
         return found == anchor_of_.end() ? none : found->second;
     }
     Weights weights(uint32_t node) const;
-    /// The deformed meshes of files' nodes. Those of added nodes never change their pose.
+    /// The deformed meshes that an animation can change.
     std::span<const Deformed> deformed() const { return deformed_; }
 
 private:
@@ -88,6 +103,8 @@ private:
     Instance instance_of(const Anchor& anchor) const;
     void list(uint32_t slot, const OwnedMesh& mesh, Parts parts, uint32_t deformer);
     uint32_t material_of(const asset::Primitive& primitive, const ResourceSet& set) const;
+    /// The node's slot, or those of its GPU instances.
+    IndexRange slots_of(uint32_t node) const;
     void drop(uint32_t instance);
     std::optional<uint32_t> start_of_compaction() const;
 
@@ -99,7 +116,11 @@ private:
     std::vector<Deformed> deformed_;
     std::unordered_map<uint32_t, uint32_t> anchor_of_;  ///< By the slot of a node or a GPU instance.
     std::unordered_map<uint32_t, Weights> weights_of_;
-    std::unordered_map<uint32_t, ResourceSet*> mesh_owners_;  ///< For the added nodes that show a mesh.
+    /// For the slots that were given a mesh in code. It is empty where a file's was taken away.
+    std::unordered_map<uint32_t, OwnedMesh> given_meshes_;
+    std::unordered_set<uint32_t> separate_;  ///< The nodes that are known to share their weights with no other.
+    /// In place of the primitives' own materials, by instance.
+    std::map<std::pair<uint32_t, const asset::Primitive*>, uint32_t> assigned_;
     std::map<uint32_t, uint32_t> gaps_;  ///< The end of each range of removed objects, by its start.
     size_t removed_ = 0;
 };

@@ -1,6 +1,8 @@
 #include "scene/placed_model.h"
 
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <utility>
 
 #include "scene/affine.h"
 #include "scene/names.h"
@@ -50,13 +52,20 @@ void PlacedModel::restructure(std::span<const uint32_t> slots) {
     }
 }
 
+void PlacedModel::check(const AnimationTime& time) const {
+    if (time.animation >= context_.model.animations.size()) {
+        checked_index("animation", time.animation, animation_names(context_.model));
+    }
+    if (std::isnan(time.seconds)) {
+        fail(ErrorCode::InvalidArgument, "the time is not a number");
+    }
+}
+
 void PlacedModel::animate(uint32_t animation, double seconds) {
     const std::vector<asset::Animation>& animations = context_.model.animations;
-    if (animation >= animations.size()) {
-        checked_index("animation", animation, animation_names(context_.model));
-    }
-    if (std::isnan(seconds)) {
-        fail(ErrorCode::InvalidArgument, "the time is not a number");
+    check({animation, seconds});
+    if (blended_ != none) {
+        rewind(context_, animations[std::exchange(blended_, none)]);
     }
     if (animation != playing_ && playing_ != none) {
         rewind(context_, animations[playing_]);
@@ -68,6 +77,46 @@ void PlacedModel::animate(uint32_t animation, double seconds) {
     }
     clip_->play(seconds);
     context_.hierarchy.update();
+}
+
+void PlacedModel::blend(AnimationTime from, AnimationTime to, float share) {
+    check(from);
+    check(to);
+    if (!(share >= 0.0F && share <= 1.0F)) {
+        fail(ErrorCode::InvalidArgument, "the share is {}; expected 0 to 1", share);
+    }
+    if (share < 0.5F) {
+        std::swap(from, to);
+        share = 1.0F - share;
+    }
+    animate(from.animation, from.seconds);
+    Hierarchy& hierarchy = context_.hierarchy;
+    std::map<uint32_t, Transform> transforms;
+    std::map<uint32_t, float> weights;
+    for (const uint32_t animation : {from.animation, to.animation}) {
+        for (const asset::Channel& channel : context_.model.animations[animation].channels) {
+            const uint32_t slot = context_.slot_of(channel);
+            if (channel.property <= asset::Property::Scale && hierarchy.is_node(slot)) {
+                transforms[slot] = hierarchy.local(slot);
+            } else if (channel.property == asset::Property::Weights) {
+                const ObjectList::Weights own = context_.objects.weights(slot);
+                for (uint32_t index = own.first; index < own.first + own.stored.size(); ++index) {
+                    weights[index] = context_.pool.morph_weights[index];
+                }
+            }
+        }
+    }
+    animate(to.animation, to.seconds);
+    for (const auto& [slot, first] : transforms) {
+        const Transform& second = hierarchy.local(slot);
+        hierarchy.set_local(slot, {glm::mix(first.translation, second.translation, double{share}),
+                                   glm::slerp(glm::normalize(first.rotation), glm::normalize(second.rotation), share),
+                                   glm::mix(first.scale, second.scale, share)});
+    }
+    for (const auto& [index, first] : weights) {
+        context_.pool.morph_weights.set(index, glm::mix(first, context_.pool.morph_weights[index], share));
+    }
+    blended_ = from.animation;
 }
 
 std::vector<std::string> PlacedModel::camera_names() const {

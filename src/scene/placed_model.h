@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bindery/scene.h>
+
 #include "scene/clip.h"
 
 namespace bindery::scene {
@@ -17,12 +19,15 @@ public:
 
     /// As Scene's calls of these names.
     void animate(uint32_t animation, double seconds);
+    void blend(AnimationTime from, AnimationTime to, float share);
     Camera camera(uint32_t index);
     std::vector<std::string> camera_names() const;
     uint32_t find_camera(std::string_view name) const;
 
-    /// Call it when these nodes, which are sorted, gain a child or are removed.
+    /// Call it when these nodes, which are sorted, gain a child, are moved or are removed.
     void restructure(std::span<const uint32_t> slots);
+
+    void forget_clip() { clip_.reset(); }
 
     const FileSlots& file;
     ResourceSet& set;
@@ -35,9 +40,12 @@ private:
         uint32_t node;
     };
 
+    void check(const AnimationTime& time) const;
+
     AnimationContext context_;
     std::vector<CameraNode> cameras_;  ///< In the order of `camera_names`. Of a camera's nodes, a drawn one is first.
     uint32_t playing_ = none;
+    uint32_t blended_ = none;  ///< A second animation that has a share in the pose.
     std::optional<Clip> clip_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/rounding.h"
 #include "scene/checks.h"
 
 namespace bindery::scene {
@@ -17,6 +18,11 @@ void point_to(std::vector<const T*>& pointers, IndexRange range, const std::vect
 template <class T>
 void clear(std::vector<T>& items, IndexRange range) {
     std::fill_n(items.begin() + range.first, range.count, T{});
+}
+
+template <class T>
+void erase(std::map<uint32_t, T>& items, IndexRange range) {
+    items.erase(items.lower_bound(range.first), items.lower_bound(range.end()));
 }
 
 struct CodeMesh {
@@ -131,6 +137,10 @@ void ResourcePool::release(ResourceSet& set) {
     }
     clear(geometries, ranges.geometries);
     clear(images, ranges.images);
+    erase(editable_geometries_, ranges.geometries);
+    erase(geometry_edits, ranges.geometries);
+    erase(editable_images_, ranges.images);
+    erase(image_edits, ranges.images);
     geometry_allocator_.release(ranges.geometries);
     image_ids_.release(ranges.images);
     material_ids_.release(ranges.materials);
@@ -234,7 +244,58 @@ MeshId ResourcePool::add_mesh(std::vector<MeshPart> parts) {
 
 OwnedMesh ResourcePool::mesh(MeshId id) const {
     const uint32_t index = mesh_ids_.index_of(id);
-    return {meshes_[index], mesh_ids_.set_of(index)};
+    return {meshes_[index], mesh_ids_.set_of(index), id};
+}
+
+EditableGeometry* ResourcePool::update_vertices(MeshId id, const VertexUpdate& update) {
+    const OwnedMesh owned = mesh(id);
+    check_part(*owned.mesh, update.part);
+    const uint32_t index = owned.set->ranges.geometries.first + owned.mesh->primitives[update.part].geometry;
+    const IndexRange changed = EditableGeometry::check(*geometries[index], update);
+    if (changed.count == 0) {
+        return nullptr;
+    }
+    EditableGeometry& editable = editable_geometries_.try_emplace(index, *geometries[index]).first->second;
+    editable.apply(update, changed);
+    geometries[index] = &editable.geometry();
+    GeometryEdits& edits = geometry_edits[index];
+    edits.version = ++edit_version;
+    edits.block_versions.resize(divide_up(editable.geometry().vertex_count, GeometryEdits::block_size));
+    std::fill(edits.block_versions.begin() + changed.first / GeometryEdits::block_size,
+              edits.block_versions.begin() + divide_up(changed.end(), GeometryEdits::block_size), edit_version);
+    return &editable;
+}
+
+void ResourcePool::update_pixels(ImageId id, const Image& pixels, uint32_t x, uint32_t y) {
+    const uint32_t index = index_of(id);
+    const size_t width = images[index]->width();
+    asset::check_pixel_count(pixels.width, pixels.height, pixels.pixels.size());
+    if (size_t{x} + pixels.width > width || size_t{y} + pixels.height > images[index]->height()) {
+        fail(ErrorCode::InvalidArgument, "found {}x{} pixels at {}, {}, which leave the image of {}x{}", pixels.width,
+             pixels.height, x, y, width, images[index]->height());
+    }
+    auto editable = editable_images_.find(index);
+    if (editable == editable_images_.end()) {
+        editable = editable_images_.emplace(index, EditableImage::copy_of(*images[index])).first;
+        images[index] = &editable->second.source;
+    }
+    const size_t row_bytes = size_t{4} * pixels.width;
+    for (size_t row = 0; row < pixels.height; ++row) {
+        std::copy_n(&pixels.pixels[row * row_bytes], row_bytes, &editable->second.pixels[4 * ((y + row) * width + x)]);
+    }
+    auto& [all, rects] = image_edits[index];
+    all = editable->second.pixels;
+    if (rects.size() == ImageEdits::max_rects) {
+        rects[1] = {glm::min(rects[0].min, rects[1].min), glm::max(rects[0].end, rects[1].end), rects[1].version};
+        rects.erase(rects.begin());
+    }
+    rects.push_back({{x, y}, {x + pixels.width, y + pixels.height}, ++edit_version});
+}
+
+void check_part(const asset::Mesh& mesh, uint32_t part) {
+    if (part >= mesh.primitives.size()) {
+        fail(ErrorCode::NotFound, "no part {}; the mesh has {}", part, mesh.primitives.size());
+    }
 }
 
 uint32_t ResourcePool::add_deformer(ResourceSet& set, const Deformer& deformer) {

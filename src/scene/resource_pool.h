@@ -4,7 +4,7 @@
 #include <set>
 
 #include "scene/bvh/bvh.h"
-#include "scene/draw_state.h"
+#include "scene/editable.h"
 
 namespace bindery::scene {
 
@@ -29,6 +29,8 @@ struct ResourceSet {
     std::map<uint32_t, asset::Skin> skins;  ///< With the scene's slots for joints, where those are not the file's.
     /// Added nodes share these, so that adding and removing nodes leaks no deformers.
     std::map<const asset::Mesh*, uint32_t> resting_deformers;
+    /// For the nodes whose morph weights were set: by slot, mesh and the skin, which may be null.
+    std::map<std::tuple<uint32_t, const asset::Mesh*, const asset::Skin*>, uint32_t> own_deformers;
 
     /// One of the file's materials, with the scene's ids for its images.
     Material material(uint32_t index) const;
@@ -38,7 +40,11 @@ struct ResourceSet {
 struct OwnedMesh {
     const asset::Mesh* mesh = nullptr;
     ResourceSet* set = nullptr;
+    MeshId id;
 };
+
+/// Throws ErrorCode::NotFound unless the mesh has this primitive.
+void check_part(const asset::Mesh& mesh, uint32_t part);
 
 /// A DrawState that owns what it points to: the images, materials and meshes of models, and those made in code. A set
 /// is freed once it has been removed and nothing uses any of it.
@@ -55,6 +61,9 @@ public:
     MaterialId add_material(const Material& material);
     MeshId add_mesh(std::vector<MeshPart> parts);
     void set_material(MaterialId id, const Material& material);
+    /// Returns null if the update is empty.
+    EditableGeometry* update_vertices(MeshId id, const VertexUpdate& update);
+    void update_pixels(ImageId id, const Image& pixels, uint32_t x, uint32_t y);
     /// For what was made in code. Call `collect` next.
     void remove(ImageId id) { remove(*image_ids_.set_of(image_ids_.index_of(id)), "image", id.index); }
     void remove(MeshId id) { remove(*mesh(id).set, "mesh", id.index); }
@@ -66,7 +75,8 @@ public:
     uint32_t index_of(MaterialId id) const { return material_ids_.index_of(id); }
     uint32_t index_of(ImageId id) const { return image_ids_.index_of(id); }
     OwnedMesh mesh(MeshId id) const;
-    /// The index is in use.
+    /// In these two, the index is in use.
+    ResourceSet* set_of_material(uint32_t index) const { return material_ids_.set_of(index); }
     MaterialId material_id(uint32_t index) const { return {index, material_ids_.generation_of(index)}; }
 
     uint32_t add_deformer(ResourceSet& set, const Deformer& deformer);
@@ -140,6 +150,8 @@ private:
     std::map<uint64_t, ResourceSet> sets_;  ///< By serial.
     std::vector<ResourceSet*> unused_;
     std::vector<const asset::Mesh*> meshes_;
+    std::map<uint32_t, EditableGeometry> editable_geometries_;
+    std::map<uint32_t, EditableImage> editable_images_;
     uint32_t no_geometry_ = none;
     uint32_t grey_material_ = none;
 };

@@ -31,6 +31,21 @@ public:
         seen_ = state.resource_ranges.version();
     }
 
+    /// The same, and `forget` is also called for each geometry whose vertices were updated.
+    template <class Forget>
+    void catch_up_with_edits(const DrawState& state, const Forget& forget) {
+        catch_up(state, forget);
+        if (seen_edits_ == state.edit_version) {
+            return;
+        }
+        for (const auto& [geometry, edits] : state.geometry_edits) {
+            if (edits.version > seen_edits_) {
+                forget(ResourceRanges{.geometries = {geometry, 1}});
+            }
+        }
+        seen_edits_ = state.edit_version;
+    }
+
     /// ResourceRanges::serial of the geometry's model, or `none` for one that was made in code.
     uint64_t model_of(uint32_t geometry) const {
         const auto next = by_end_.upper_bound(geometry);
@@ -46,6 +61,7 @@ private:
     std::vector<ResourceRanges> known_;
     std::map<uint32_t, size_t> by_end_;  ///< Indices into `known_`, by the end of their geometries.
     uint64_t seen_ = 0;
+    uint64_t seen_edits_ = 0;
 };
 
 }  // namespace bindery::scene

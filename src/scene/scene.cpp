@@ -12,18 +12,26 @@ void Scene::Impl::restructure(std::span<const uint32_t> slots) {
 }
 
 void Scene::Impl::remove(std::span<const uint32_t> tops, uint32_t serial) {
+    labels.reset();
     std::vector<uint32_t> removed;
-    for (const uint32_t top : tops) {
-        const std::vector<uint32_t> subtree = hierarchy.remove(top);
-        removed.insert(removed.end(), subtree.begin(), subtree.end());
-    }
     std::vector<uint32_t> gone(serial == none ? 0 : 1, serial);
-    for (const uint32_t slot : removed) {
-        names.remove(slot);
-        lights.remove(slot);
-        objects.remove(slot);
-        if (const auto hanging = model_at_root.extract(slot)) {
-            gone.push_back(hanging.mapped());
+    const auto remove_subtree = [&](uint32_t top) {
+        for (const uint32_t slot : hierarchy.is_node(top) ? hierarchy.remove(top) : std::vector<uint32_t>()) {
+            removed.push_back(slot);
+            names.remove(slot);
+            lights.remove(slot);
+            objects.remove(slot);
+            object_ids.erase(slot);
+            if (const auto hanging = model_at_root.extract(slot)) {
+                gone.push_back(hanging.mapped());
+            }
+        }
+    };
+    std::ranges::for_each(tops, remove_subtree);
+    for (size_t i = 0; has_new_parents && i < gone.size(); ++i) {
+        const scene::IndexRange slots = models.at(gone[i]).file.slots;
+        for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+            remove_subtree(slot);
         }
     }
     for (const uint32_t each : gone) {
@@ -91,6 +99,7 @@ NodeId Scene::add_node(const NodeDesc& node) {
         impl_->restructure({&parent, 1});
     }
     const uint32_t slot = impl_->hierarchy.add(parent, node.transform);
+    impl_->labels.reset();
     impl_->names.add(slot, node.name);
     if (node.mesh) {
         impl_->objects.add(slot, mesh);

@@ -22,11 +22,11 @@ std::vector<MaterialId> Scene::materials(NodeId node) const {
 }
 
 Image Scene::image(ImageId image) const {
-    const asset::ImageSource& source = *impl_->pool->images[impl_->pool->index_of(image)];
-    Image decoded{source.width(), source.height()};
-    decoded.pixels.resize(size_t{4} * decoded.width * decoded.height);
-    source.decode_texture(decoded.pixels, {255, 255, 255, 255});
-    return decoded;
+    return scene::decoded(*impl_->pool->images[impl_->pool->index_of(image)]);
+}
+
+void Scene::update_pixels(ImageId image, const Image& pixels, uint32_t x, uint32_t y) {
+    impl_->pool->update_pixels(image, pixels, x, y);
 }
 
 uint64_t Scene::triangle_count() const {

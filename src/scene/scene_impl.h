@@ -30,11 +30,13 @@ struct Scene::Impl {
 
     /// `root` is the slot of its parent, or `none`.
     ModelId add_model(scene::ResourceSet& set, std::span<const uint32_t> roots, uint32_t root);
-    /// Removes these disjoint subtrees, the models below them, and the model `serial`.
+    /// Removes these subtrees, the models below them, and the model `serial`.
     void remove(std::span<const uint32_t> tops, uint32_t serial = none);
     void release_model(uint32_t serial);
     /// Call it when these nodes, which are sorted, gain a child or are removed.
     void restructure(std::span<const uint32_t> slots);
+    /// Empty for a node without one.
+    scene::OwnedMesh mesh_of(uint32_t slot);
     /// Brings the draw state up to date, and ends a round of its edits.
     void publish();
     /// Publishes, and lists the objects of these nodes and all below them.
@@ -55,6 +57,9 @@ struct Scene::Impl {
     std::map<uint32_t, uint32_t> model_at_root;     ///< From a slot to a serial.
     /// For each node that `explode` has moved: its translation before, and after.
     std::vector<std::tuple<NodeId, DVec3, DVec3>> exploded;
+    std::map<uint32_t, uint32_t> object_ids;              ///< Those that were set, by slot.
+    std::shared_ptr<const scene::InstanceLabels> labels;  ///< Null once an edit has outdated them.
+    bool has_new_parents = false;                         ///< Then a file's nodes may lie anywhere.
     uint32_t next_serial = 0;
     std::pair<uint64_t, uint64_t> anchors_seen;  ///< The versions of instances and flags that skinned meshes have seen.
     scene::PaintImages paint_images{*pool};

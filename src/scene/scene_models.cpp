@@ -92,9 +92,7 @@ void Scene::remove(ModelId model) {
         remove(impl_->id(placed.root));
         return;
     }
-    std::vector<uint32_t> tops = placed.file.tops;
-    std::erase_if(tops, [&](uint32_t top) { return !impl_->hierarchy.is_node(top); });
-    impl_->remove(tops, model.index);
+    impl_->remove(placed.file.tops, model.index);
 }
 
 bool Scene::contains(ModelId model) const {
@@ -147,6 +145,11 @@ MaterialId Scene::material_id(ModelId model, uint32_t index) const {
 
 void Scene::animate(uint32_t animation, double seconds, ModelId model) {
     impl_->model(model).animate(animation, seconds);
+    impl_->pool->collect();
+}
+
+void Scene::blend(const AnimationTime& from, const AnimationTime& to, float share, ModelId model) {
+    impl_->model(model).blend(from, to, share);
     impl_->pool->collect();
 }
 

@@ -59,6 +59,28 @@ NodeId Scene::parent(NodeId node) const {
     return impl_->id(impl_->hierarchy.parent(impl_->slot(node)));
 }
 
+void Scene::set_parent(NodeId node, NodeId parent) {
+    scene::Hierarchy& hierarchy = impl_->hierarchy;
+    const uint32_t slot = impl_->slot(node);
+    const uint32_t target = parent ? impl_->slot(parent) : Impl::none;
+    if (!hierarchy.is_drawn_node(slot) || (parent && !hierarchy.is_drawn_node(target))) {
+        fail(ErrorCode::InvalidArgument, "the nodes of a file's other scenes can neither move nor be parents");
+    }
+    for (uint32_t above = target; above != Impl::none; above = hierarchy.parent(above)) {
+        if (above == slot) {
+            fail(ErrorCode::InvalidArgument, "node {} cannot hang from node {}, which is itself or below it", slot,
+                 target);
+        }
+    }
+    std::vector<uint32_t> affected = hierarchy.subtrees({&slot, 1});
+    affected.push_back(target);
+    std::sort(affected.begin(), affected.end());
+    impl_->restructure(affected);
+    hierarchy.set_parent(slot, target);
+    impl_->has_new_parents = true;
+    impl_->labels.reset();
+}
+
 std::vector<NodeId> Scene::roots() const {
     return impl_->ids(impl_->hierarchy.children(Impl::none));
 }
@@ -79,6 +101,24 @@ void Scene::set_transform(NodeId node, const Transform& transform) {
 DMat4 Scene::world_matrix(NodeId node) const {
     impl_->hierarchy.update();
     return scene::to_matrix(impl_->pool->instances[impl_->slot(node)]);
+}
+
+std::optional<Light> Scene::light(NodeId node) const {
+    return impl_->lights.at(impl_->slot(node));
+}
+
+void Scene::set_light(NodeId node, const std::optional<Light>& light) {
+    const uint32_t slot = impl_->slot(node);
+    if (!light) {
+        impl_->lights.remove(slot);
+        return;
+    }
+    scene::check_light(*light);
+    if (impl_->lights.at(slot)) {
+        impl_->lights.edit(slot, [&](Light& held) { held = *light; });
+    } else {
+        impl_->lights.add(slot, *light);
+    }
 }
 
 bool Scene::visible(NodeId node) const {

@@ -27,8 +27,18 @@ inline double shortest_in_unit(const Setting& setting, float stored) {
     return exact;
 }
 
-inline auto members_of(auto& aovs) {
-    return std::array{&aovs.depth, &aovs.normal, &aovs.albedo, &aovs.id};
+/// The flags of a set of words, in the order of the words.
+template <class Set>
+    requires std::is_same_v<std::remove_const_t<Set>, AovSet>
+auto members_of(Set& aovs) {
+    return std::array{&aovs.depth,  &aovs.normal,   &aovs.albedo,        &aovs.id,
+                      &aovs.object, &aovs.position, &aovs.camera_normal, &aovs.flow};
+}
+
+template <class Set>
+    requires std::is_same_v<std::remove_const_t<Set>, LabelFormats>
+auto members_of(Set& formats) {
+    return std::array{&formats.coco, &formats.bop};
 }
 
 template <class T>
@@ -53,7 +63,7 @@ SettingValue read(const Setting& setting, const T& field) {
         return field.empty() ? SettingValue() : field.string();
     } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Texts>) {
         return field;
-    } else if constexpr (std::is_same_v<T, AovSet>) {
+    } else if constexpr (requires { members_of(field); }) {
         Texts wanted;
         for (size_t i = 0; const bool* is_wanted : members_of(field)) {
             wanted.insert(wanted.end(), *is_wanted ? 1 : 0, setting.word(i++));
@@ -89,7 +99,7 @@ void write(const Setting& setting, T& field, const SettingValue& value) {
         field = *word;
     } else if constexpr (std::is_same_v<T, Texts>) {
         field = std::get<Texts>(value);
-    } else if constexpr (std::is_same_v<T, AovSet>) {
+    } else if constexpr (requires { members_of(field); }) {
         for (size_t i = 0; bool* is_wanted : members_of(field)) {
             *is_wanted = std::ranges::count(std::get<Texts>(value), setting.word(i++)) > 0;
         }

@@ -54,12 +54,13 @@ class Reading(InFolder):
     def test_what_would_be_drawn_otherwise_than_stated_is_refused(self):
         by_columns = {"transform_matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 5, 1]]}
         for top, place in (
-            ({"distortion_params": [0, 0.1, 0, 0]}, "/distortion_params/1"),
-            ({"k6": 0.1}, "/k6"),
+            ({"distortion_params": [0, 0, 0, 0.1]}, "/distortion_params/3"),
+            ({"k4": 0.1}, "/k4"),
+            ({"dist_coeffs": [0] * 11 + [0.1]}, "/dist_coeffs/11"),
             ({"is_fisheye": True}, "/is_fisheye"),
-            ({"cx": 3}, "/frames/0/w"),
+            ({"cx": 3}, "/frames/0/h"),
             ({"w": 47.5, "h": 32}, "/w"),
-            ({"camera_angle_x": 1, "camera_angle_y": 1}, "/camera_angle_y"),
+            ({"w": 48, "h": 32, "K": [[9, 1, 0], [0, 9, 0], [0, 0, 1]]}, "/K"),
             ({"frames": [by_columns]}, "/frames/0/transform_matrix/3/2"),
         ):
             self.write("c.json", json.dumps({"frames": [EYE]} | top).encode())

@@ -102,7 +102,7 @@ class Views(InFolder):
             ({"frames": [eye, {"eye": [1, 2]}]}, "/frames/1/eye"),
             ({"frames": [{"eye": [0, 0, 0]}]}, "/frames/0"),
             ({"frames": [{"transform_matrix": np.diag([2, 2, 2, 1]).tolist()}]}, "/frames/0/transform_matrix"),
-            ({"frames": [eye], "k1": 0.1}, "/k1"),
+            ({"frames": [eye], "k4": 0.1}, "/k4"),
             ({"frames": [eye], "w": 64, "h": 64, "cx": "left"}, "/cx"),
             ({"frames": [eye], "fl_y": 50}, "/frames/0/h"),
             ({"frames": [eye], "camera_model": "OPENCV_FISHEYE"}, "/camera_model"),

@@ -34,6 +34,7 @@ target_compile_definitions(cad_tests PRIVATE
     BINDERY_WEBGPU="${BINDERY_WEBGPU}" BINDERY_EMBEDDED_EXAMPLE="${drivers} '$<TARGET_FILE:example_embedded>'")
 add_dependencies(cad_tests example_embedded)
 
+bindery_test(views SOURCES update_test.cpp views_test.cpp LIBRARIES bindery_test_stage)
 bindery_test(sibling SOURCES sibling_test.cpp LIBRARIES bindery_test_stage)
 
 bindery_test(bvh SOURCES bvh_test.cpp LIBRARIES bindery_test_stage)

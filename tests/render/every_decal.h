@@ -25,7 +25,7 @@ public:
 
     Image render(const Scene& scene, const Camera& camera, Size size, const Look& look) {
         draw(scene, camera, size, look, {.read_back = true});
-        return graph_.picture().take_image();
+        return {size.width, size.height, graph_.take({.color = true}).color};
     }
 
 private:

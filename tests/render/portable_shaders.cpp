@@ -6,6 +6,7 @@
 #include <set>
 
 #include "render/frame_graph.h"
+#include "render/views/multiview_shaders.h"
 #include "stage.h"
 #include "support/gltf_builder.h"
 
@@ -56,16 +57,32 @@ std::map<std::string, gpu::ComposedShader> portable_modules() {
     return modules;
 }
 
+std::map<std::string, gpu::ComposedShader> multiview_modules() {
+    const Device& device = device_for(gpu::LimitSet::Core);
+    const Scene scene = scene_that_needs_every_pass();
+    render::Context context(device, {.raster = Raster::Compute}, render::multiview_programs(device), true);
+    render::FrameGraph graph(context);
+    graph.set_up(scene, render::Viewpoint::of({}, {8, 8}, scene), {.ground = {true}, .edges = {true}},
+                 {.read_back = true, .aovs = {.flow = true}});
+    return context.programs.sources();
+}
+
 int write_modules(const std::filesystem::path& folder) {
     std::filesystem::remove_all(folder);
     std::filesystem::create_directories(folder);
     // These serve only devices with 64-bit atomics.
     std::set<std::string, std::less<>> used{"raster/visibility_64.wgsl", "raster/find_contested.wgsl"};
-    for (const auto& [files, module] : portable_modules()) {
-        std::string name = files;
-        std::ranges::replace(name, '/', '.');
-        std::ofstream(folder / name) << module.code;
-        used.insert(module.files.begin(), module.files.end());
+    for (const auto& [prefix, modules] :
+         {std::pair<std::string, std::map<std::string, gpu::ComposedShader>>("", portable_modules()),
+          {"multiview/", multiview_modules()}}) {
+        for (const auto& [files, module] : modules) {
+            std::string name = prefix + files;
+            std::ranges::replace(name, '/', '.');
+            std::ofstream(folder / name) << module.code;
+            for (const std::string& file : module.files) {
+                used.insert({file, prefix + file});
+            }
+        }
     }
     int status = 0;
     for (const gpu::ShaderFile& file : render::embedded_shaders()) {

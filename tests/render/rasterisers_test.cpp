@@ -161,7 +161,7 @@ Image with_split_multiply_adds(const Scene& scene, const Camera& camera) {
             context.device.wait();
         }
     } while (graph.grow_overflowed_lists());
-    return graph.picture().take_image();
+    return {frame_size.width, frame_size.height, graph.take({.color = true}).color};
 }
 
 TEST(PortableArithmetic, LeavesNoCrackAndNoShiftFarFromTheOriginWithoutFusedMultiplyAdds) {

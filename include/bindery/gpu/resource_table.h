@@ -103,6 +103,7 @@ public:
     WGPUBindGroup commit();
 
 private:
+    friend class ImageEditor;
     friend class Pass;
     const std::shared_ptr<TableStore>& store() const;
 

@@ -21,7 +21,8 @@ struct UniformSlice {
 /// frame; so take the group from the pool after pushing. For one thread.
 class UniformArena {
 public:
-    explicit UniformArena(Device device);
+    /// Every slice's range has at least `least_range` bytes, for shaders that declare a longer array than is pushed.
+    explicit UniformArena(Device device, uint64_t least_range = 0);
 
     template <class T>
         requires std::is_trivially_copyable_v<T>
@@ -39,6 +40,7 @@ private:
     void grow(uint64_t needed);
 
     Device device_;
+    uint64_t least_range_;
     Buffer buffer_;
     std::vector<Buffer> outgrown_;
     std::vector<std::byte> bytes_;

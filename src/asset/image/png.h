@@ -43,5 +43,7 @@ uint8_t predict(int16_t left, int16_t above, int16_t corner) {
 std::vector<uint8_t> encode(const Image& image, bool fast = false);
 /// Grey or RGB, by the number of samples. They are data, so the file names no colour space.
 std::vector<uint8_t> encode_16_bits(uint32_t width, uint32_t height, std::span<const uint16_t> samples);
+/// The same for 8 bits of grey.
+std::vector<uint8_t> encode_mask(Size size, std::span<const uint8_t> samples);
 
 }  // namespace bindery::asset::png

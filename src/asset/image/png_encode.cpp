@@ -120,6 +120,17 @@ std::vector<uint8_t> start_file(uint32_t width, uint32_t height, uint8_t sample_
     return file;
 }
 
+/// `rows` are filtered already.
+std::vector<uint8_t> file_of_rows(Size size, uint8_t bits, ColorType type, std::span<const uint8_t> rows) {
+    const auto compressor = own<libdeflate_free_compressor>(libdeflate_alloc_compressor(4));
+    std::vector<uint8_t> stream(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
+    stream.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), stream.data(), stream.size()));
+    std::vector<uint8_t> file = start_file(size.width, size.height, bits, type);
+    append_image_data(file, stream);
+    append_chunk(file, "IEND", {});
+    return file;
+}
+
 }  // namespace
 
 std::vector<uint8_t> encode(const Image& image, bool fast) {
@@ -143,14 +154,16 @@ std::vector<uint8_t> encode_16_bits(uint32_t width, uint32_t height, std::span<c
         rows.push_back((samples[i] >> 8) - (above >> 8));
         rows.push_back(samples[i] - above);
     }
-    const auto compressor = own<libdeflate_free_compressor>(libdeflate_alloc_compressor(4));
-    std::vector<uint8_t> stream(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
-    stream.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), stream.data(), stream.size()));
+    return file_of_rows({width, height}, 16, row_samples == width ? ColorType::Grey : ColorType::Rgb, rows);
+}
 
-    std::vector<uint8_t> file = start_file(width, height, 16, row_samples == width ? ColorType::Grey : ColorType::Rgb);
-    append_image_data(file, stream);
-    append_chunk(file, "IEND", {});
-    return file;
+std::vector<uint8_t> encode_mask(Size size, std::span<const uint8_t> samples) {
+    std::vector<uint8_t> rows;
+    for (auto row = samples.begin(); row != samples.end(); row += size.width) {
+        rows.push_back(static_cast<uint8_t>(Filter::None));
+        rows.insert(rows.end(), row, row + size.width);
+    }
+    return file_of_rows(size, 8, ColorType::Grey, rows);
 }
 
 }  // namespace bindery::asset::png

@@ -45,6 +45,8 @@ std::vector<uint8_t> encode_jpeg(const Image& image, const SaveOptions& options)
 }
 
 std::vector<uint8_t> encode(const Image& image, const std::filesystem::path& path, const SaveOptions& options) {
+    check_pixel_count(image.width, image.height, image.pixels.size());
+    check_options(options);
     const std::string extension = checked_extension(path, {".png", ".jpg", ".jpeg", ".webp"});
     if (extension == ".jpg" || extension == ".jpeg") {
         return encode_jpeg(image, options);
@@ -76,9 +78,11 @@ void check_options(const SaveOptions& options) {
 
 }  // namespace asset
 
+std::vector<uint8_t> Image::encode(std::string_view extension, const SaveOptions& options) const {
+    return asset::encode(*this, text("image.{}", extension.substr(extension.starts_with('.') ? 1 : 0)), options);
+}
+
 void Image::save(const std::filesystem::path& path, const SaveOptions& options) const {
-    asset::check_pixel_count(width, height, pixels.size());
-    asset::check_options(options);
     const std::vector<uint8_t> file = asset::encode(*this, path, options);
     write_file_atomically(path, std::as_bytes(std::span(file)));
 }

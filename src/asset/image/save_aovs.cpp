@@ -66,37 +66,49 @@ std::vector<uint16_t> id_samples(const fs::path& path, std::span<const uint32_t>
     return {ids.begin(), ids.end()};
 }
 
-void save_floats(const fs::path& path, const Aovs& aovs, ExrLayout layout, AovFormat format) {
-    const bool is_depth = layout == ExrLayout::Depth;
-    const std::vector<float>& values = is_depth ? aovs.depth : aovs.normal;
+void save_floats(const fs::path& path, const Aovs& aovs, const std::vector<float>& values, ExrLayout layout,
+                 AovFormat format) {
     if (format == AovFormat::Exr) {
         save_exr(path, aovs.width, aovs.height, values, layout);
     } else if (format == AovFormat::Npy) {
         save_npy(path, aovs, values);
     } else {
-        save_png16(path, aovs, is_depth ? depth_samples(values) : normal_samples(values));
+        save_png16(path, aovs, layout == ExrLayout::Depth ? depth_samples(values) : normal_samples(values));
     }
 }
 
-void save_ids(const fs::path& path, const Aovs& aovs, AovFormat format) {
+void save_ids(const fs::path& path, const Aovs& aovs, const std::vector<uint32_t>& ids, AovFormat format) {
     if (format == AovFormat::Exr) {
-        save_exr(path, aovs.width, aovs.height, aovs.id);
+        save_exr(path, aovs.width, aovs.height, ids);
     } else if (format == AovFormat::Npy) {
-        save_npy(path, aovs, aovs.id);
+        save_npy(path, aovs, ids);
     } else {
-        save_png16(path, aovs, id_samples(path, aovs.id));
+        save_png16(path, aovs, id_samples(path, ids));
     }
+}
+
+/// For numbers that have no natural range.
+AovFormat unbounded(AovFormat format) {
+    return format == AovFormat::Png16 ? AovFormat::Exr : format;
+}
+
+std::string extension_of(AovFormat format) {
+    return format == AovFormat::Exr ? ".exr" : format == AovFormat::Npy ? ".npy" : ".png";
 }
 
 }  // namespace
 
 std::vector<fs::path> AovSet::paths(const fs::path& stem, AovFormat format) const {
-    const std::string numeric = format == AovFormat::Exr ? ".exr" : format == AovFormat::Npy ? ".npy" : ".png";
+    const std::string numeric = extension_of(format);
     std::vector<fs::path> paths;
     for (const auto& [is_wanted, suffix] : {std::pair{depth, ".depth" + numeric},
                                             {normal, ".normal" + numeric},
                                             {albedo, ".albedo.png"},
-                                            {id, ".id" + numeric}}) {
+                                            {id, ".id" + numeric},
+                                            {object, ".object" + numeric},
+                                            {position, ".position" + extension_of(unbounded(format))},
+                                            {camera_normal, ".camera-normal" + numeric},
+                                            {flow, ".flow" + extension_of(unbounded(format))}}) {
         if (is_wanted) {
             paths.push_back(fs::path(stem) += suffix);
         }
@@ -117,13 +129,23 @@ std::vector<OutputFile> Aovs::files(const fs::path& stem, const SaveOptions& opt
         }
         files.push_back({kind.paths(stem, format).front(), write});
     };
-    add({.depth = true}, depth.size(), 1,
-        [this, format](const fs::path& path) { save_floats(path, *this, ExrLayout::Depth, format); });
-    add({.normal = true}, normal.size(), 3,
-        [this, format](const fs::path& path) { save_floats(path, *this, ExrLayout::Vector, format); });
+    const auto add_floats = [&](AovSet kind, const std::vector<float>& values, uint64_t channels, AovFormat as) {
+        const ExrLayout layout = channels == 1 ? ExrLayout::Depth : channels == 2 ? ExrLayout::Flow : ExrLayout::Vector;
+        add(kind, values.size(), channels,
+            [this, &values, layout, as](const fs::path& path) { save_floats(path, *this, values, layout, as); });
+    };
+    const auto add_ids = [&](AovSet kind, const std::vector<uint32_t>& ids) {
+        add(kind, ids.size(), 1, [this, &ids, format](const fs::path& path) { save_ids(path, *this, ids, format); });
+    };
+    add_floats({.depth = true}, depth, 1, format);
+    add_floats({.normal = true}, normal, 3, format);
     add({.albedo = true}, albedo.pixels.size(), 4,
         [this, options](const fs::path& path) { albedo.save(path, options); });
-    add({.id = true}, id.size(), 1, [this, format](const fs::path& path) { save_ids(path, *this, format); });
+    add_ids({.id = true}, id);
+    add_ids({.object = true}, object);
+    add_floats({.position = true}, position, 3, unbounded(format));
+    add_floats({.camera_normal = true}, camera_normal, 3, format);
+    add_floats({.flow = true}, flow, 2, unbounded(format));
     return files;
 }
 

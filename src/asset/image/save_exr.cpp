@@ -111,7 +111,10 @@ void write_exr(const std::filesystem::path& path, const ExrPixels& pixels) {
 void save_exr(const std::filesystem::path& path, uint32_t width, uint32_t height, std::span<const float> pixels,
               ExrLayout layout) {
     const bool is_radiance = layout == ExrLayout::Radiance;
-    const std::string_view channels = is_radiance ? "RGBA" : layout == ExrLayout::Vector ? "RGB" : "Z";
+    const std::string_view channels = is_radiance                   ? "RGBA"
+                                      : layout == ExrLayout::Vector ? "RGB"
+                                      : layout == ExrLayout::Flow   ? "RG"
+                                                                    : "Z";
     write_exr(path, {width, height, std::as_bytes(pixels), channels, EXR_PIXEL_FLOAT,
                      is_radiance ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT, layout == ExrLayout::Depth ? "Y" : ""});
 }

@@ -47,6 +47,8 @@ public:
     uint64_t bytes() const override { return images_.bytes(); }
     uint32_t capacity() const override { return anisotropy_slot.index; }
 
+    std::vector<UploadRegion> image_regions(Slot slot) const override { return layers_.at(slot.index).regions(); }
+
     void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) override {
         const std::vector<ImageArrays::Layer> layers = images_.add(images);
         // A slot that is cleared cannot be reused until submitted work finishes, so the table is changed last.

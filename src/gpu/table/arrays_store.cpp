@@ -66,7 +66,7 @@ public:
             std::vector<ImageUpload> uploads;
             uploads.reserve(images.size());
             for (size_t i = 0; i < images.size(); ++i) {
-                uploads.push_back({&images[i], regions_of(slots_.at(slots[i].index).tiles)});
+                uploads.push_back({&images[i], image_regions(slots[i])});
             }
             upload(device(), uploads);
         } catch (...) {
@@ -141,7 +141,8 @@ private:
         return slots_[slot.index] = {std::move(tiles), *first, entries};
     }
 
-    std::vector<UploadRegion> regions_of(std::span<const Tile> tiles) const {
+    std::vector<UploadRegion> image_regions(Slot slot) const override {
+        const std::vector<Tile>& tiles = slots_.at(slot.index).tiles;
         std::vector<UploadRegion> regions;
         regions.reserve(tiles.size());
         for (const auto& [layer, level, x, y, height, cell] : tiles) {

@@ -17,7 +17,7 @@ std::vector<ImageArrays::Layer> ImageArrays::add(std::span<const ImageDesc> imag
             for (size_t done = 0; done < members.size(); ++done) {
                 const size_t i = members[done];
                 layers[i] = add_layer(shape, members.size() - done);
-                uploads.push_back(upload_to_layer(images[i], shape, layers[i].owner->texture, layers[i].index));
+                uploads.push_back({&images[i], layers[i].regions()});
             }
         }
         upload(device_, uploads);

@@ -26,6 +26,8 @@ public:
     struct Layer {
         std::shared_ptr<ArrayTexture> owner;
         uint32_t index = 0;
+
+        std::vector<UploadRegion> regions() const { return layer_regions(owner->shape, owner->texture, index); }
     };
 
     explicit ImageArrays(Device device, uint32_t max_layers = ~0U)

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "gpu/table/records.h"
+#include "gpu/upload/upload.h"
 
 namespace bindery::gpu {
 
@@ -32,6 +33,8 @@ public:
     virtual uint32_t capacity() const { return ResourceTable::size; }
 
     virtual void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) = 0;
+    /// Where the levels of one of those images lie now.
+    virtual std::vector<UploadRegion> image_regions(Slot slot) const = 0;
     virtual void add_texture(Slot slot, const TextureSource& source) = 0;
     virtual void add_sampler(Slot slot, const SamplerDesc& desc) = 0;
     /// These two are called only for a heterogeneous table.

@@ -128,53 +128,62 @@ void blend(const float* a, const float* b, const float* c, std::array<float, 3> 
     }
 }
 
-/// Rows [begin, end) of `to`, for a source of any size.
-void resample_rows(MipLevel from, MipLevel to, bool srgb, uint32_t begin, uint32_t end) {
-    const size_t stride = from.row_bytes() + 8;  // two more texels, which are read with a weight of zero
+/// A rectangle of `to`, for a source of any size.
+void resample(MipLevel from, MipLevel to, bool srgb, const TexelRect& rect) {
+    // Texels past the source's edge are read with a weight of zero.
+    const size_t stride = size_t{4} * (2 * rect.width + 1);
+    const uint32_t columns = std::min(2 * rect.width + 1, from.width - 2 * rect.x);
     std::vector<float> scratch(5 * stride);
     std::array rows{scratch.data(), &scratch[stride], &scratch[2 * stride]};
     float* column_means = &scratch[3 * stride];
     float* means = &scratch[4 * stride];
     const auto decode = [&](uint32_t y, float* out) {
-        decode_row(from.row(std::min(y, from.height - 1)), out, from.width, srgb);
+        decode_row(from.at(2 * rect.x, std::min(y, from.height - 1)), out, columns, srgb);
     };
 
-    decode(2 * begin, rows[2]);
-    for (uint32_t y = begin; y < end; ++y) {
+    decode(2 * rect.y, rows[2]);
+    for (uint32_t y = rect.y; y < rect.y + rect.height; ++y) {
         std::swap(rows[0], rows[2]);
         decode(2 * y + 1, rows[1]);
         decode(2 * y + 2, rows[2]);
-        blend(rows[0], rows[1], rows[2], weights_of(y, from.height), 0, column_means, from.row_bytes());
-        for (size_t x = 0; x < to.width; ++x) {
+        blend(rows[0], rows[1], rows[2], weights_of(y, from.height), 0, column_means, stride);
+        for (size_t x = 0; x < rect.width; ++x) {
             const float* left = column_means + 8 * x;
-            blend(left, left + 4, left + 8, weights_of(x, from.width), 0.5F, means + 4 * x, 4);
+            blend(left, left + 4, left + 8, weights_of(rect.x + x, from.width), 0.5F, means + 4 * x, 4);
         }
-        encode_row(means, to.row(y), to.width, srgb);
-    }
-}
-
-void downsample_rows(MipLevel from, MipLevel to, bool srgb, uint32_t begin, uint32_t end) {
-    if (from.width % 2 != 0 || from.height % 2 != 0) {
-        resample_rows(from, to, srgb, begin, end);
-        return;
-    }
-    for (uint32_t y = begin; y < end; ++y) {
-        (srgb ? halve_srgb_row : halve_linear_row)(from.row(2 * y), from.row(2 * y + 1), to.row(y), to.width);
+        encode_row(means, to.at(rect.x, y), rect.width, srgb);
     }
 }
 
 constexpr uint32_t texels_per_job = 1 << 16;
 
-void downsample(MipLevel from, MipLevel to, bool srgb) {
-    parallel_for(to.height, divide_up(texels_per_job, to.width),
-                 [&](size_t begin, size_t end) { downsample_rows(from, to, srgb, begin, end); });
+/// Fills the footprint of `changed` in `to`.
+void downsample(MipLevel from, MipLevel to, bool srgb, const TexelRect& changed) {
+    const TexelRect rect = footprint(from, changed);
+    parallel_for(rect.height, divide_up(texels_per_job, rect.width), [&](uint32_t begin, uint32_t end) {
+        if (from.width % 2 != 0 || from.height % 2 != 0) {
+            resample(from, to, srgb, {rect.x, rect.y + begin, rect.width, end - begin});
+            return;
+        }
+        for (uint32_t y = rect.y + begin; y < rect.y + end; ++y) {
+            (srgb ? halve_srgb_row : halve_linear_row)(from.at(2 * rect.x, 2 * y), from.at(2 * rect.x, 2 * y + 1),
+                                                       to.at(rect.x, y), rect.width);
+        }
+    });
+}
+
+void downsample_all(MipLevel from, bool srgb, TexelRect changed) {
+    for (; from.width > 1 || from.height > 1; changed = footprint(from, changed), from = from.next()) {
+        downsample(from, from.next(), srgb, changed);
+    }
 }
 
 /// Calls `change` with the address of each texel that is not opaque.
 template <class Change>
-void for_each_translucent(MipLevel level, const Change& change) {
-    parallel_for(level.bytes() / 4, texels_per_job, [&](size_t begin, size_t end) {
-        for (uint8_t* texel = level.texels + 4 * begin; texel != level.texels + 4 * end; texel += 4) {
+void for_each_translucent(MipLevel level, const TexelRect& rect, const Change& change) {
+    parallel_for_each(rect.height, divide_up(texels_per_job, rect.width), [&](uint32_t row) {
+        uint8_t* texel = level.at(rect.x, rect.y + row);
+        for (const uint8_t* end = texel + size_t{4} * rect.width; texel != end; texel += 4) {
             if (texel[3] != 255) {
                 change(texel);
             }
@@ -182,9 +191,9 @@ void for_each_translucent(MipLevel level, const Change& change) {
     });
 }
 
-void premultiply(MipLevel level) {
+void premultiply(MipLevel level, const TexelRect& rect) {
     const SrgbTables& tables = srgb_tables();
-    for_each_translucent(level, [&](uint8_t* texel) {
+    for_each_translucent(level, rect, [&](uint8_t* texel) {
         if (texel[3] == 0) {
             std::memset(texel, 0, 3);
             return;
@@ -196,8 +205,8 @@ void premultiply(MipLevel level) {
     });
 }
 
-void cut_out(MipLevel level, uint8_t alpha_cutoff) {
-    for_each_translucent(level, [&](uint8_t* texel) {
+void cut_out(MipLevel level, const TexelRect& rect, uint8_t alpha_cutoff) {
+    for_each_translucent(level, rect, [&](uint8_t* texel) {
         if (texel[3] >= alpha_cutoff) {
             texel[3] = 255;
         } else {
@@ -208,25 +217,56 @@ void cut_out(MipLevel level, uint8_t alpha_cutoff) {
 
 }  // namespace
 
+TexelRect footprint(MipLevel level, const TexelRect& rect) {
+    const auto range = [](uint32_t first, uint32_t count, uint32_t size) {
+        const uint32_t begin = (std::max(first, size % 2) - size % 2) / 2;
+        return std::pair(begin, std::min((first + count + 1) / 2, level_size(size, 1)) - begin);
+    };
+    const auto [x, width] = range(rect.x, rect.width, level.width);
+    const auto [y, height] = range(rect.y, rect.height, level.height);
+    return {x, y, width, height};
+}
+
 void make_mipmaps(MipLevel top, bool srgb) {
-    for (MipLevel from = top; from.width > 1 || from.height > 1; from = from.next()) {
-        downsample(from, from.next(), srgb);
-    }
+    downsample_all(top, srgb, top.whole());
 }
 
 void make_premultiplied_mipmaps(MipLevel top, uint8_t alpha_cutoff) {
-    if (alpha_cutoff == 0 || level_count(top.width, top.height) == 1) {
-        premultiply(top);
+    if (alpha_cutoff == 0) {
+        premultiply(top, top.whole());
         make_mipmaps(top, true);
         return;
     }
+    const std::vector<uint8_t> copy(top.texels, top.texels + top.bytes());
+    update_mipmaps(top, copy, top.whole(), {.srgb = true, .premultiply = true, .alpha_cutoff = alpha_cutoff});
+}
+
+void update_mipmaps(MipLevel top, std::span<const uint8_t> texels, const TexelRect& changed, const ImageDesc& image) {
+    // All that the footprint is made from.
+    const uint32_t left = std::max(changed.x, 2U) - 2;
+    const uint32_t upper = std::max(changed.y, 2U) - 2;
+    const TexelRect around{left, upper, std::min(changed.x + changed.width + 2, top.width) - left,
+                           std::min(changed.y + changed.height + 2, top.height) - upper};
+    const auto copy = [&] {
+        for (uint32_t y = around.y; y < around.y + around.height; ++y) {
+            uint8_t* row = top.at(around.x, y);
+            std::memcpy(row, &texels[row - top.texels], size_t{4} * around.width);
+        }
+    };
+    const bool is_cut = image.premultiply && image.alpha_cutoff > 0;
+    if (is_cut) {
+        copy();
+        cut_out(top, around, image.alpha_cutoff);
+        downsample_all(top, true, changed);
+    }
     // The top level keeps its own alphas, which place a magnified outline between texels.
-    std::vector<uint8_t> copy(top.texels, top.texels + top.bytes());
-    const MipLevel cut{copy.data(), top.width, top.height};
-    cut_out(cut, alpha_cutoff);
-    downsample(cut, top.next(), true);
-    make_mipmaps(top.next(), true);
-    premultiply(top);
+    copy();
+    if (image.premultiply) {
+        premultiply(top, around);
+    }
+    if (!is_cut) {
+        downsample_all(top, image.srgb, changed);
+    }
 }
 
 }  // namespace bindery::gpu

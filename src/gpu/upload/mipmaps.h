@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bindery/gpu/image_upload.h>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +19,8 @@ struct MipLevel {
     size_t row_bytes() const { return size_t{4} * width; }
     size_t bytes() const { return row_bytes() * height; }
     uint8_t* row(uint32_t y) const { return texels + row_bytes() * y; }
+    uint8_t* at(uint32_t x, uint32_t y) const { return row(y) + size_t{4} * x; }
+    TexelRect whole() const { return {0, 0, width, height}; }
     /// The next smaller level, lying just after this one.
     MipLevel next() const { return {texels + bytes(), level_size(width, 1), level_size(height, 1)}; }
 };
@@ -43,5 +47,12 @@ void make_mipmaps(MipLevel top, bool srgb);
 /// other than 0, the mipmaps are those of the cut-out: texels with that alpha or more count as opaque, and others as
 /// clear.
 void make_premultiplied_mipmaps(MipLevel top, uint8_t alpha_cutoff);
+
+/// The texels of the next level that depend on these.
+TexelRect footprint(MipLevel level, const TexelRect& rect);
+
+/// Brings a chain that one of those two has made up to date with `texels`, which differ from its image only in
+/// `changed`.
+void update_mipmaps(MipLevel top, std::span<const uint8_t> texels, const TexelRect& changed, const ImageDesc& image);
 
 }  // namespace bindery::gpu

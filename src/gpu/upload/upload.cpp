@@ -162,18 +162,18 @@ StoredShape stored_shape(const Device& device, const ImageDesc& image) {
     return {level_size(image.width, dropped), level_size(image.height, dropped), image.srgb};
 }
 
-ImageUpload upload_to_layer(const ImageDesc& image, const StoredShape& shape, WGPUTexture texture, uint32_t layer) {
-    ImageUpload target{&image};
-    target.regions.reserve(shape.levels());
+std::vector<UploadRegion> layer_regions(const StoredShape& shape, WGPUTexture texture, uint32_t layer) {
+    std::vector<UploadRegion> regions;
+    regions.reserve(shape.levels());
     for (uint32_t level = 0; level < shape.levels(); ++level) {
         const TextureRegion to{.texture = texture,
                                .width = level_size(shape.width, level),
                                .height = level_size(shape.height, level),
                                .level = level,
                                .first_layer = layer};
-        target.regions.push_back({.level = level, .height = to.height, .to = to});
+        regions.push_back({.level = level, .height = to.height, .to = to});
     }
-    return target;
+    return regions;
 }
 
 void upload(const Device& device, std::span<const ImageUpload> uploads) {
@@ -218,7 +218,7 @@ std::vector<UploadedImage> upload_images(const Device& device, std::span<const I
         const StoredShape shape = stored_shape(device, image);
         const Texture texture = device.create_texture(shape.texture("image", 1));
         uploaded.push_back({texture, device.create_view(texture), shape.bytes()});
-        uploads.push_back(upload_to_layer(image, shape, texture, 0));
+        uploads.push_back({&image, layer_regions(shape, texture, 0)});
     }
     upload(device, uploads);
     return uploaded;

@@ -45,8 +45,8 @@ struct ImageUpload {
     std::vector<UploadRegion> regions;
 };
 
-/// Uploads each mip level to the same level of one array layer.
-ImageUpload upload_to_layer(const ImageDesc& image, const StoredShape& shape, WGPUTexture texture, uint32_t layer);
+/// Each mip level goes to the same level of one array layer.
+std::vector<UploadRegion> layer_regions(const StoredShape& shape, WGPUTexture texture, uint32_t layer);
 
 /// Decodes the images and builds their mipmaps on all cores, while the GPU copies those that are done. Regions of
 /// consecutive uploads that are adjacent in a texture are merged into one copy.

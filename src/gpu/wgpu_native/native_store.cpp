@@ -53,6 +53,8 @@ public:
     }
     uint64_t bytes() const override { return images_.bytes(); }
 
+    std::vector<UploadRegion> image_regions(Slot slot) const override { return slots_.at(slot.index).layer.regions(); }
+
     void add_images(std::span<const Slot> slots, std::span<const ImageDesc> images) override {
         const std::vector<ImageArrays::Layer> layers = images_.add(images);
         for (size_t i = 0; i < slots.size(); ++i) {
@@ -150,7 +152,7 @@ private:
         std::vector<ImageUpload> uploads;
         uploads.reserve(faces);
         for (uint32_t face = 0; face < faces; ++face) {
-            uploads.push_back(upload_to_layer(image, {1, 1}, black, face));
+            uploads.push_back({&image, layer_regions({1, 1}, black, face)});
         }
         upload(device(), uploads);
         if (heterogeneous_) {

@@ -7,6 +7,19 @@
 #include "render/core/growing_buffer.h"
 
 namespace bindery::render {
+namespace {
+
+gpu::BufferRange peak_range(const gpu::Buffer& list) {
+    return {list, wgsl::list_peak * sizeof(uint32_t), sizeof(uint32_t)};
+}
+
+uint32_t peak_of(const gpu::Readback& read) {
+    uint32_t peak = 0;
+    std::memcpy(&peak, read.bytes().data(), sizeof(peak));
+    return peak;
+}
+
+}  // namespace
 
 AppendBuffer::AppendBuffer(Context& context, std::string_view label, uint32_t item_words, std::string_view limit_error,
                            WGPUBufferUsage more_usage)
@@ -32,6 +45,9 @@ void AppendBuffer::allocate(uint64_t items) {
 void AppendBuffer::reserve(uint64_t items, uint64_t tail_words) {
     is_reserved_ = true;
     if (items > wanted_ || capacity_ > limit_ || tail_words > tail_words_) {
+        if (is_used_) {
+            outgrown_.push_back({buffer_, capacity_, gpu::Readback(context_.device)});
+        }
         tail_words_ = std::max(tail_words_, tail_words);
         allocate(std::max(items, wanted_));
     }
@@ -39,21 +55,32 @@ void AppendBuffer::reserve(uint64_t items, uint64_t tail_words) {
 
 void AppendBuffer::read_count(gpu::Encoder& encoder) {
     if (std::exchange(is_used_, false)) {
-        encoder.read({buffer_, wgsl::list_peak * sizeof(uint32_t), sizeof(uint32_t)}, peak_);
+        encoder.read(peak_range(buffer_), peak_);
+        for (Outgrown& earlier : outgrown_) {
+            encoder.read(peak_range(earlier.buffer), earlier.peak);
+        }
         is_read_ = true;
     }
 }
 
+bool AppendBuffer::is_pending() const {
+    const auto has_arrived = [](const Outgrown& earlier) { return earlier.peak.ready(); };
+    return is_read_ && !(peak_.ready() && std::ranges::all_of(outgrown_, has_arrived));
+}
+
 double AppendBuffer::grow() {
-    uint32_t peak = 0;
-    if (std::exchange(is_read_, false)) {
-        std::memcpy(&peak, peak_.bytes().data(), sizeof(peak));
+    if (!std::exchange(is_read_, false)) {
+        return 0;
     }
-    if (peak <= capacity_) {
+    uint32_t peak = peak_of(peak_) > capacity_ ? peak_of(peak_) : 0;
+    for (const Outgrown& earlier : std::exchange(outgrown_, {})) {
+        peak = std::max(peak, peak_of(earlier.peak) > earlier.capacity ? peak_of(earlier.peak) : 0);
+    }
+    if (peak == 0) {
         return 0;
     }
     // With headroom, so that a camera that keeps moving closer seldom redraws.
-    allocate(uint64_t{peak} + peak / 2);
+    allocate(std::max(wanted_, uint64_t{peak} + peak / 2));
     const double load = static_cast<double>(peak) / capacity_;
     if (load > 1 && !limit_error_.empty()) {
         fail(ErrorCode::LimitExceeded, "{} would be {:.2f} times as large as this device allows", limit_error_, load);

@@ -42,10 +42,17 @@ public:
     }
 
     void read_count(gpu::Encoder& encoder) override;
-    bool is_pending() const override { return is_read_ && !peak_.ready(); }
+    bool is_pending() const override;
     double grow() override;
 
 private:
+    /// A buffer that was replaced in the middle of a frame, which it may have failed.
+    struct Outgrown {
+        gpu::Buffer buffer;
+        uint32_t capacity;
+        gpu::Readback peak;
+    };
+
     void allocate(uint64_t items);
 
     Context& context_;
@@ -59,6 +66,7 @@ private:
     uint64_t tail_words_ = 0;
     gpu::Buffer buffer_;
     gpu::Readback peak_;
+    std::vector<Outgrown> outgrown_;
     bool is_reserved_ = false;  ///< Until then it is bound only to fill a layout.
     bool is_used_ = false;
     bool is_read_ = false;

@@ -12,6 +12,8 @@ namespace bindery::render {
 
 class GrowableList;
 
+static_assert(wgsl::max_views * std::max(sizeof(wgsl::View), sizeof(wgsl::Frame)) <= 65536);
+
 /// Whether the hardware rasteriser draws depths and ids for compute to shade.
 inline bool has_hardware_targets(const RendererOptions& options) {
     return options.binding == Binding::Gpu && options.raster != Raster::Compute;
@@ -34,8 +36,14 @@ struct Context {
     Context(const gpu::Device& shared_device, const RendererOptions& chosen,
             std::span<const gpu::ShaderFile> shaders = embedded_shaders())
         : Context(shared_device, chosen, Programs(shared_device, shaders_for(chosen, shaders))) {}
-    Context(const gpu::Device& shared_device, const RendererOptions& chosen, Programs made)
-        : device(shared_device), options(chosen), programs(std::move(made)), uniforms(shared_device) {}
+    /// `multiview` says that the programs are of `multiview_shaders`.
+    Context(const gpu::Device& shared_device, const RendererOptions& chosen, Programs made, bool multiview = false)
+        : device(shared_device),
+          options(chosen),
+          is_multiview(multiview),
+          programs(std::move(made)),
+          uniforms(shared_device, multiview ? wgsl::max_views * std::max(sizeof(wgsl::View), sizeof(wgsl::Frame)) : 0) {
+    }
 
     /// The shader file that names the types of the hardware rasteriser's targets.
     std::string_view target_file() const {
@@ -44,6 +52,7 @@ struct Context {
 
     gpu::Device device;
     RendererOptions options;  ///< Without `Auto`.
+    bool is_multiview;
     Programs programs;
     gpu::UniformArena uniforms;
     TextureBudget texture_budget;

@@ -1,7 +1,5 @@
 #include "render/core/frame_group.h"
 
-#include "render/core/row_texture.h"
-
 namespace bindery::render {
 namespace {
 
@@ -24,7 +22,8 @@ WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
         entry::texture(shading),
         entry::texture(shading, {.dimension = WGPUTextureViewDimension_Cube}),
         entry::texture(shading, {.sample_type = WGPUTextureSampleType_UnfilterableFloat}),
-        entry::texture(shading),
+        entry::texture(shading, {.dimension = context.is_multiview ? WGPUTextureViewDimension_2DArray
+                                                                   : WGPUTextureViewDimension_2D}),
         words,
         words,
         words,
@@ -33,6 +32,9 @@ WGPUBindGroupLayout layout_of(const Context& context, size_t count) {
         entry::texture(gpu::stage::fragment,
                        {.sample_type = WGPUTextureSampleType_Depth, .multisampled = context.options.samples > 1})};
     entries.resize(count);
+    if (context.is_multiview) {
+        entries.push_back(words.at(16));
+    }
     if (has_hardware_targets(context.options)) {
         const bool multisampled = context.options.samples > 1;
         for (const auto& [binding, type] :
@@ -61,16 +63,24 @@ FrameGroup::FrameGroup(Context& context)
       blending_layout_(layout_of(context, blending_entries)),
       linear_(context.device.sampler(clamped_linear)),
       nearest_(context.device.sampler(clamped_nearest())),
-      no_targets_(has_hardware_targets(context.options) ? HardwareTargets(context, {1, 1}) : HardwareTargets()) {}
+      no_targets_(has_hardware_targets(context.options) ? HardwareTargets(context, {1, 1}) : HardwareTargets()) {
+    if (context.is_multiview) {
+        view_rows_.emplace(context.device, "nodes that differ between views");
+    }
+}
 
 WGPUBindGroup FrameGroup::group(WGPUBindGroupLayout layout, std::span<const gpu::Binding> resources,
                                 const TileView& view) const {
-    if (!has_hardware_targets(context_.options)) {
+    if (!has_hardware_targets(context_.options) && !view_rows_) {
         return context_.device.group(layout, resources);
     }
-    const HardwareTargets& targets = view.targets != nullptr ? *view.targets : no_targets_;
     std::vector all(resources.begin(), resources.end());
-    all.insert(all.end(), {targets.depths, targets.ids});
+    if (view_rows_) {
+        all.emplace_back(view_rows_->view());
+    } else {
+        const HardwareTargets& targets = view.targets != nullptr ? *view.targets : no_targets_;
+        all.insert(all.end(), {targets.depths, targets.ids});
+    }
     return context_.device.group(layout, all);
 }
 
@@ -110,7 +120,7 @@ void FrameGroup::for_each_pixel(gpu::ComputePass& pass, const gpu::ComputePipeli
     pass.set_pipeline(pipeline);
     bind_view(pass, view, push(batch));
     pass.set_group(2, group);
-    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8), view.tile.views);
 }
 
 void FrameGroup::for_each_lit_pixel(gpu::ComputePass& pass, const gpu::ComputePipeline& pipeline, const TileView& view,
@@ -118,7 +128,7 @@ void FrameGroup::for_each_lit_pixel(gpu::ComputePass& pass, const gpu::ComputePi
     pass.set_pipeline(pipeline);
     bind_shading(pass, view, push({}));
     pass.set_group(2, group);
-    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+    pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8), view.tile.views);
 }
 
 }  // namespace bindery::render

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/core/context.h"
+#include "render/core/row_texture.h"
 #include "render/core/viewpoint.h"
 
 namespace bindery::render {
@@ -72,6 +73,9 @@ public:
     WGPUBindGroupLayout shading_layout() const { return shading_layout_; }
     WGPUBindGroupLayout blending_layout() const { return blending_layout_; }
 
+    /// Of shaders/multiview/scene/instance_at.wgsl, in a multiview context.
+    RowTexture& view_rows() { return *view_rows_; }
+
     gpu::UniformSlice push(const wgsl::Batch& batch) const { return context_.uniforms.push(batch); }
 
     void bind_view(gpu::Pass& pass, const TileView& view, const gpu::UniformSlice& batch) const;
@@ -95,6 +99,7 @@ private:
     WGPUSampler linear_;
     WGPUSampler nearest_;
     HardwareTargets no_targets_;  ///< One empty pixel, in a renderer that has targets.
+    std::optional<RowTexture> view_rows_;
 };
 
 }  // namespace bindery::render

@@ -9,9 +9,6 @@
 namespace bindery::render {
 namespace {
 
-// Twice the rasteriser's guard band.
-constexpr uint32_t max_picture_side = 16384;
-
 bool has_own_planes(const Lens& lens) {
     return lens.znear && (!lens.orthographic || (lens.zfar && std::isfinite(*lens.zfar)));
 }
@@ -33,6 +30,11 @@ void check(const Camera& camera) {
     if (!(glm::length(lens.shift) <= 1e6F)) {
         fail(ErrorCode::InvalidArgument, "the lens has a shift of {}, {}; expected at most a million", lens.shift.x,
              lens.shift.y);
+    }
+    if (!(lens.pixel_aspect >= 1e-3F && lens.pixel_aspect <= 1e3F) ||
+        !std::ranges::all_of(lens.distortion, [](float term) { return std::isfinite(term); })) {
+        fail(ErrorCode::InvalidArgument,
+             "the lens has a pixel aspect of {}; expected 0.001 to 1000, and a finite distortion", lens.pixel_aspect);
     }
     const double near = lens.znear.value_or(std::numeric_limits<float>::min());
     const double far = lens.zfar.value_or(std::numeric_limits<float>::infinity());
@@ -78,6 +80,9 @@ void check_size(Size size) {
 }
 
 void check_own_planes(const Lens& lens) {
+    if (lens.is_distorted()) {
+        fail(ErrorCode::InvalidArgument, "to share depths with the application, the lens must have no distortion");
+    }
     if (!has_own_planes(lens)) {
         fail(ErrorCode::InvalidArgument,
              "to share depths with the application, the lens must name znear, and if orthographic a finite zfar");
@@ -119,7 +124,7 @@ Viewpoint Viewpoint::of(const Camera& camera, Size size) {
                    .near = camera.lens.znear.value_or(0.0F),
                    .far = camera.lens.zfar.value_or(std::numeric_limits<float>::infinity()),
                    .size = size};
-    const glm::dvec2 shape(static_cast<double>(size.width) / size.height, 1.0);
+    const glm::dvec2 shape(static_cast<double>(size.width) / size.height * camera.lens.pixel_aspect, 1.0);
     if (camera.lens.orthographic) {
         view.offset = shape * static_cast<double>(std::abs(camera.lens.ymag));
     } else {

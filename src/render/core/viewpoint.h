@@ -9,12 +9,19 @@
 
 namespace bindery::render {
 
+/// Twice the rasteriser's guard band.
+inline constexpr uint32_t max_picture_side = 16384;
+
 /// A rectangle of a picture's pixels.
 struct Tile {
     glm::ivec2 origin{0};
     glm::ivec2 size{0};
+    uint32_t views = 1;  ///< Those that share their dispatches. Several always have whole pictures.
 
-    uint64_t pixels() const { return static_cast<uint64_t>(size.x) * size.y; }
+    uint64_t area() const { return static_cast<uint64_t>(size.x) * size.y; }
+    uint64_t pixels() const { return area() * views; }
+    /// Of a texture that holds the views one below another.
+    glm::ivec2 stacked_size() const { return {size.x, size.y * views}; }
 };
 
 /// The fewest tiles of about equal size, each within both limits. The first is the largest.
@@ -28,7 +35,7 @@ Vec2 slicing_of(const glm::dvec2& depths, uint32_t slices);
 
 /// Throws ErrorCode::InvalidArgument unless a picture may have this size.
 void check_size(Size size);
-/// The same unless the lens's clip planes are independent of the scene.
+/// The same unless the lens's clip planes are independent of the scene, and it has no distortion.
 void check_own_planes(const Lens& lens);
 
 /// A camera's or a light's frustum, and the pixels that it is cut into.

@@ -16,7 +16,7 @@ int side_of(uint64_t pixels) {
 
 }  // namespace
 
-EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size, uint64_t max_pixels)
+EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size, uint64_t max_pixels, uint32_t samples)
     : edges_(look.edges), outline_width_(look.highlight.width), size_(size), max_pixels_(max_pixels) {
     const auto add = [this](bool wanted, uint32_t kind, int reach) {
         kinds_ |= wanted ? kind : 0;
@@ -31,6 +31,7 @@ EffectPlan::EffectPlan(const Look& look, const SceneProfile& profile, Size size,
     add((profile.styles & wgsl::instance_highlighted) != 0, wgsl::effect_highlight,
         HighlightPass::reach(outline_width_));
     add(profile.has_ambient_occlusion, wgsl::effect_occlusion, HorizonPass::reach(occlusion_reach_, occlusion_shift()));
+    samples_ = has(~(wgsl::effect_occlusion | wgsl::effect_ground)) ? effect_samples : samples;
 }
 
 uint32_t EffectPlan::occlusion_shift() const {
@@ -47,7 +48,7 @@ std::vector<Tile> EffectPlan::cut(Size size, uint64_t max_pixels, uint32_t max_s
 
 Tile EffectPlan::widen(const Tile& tile) const {
     const glm::ivec2 low = glm::max(tile.origin - margin_, 0);
-    return {low, glm::min(tile.origin + tile.size + margin_, glm::ivec2(size_.width, size_.height)) - low};
+    return {low, glm::min(tile.origin + tile.size + margin_, glm::ivec2(size_.width, size_.height)) - low, tile.views};
 }
 
 void EffectPlan::describe(wgsl::View& view, const Tile& tile) const {

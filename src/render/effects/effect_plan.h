@@ -9,12 +9,14 @@ namespace bindery::render {
 class EffectPlan {
 public:
     EffectPlan() = default;
-    /// `max_pixels` bounds a tile of four samples together with its margin.
-    EffectPlan(const Look& look, const SceneProfile& profile, Size size, uint64_t max_pixels);
+    /// `max_pixels` bounds a tile of four samples together with its margin. `samples` are the picture's.
+    EffectPlan(const Look& look, const SceneProfile& profile, Size size, uint64_t max_pixels, uint32_t samples);
 
     /// The wgsl::effect_ bits.
     uint32_t kinds() const { return kinds_; }
     bool has(uint32_t any_kinds) const { return (kinds_ & any_kinds) != 0; }
+    /// For each pixel. Ambient occlusion and the ground make do with the picture's.
+    uint32_t samples() const { return samples_; }
     /// Caps and the ground need no other surface.
     bool needs_surfaces() const { return has(~(wgsl::effect_caps | wgsl::effect_ground)); }
 
@@ -28,6 +30,7 @@ public:
 
 private:
     uint32_t kinds_ = 0;
+    uint32_t samples_ = 0;
     Edges edges_;
     float outline_width_ = 0;
     float occlusion_reach_ = 0;

@@ -33,7 +33,7 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
         return;
     }
     if (plan.needs_surfaces()) {
-        ShaderOptions options{.samples = effect_samples,
+        ShaderOptions options{.samples = plan.samples(),
                               .lines_or_points = scene.profile().has(wgsl::trait_line_or_point)};
         opaque_.solid = kit_.visibility.request(VisibilityPass::Coverage::Solid, scene, options);
         if (scene.profile().has(wgsl::trait_masked)) {
@@ -51,7 +51,7 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
         edges_.prepare();
     }
     if (plan.has(wgsl::effect_occlusion)) {
-        horizons_.prepare(scene);
+        horizons_.prepare(scene, plan.samples());
     }
     if (plan.has(wgsl::effect_highlight)) {
         highlight_.prepare(scene);
@@ -59,15 +59,16 @@ void Effects::prepare(GpuScene& scene, const EffectPlan& plan) {
     if (plan.has(wgsl::effect_ground)) {
         ground_.prepare(scene.profile());
     }
-    compose_ = kit_.context.programs.request(
-        {"effects/compose.wgsl"},
-        {.entry = "composeEffects", .groups = {kit_.frame_group.view_layout(), nullptr, layout_}});
+    compose_ = kit_.context.programs.request({"effects/compose.wgsl"},
+                                             {.entry = "composeEffects",
+                                              .groups = {kit_.frame_group.view_layout(), nullptr, layout_},
+                                              .constants = {{"SAMPLES", plan.samples()}}});
 }
 
 void Effects::reserve(std::span<const Tile> tiles) {
     glm::ivec2 needed(1);
     for (const Tile& tile : plan_.kinds() != 0 ? tiles : std::span<const Tile>()) {
-        needed = glm::max(needed, plan_.widen(tile).size);
+        needed = glm::max(needed, plan_.widen(tile).stacked_size());
     }
     if (glm::any(glm::greaterThan(needed, size_))) {
         create_texture(needed);
@@ -76,7 +77,7 @@ void Effects::reserve(std::span<const Tile> tiles) {
 
 bool Effects::shares_surfaces(const Tile& tile) const {
     const RendererOptions& options = kit_.context.options;
-    return options.binding == Binding::Gpu && options.samples == effect_samples && plan_.widen(tile).size == tile.size;
+    return options.binding == Binding::Gpu && options.samples == plan_.samples() && plan_.widen(tile).size == tile.size;
 }
 
 void Effects::encode(Recorder& recorder, GpuScene& scene, const TileView& view) {
@@ -100,22 +101,23 @@ void Effects::encode(Recorder& recorder, GpuScene& scene, const TileView& view) 
     kit_.frame_group.for_each_pixel(recorder.compute("compose effects"), *compose_, view, group);
 }
 
-void Effects::encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const TileView& of_tile) {
+void Effects::encode_alone(Recorder& recorder, FrameState& frame, const TileView& of_tile) {
+    GpuScene& scene = *frame.scene;
     const Tile& tile = of_tile.tile;
     const Tile widened = plan_.widen(tile);
-    wgsl::View uniform = camera.view_of(widened);
+    wgsl::View uniform = frame.camera.view_of(widened);
     plan_.describe(uniform, tile);
     const TileView view{.tile = widened,
-                        .view = kit_.context.uniforms.push(uniform),
+                        .view = frame.push(kit_.context.uniforms, uniform),
                         .lighting = of_tile.lighting,
                         .label = "surfaces for effects"};
-    kit_.visibility.reserve(widened, effect_samples);
+    kit_.visibility.reserve(widened, plan_.samples());
     if (plan_.needs_surfaces()) {
         kit_.visibility.draw_opaque(recorder, scene, view, opaque_);
     }
     encode(recorder, scene, view);
     recorder.encoder().clear_buffer(
-        {kit_.visibility.buffer(), 0, VisibilityPass::sample_bytes(widened, effect_samples)});
+        {kit_.visibility.buffer(), 0, VisibilityPass::sample_bytes(widened, plan_.samples())});
 }
 
 }  // namespace bindery::render

@@ -23,7 +23,7 @@ public:
     /// For such a tile, once the rasteriser has found its surfaces.
     void encode(Recorder& recorder, GpuScene& scene, const TileView& view);
     /// For any other, before the rasteriser starts. It draws the surfaces of the tile and its margin.
-    void encode_alone(Recorder& recorder, GpuScene& scene, const Viewpoint& camera, const TileView& of_tile);
+    void encode_alone(Recorder& recorder, FrameState& frame, const TileView& of_tile);
 
     WGPUTextureView view() const { return texture_; }
 

@@ -1,7 +1,5 @@
 #include "render/effects/horizon_pass.h"
 
-#include "render/effects/normal_pass.h"
-
 namespace bindery::render {
 namespace {
 
@@ -18,17 +16,17 @@ HorizonPass::HorizonPass(RasterKit& kit)
       receivers_(kit.context.device, "estimates of ambient occlusion"),
       depths_(kit.context.device, "depths for ambient occlusion") {}
 
-void HorizonPass::prepare(GpuScene& scene) {
-    const ShaderOptions options{.samples = effect_samples,
-                                .lines_or_points = scene.profile().has(wgsl::trait_line_or_point)};
+void HorizonPass::prepare(GpuScene& scene, uint32_t samples) {
+    const ShaderOptions options{.samples = samples, .lines_or_points = scene.profile().has(wgsl::trait_line_or_point)};
     find_receivers_ = kit_.context.programs.request(
         {"effects/find_receivers.wgsl"}, {.entry = "findReceivers",
                                           .groups = {kit_.frame_group.view_layout(), nullptr, receiver_layout_},
                                           .constants = options.constants()});
     const gpu::GroupLayouts groups{kit_.frame_group.view_layout(), nullptr, search_layout_};
     find_horizons_ = kit_.context.programs.request(
-        {"effects/find_horizons.wgsl"},
-        {.entry = "findHorizons", .groups = {kit_.frame_group.shading_layout(), nullptr, search_layout_}});
+        {"effects/find_horizons.wgsl"}, {.entry = "findHorizons",
+                                         .groups = {kit_.frame_group.shading_layout(), nullptr, search_layout_},
+                                         .constants = {{"SAMPLES", samples}}});
     filter_ = kit_.context.programs.request({"effects/filter_occlusion.wgsl"},
                                             {.entry = "filterOcclusion", .groups = groups});
 }
@@ -36,10 +34,10 @@ void HorizonPass::prepare(GpuScene& scene) {
 void HorizonPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t shift) {
     const glm::uvec2 first(view.tile.origin);
     const glm::uvec2 texels = ((first + glm::uvec2(view.tile.size) - 1U) >> shift) - (first >> shift) + 1U;
-    receivers_.reserve(receiver_bytes * texels.x * texels.y);
-    depths_.reserve(sizeof(float) * texels.x * texels.y);
     TileView grid = view;
     grid.tile.size = texels;
+    receivers_.reserve(receiver_bytes * grid.tile.pixels());
+    depths_.reserve(sizeof(float) * grid.tile.pixels());
     const gpu::Device& device = kit_.context.device;
     for (uint32_t page = 0; page < scene.page_count(); ++page) {
         WGPUBindGroup group =

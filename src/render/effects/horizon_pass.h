@@ -9,7 +9,7 @@ class HorizonPass {
 public:
     explicit HorizonPass(RasterKit& kit);
 
-    void prepare(GpuScene& scene);
+    void prepare(GpuScene& scene, uint32_t samples);
     void encode(Recorder& recorder, GpuScene& scene, const TileView& view, uint32_t shift);
 
     /// From pixels to the grid. Occlusion changes slowly from one pixel of a large picture to the next.

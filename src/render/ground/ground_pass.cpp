@@ -62,8 +62,10 @@ void GroundPass::encode(Recorder& recorder, FrameState& frame) {
     if (!(look.ground.enabled || has_grid(look)) || !plan_) {
         return;
     }
-    frame.uniform.ground =
-        plan_->record(frame.camera, look, frame.uniform.directional_lights + frame.uniform.local_lights > 0);
+    const bool has_lights = frame.uniform().directional_lights + frame.uniform().local_lights > 0;
+    for (size_t i = 0; i < frame.batch.size(); ++i) {
+        frame.uniforms[i].ground = plan_->record(frame.batch[i].camera, look, has_lights);
+    }
     if (!needs_ground_map(frame)) {
         return;
     }
@@ -89,8 +91,10 @@ void GroundPass::draw_map(Recorder& recorder, FrameState& frame, const GroundPla
         Viewpoint light = plan.view_towards(to_world * direction);
         light.section = frame.camera.section;
         const double widest = light.far * ground_cone / (std::pow(direction.y, 1.5) * plan.texel_width());
-        const gpu::UniformSlice step = kit_.context.uniforms.push(wgsl::GroundStep{
-            .direction = Vec3(direction), .level = 0.4F * frame.uniform.roughest_level, .blur = Vec2(widest, -widest)});
+        const gpu::UniformSlice step =
+            kit_.context.uniforms.push(wgsl::GroundStep{.direction = Vec3(direction),
+                                                        .level = 0.4F * frame.uniform().roughest_level,
+                                                        .blur = Vec2(widest, -widest)});
         for (const Tile& tile : cut_into_tiles(light.size, kit_.max_tile_pixels(frame, 1), size.x)) {
             const TileView view = casters_.draw(recorder, *frame.scene, light.view_of(tile), tile, "ground shadow");
             gpu::ComputePass& pass = recorder.compute(view.label);

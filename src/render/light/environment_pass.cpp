@@ -181,9 +181,9 @@ void EnvironmentPass::encode(Recorder& recorder, FrameState& frame) {
     }
     frame.lighting.albedo_table = albedo_table_;
     frame.lighting.environment = cube_;
-    frame.uniform.environment_axes = Mat4(environment_axes(frame.look));
-    frame.uniform.environment_scale = wanted_.shines() ? scale_ : 0.0F;
-    frame.uniform.roughest_level = static_cast<float>(roughest_level_);
+    frame.uniform().environment_axes = Mat4(environment_axes(frame.look));
+    frame.uniform().environment_scale = wanted_.shines() ? scale_ : 0.0F;
+    frame.uniform().roughest_level = static_cast<float>(roughest_level_);
 }
 
 }  // namespace bindery::render

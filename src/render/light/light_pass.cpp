@@ -53,8 +53,9 @@ glm::dvec2 depths_reached(std::span<const WorldLight> local, const Viewpoint& ca
     return {first, last};
 }
 
-uint32_t rows_per_cell(const wgsl::Frame& frame) {
-    return divide_up(frame.local_lights, wgsl::lights_per_grid_row);
+uint64_t grid_rows_for(uint64_t local_lights) {
+    return uint64_t{wgsl::grid_columns} * wgsl::grid_rows * wgsl::grid_slices *
+           divide_up(local_lights, wgsl::lights_per_grid_row);
 }
 
 template <class Record>
@@ -75,10 +76,12 @@ void LightPass::plan(FrameState& frame, const Scene& scene, const scene::DrawSta
     lights_ = gather_lights(state, suns_of(frame.look), frame.look.exposure.value_or(1.0F));
     shadow_plan_ = {};
     if (frame.look.shadows && !lights_.empty()) {
+        bounds_ = scene.conservative_bounds();
         // A traced frame has the whole BVH anyway, so the lines and points that are rasterised over it use rays.
-        shadow_plan_ = frame.is_traced() ? ShadowPlan{.needs_rays = true}
-                                         : plan_shadows(lights_, scene.conservative_bounds(), frame.camera);
+        shadow_plan_ =
+            frame.is_traced() ? ShadowPlan{.needs_rays = true} : plan_shadows(lights_, bounds_, frame.camera);
     }
+    has_cascades_ = !shadow_plan_.maps.empty() && lights_.front().is_directional();
     frame.lights = {.any = !lights_.empty(),
                     .local = !std::ranges::all_of(lights_, &WorldLight::is_directional),
                     .shadow_maps = !shadow_plan_.maps.empty(),
@@ -94,49 +97,77 @@ void LightPass::prepare(FrameState& frame) {
     }
 }
 
-void LightPass::upload(const Viewpoint& camera, wgsl::Frame& frame) {
-    std::vector<wgsl::PunctualLight> records;
-    records.reserve(lights_.size());
-    for (const WorldLight& light : lights_) {
-        records.push_back(record_of(light, camera));
+size_t LightPass::batch_size(const FrameState& /*frame*/, std::span<const FrameView> views) const {
+    constexpr uint64_t most_rows = (64 << 20) / row_bytes;
+    const uint64_t local = lights_.size() - std::ranges::count_if(lights_, &WorldLight::is_directional);
+    const uint64_t rows = lights_.size() * wgsl::light_rows + shadow_plan_.maps.size() * wgsl::shadow_map_rows;
+    const size_t most = std::clamp<uint64_t>(most_rows / (1 + rows + grid_rows_for(local)), 1, views.size());
+    if (!has_cascades_ || most == 1) {
+        return most;
     }
-    std::vector<wgsl::ShadowMap> maps;
-    for (const ShadowMap& map : shadow_plan_.maps) {
-        if (records[map.light].shadow_maps++ == 0) {
-            records[map.light].first_shadow_map = maps.size();
-        }
-        maps.push_back(record_of(map, camera));
+    const ShadowPlan first = plan_shadows(lights_, bounds_, views.front().camera);
+    size_t count = 1;
+    while (count < most && plan_shadows(lights_, bounds_, views[count].camera).maps == first.maps) {
+        ++count;
     }
-    std::vector<std::byte> bytes;
-    append(records, bytes);
-    frame.shadow_maps_row = bytes.size() / row_bytes;
-    append(maps, bytes);
-    frame.grid_row = bytes.size() / row_bytes;
-    frame.directional_lights = std::ranges::count_if(lights_, &WorldLight::is_directional);
-    frame.suns = std::ranges::count_if(lights_, [](const WorldLight& light) { return light.angular_radius > 0; });
-    frame.local_lights = lights_.size() - frame.directional_lights;
-    frame.light_slicing =
-        slicing_of(depths_reached(std::span(lights_).last(frame.local_lights), camera), wgsl::grid_slices);
+    return count;
+}
 
-    const uint64_t cells = uint64_t{wgsl::grid_columns} * wgsl::grid_rows * wgsl::grid_slices;
-    if (buffer_.reserve(bytes.size() + cells * rows_per_cell(frame) * row_bytes) || bytes != sent_) {
+void LightPass::upload(FrameState& frame) {
+    const uint32_t directional = std::ranges::count_if(lights_, &WorldLight::is_directional);
+    const std::span<const WorldLight> local = std::span(lights_).subspan(directional);
+    std::vector<std::byte> bytes;
+    for (size_t i = 0; i < frame.batch.size(); ++i) {
+        const Viewpoint& camera = frame.batch[i].camera;
+        std::vector<wgsl::PunctualLight> records;
+        records.reserve(lights_.size());
+        for (const WorldLight& light : lights_) {
+            records.push_back(record_of(light, camera));
+        }
+        std::vector<wgsl::ShadowMap> maps;
+        for (const ShadowMap& map : shadow_plan_.maps) {
+            if (records[map.light].shadow_maps++ == 0) {
+                records[map.light].first_shadow_map = maps.size();
+            }
+            maps.push_back(record_of(map, camera));
+        }
+        wgsl::Frame& uniform = frame.uniforms[i];
+        uniform.first_light_row = bytes.size() / row_bytes;
+        append(records, bytes);
+        uniform.shadow_maps_row = bytes.size() / row_bytes;
+        append(maps, bytes);
+        uniform.light_slicing = slicing_of(depths_reached(local, camera), wgsl::grid_slices);
+    }
+    uint64_t rows = bytes.size() / row_bytes;
+    for (wgsl::Frame& uniform : frame.uniforms) {
+        uniform.grid_row = std::exchange(rows, rows + grid_rows_for(local.size()));
+    }
+    frame.uniform().directional_lights = directional;
+    frame.uniform().suns =
+        std::ranges::count_if(lights_, [](const WorldLight& light) { return light.angular_radius > 0; });
+    frame.uniform().local_lights = local.size();
+    if (buffer_.reserve(rows * row_bytes) || bytes != sent_) {
         buffer_.assign(bytes);
         sent_ = std::move(bytes);
     }
 }
 
 void LightPass::encode(Recorder& recorder, FrameState& frame) {
+    if (has_cascades_ && frame.views.size() > 1) {
+        shadow_plan_ = plan_shadows(lights_, bounds_, frame.camera);
+    }
     shadows_.encode(recorder, frame, shadow_plan_);
-    upload(frame.camera, frame.uniform);
+    upload(frame);
     frame.lighting.lights = buffer_.get();
-    if (frame.uniform.local_lights == 0) {
+    if (frame.uniform().local_lights == 0) {
         return;
     }
-    const gpu::UniformSlice uniform = context_.uniforms.push(frame.uniform);
+    const gpu::UniformSlice uniform = frame.push(context_.uniforms, frame.uniform());
     gpu::ComputePass& pass = recorder.compute("bin lights");
     pass.set_pipeline(*bin_);
     pass.set_group(0, context_.device.group(layout_, {uniform.range, buffer_.get()}), {uniform.offset});
-    pass.dispatch(1, wgsl::grid_rows * wgsl::grid_slices, rows_per_cell(frame.uniform));
+    pass.dispatch(frame.batch.size(), wgsl::grid_rows * wgsl::grid_slices,
+                  divide_up(frame.uniform().local_lights, wgsl::lights_per_grid_row));
 }
 
 }  // namespace bindery::render

@@ -62,10 +62,10 @@ void DecalPass::fit_bins(uint64_t words_before_chunks) {
 
 void DecalPass::encode(Recorder& recorder, FrameState& frame) {
     const PaintStore& paint = frame.scene->paint();
-    frame.uniform.paint_sampler = paint.sampler();
+    frame.uniform().paint_sampler = paint.sampler();
     frame.lighting.decals = paint.decals();
     frame.lighting.occluders = paint.occluders();
-    frame.lighting.decal_bins = bin(recorder, paint, frame.camera, frame.uniform);
+    frame.lighting.decal_bins = bin(recorder, paint, frame.camera, frame.uniform());
 }
 
 WGPUTextureView DecalPass::bin(Recorder& recorder, const PaintStore& paint, const Viewpoint& camera,

@@ -125,7 +125,8 @@ void VisibilityRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, con
     const SceneProfile& profile = scene.profile();
     const uint32_t pages = scene.page_count();
     const glm::uvec2 bins = bins_in(view.tile);
-    const double row_work = shading_cost(profile) * bins.x * wgsl::bin_pixels / Recorder::pixels_in_part;
+    const double row_work =
+        shading_cost(profile) * bins.x * view.tile.views * wgsl::bin_pixels / Recorder::pixels_in_part;
     const uint32_t rows_in_part = std::max(static_cast<uint32_t>(std::min(1 / row_work, 1e6)), 1U);
     const auto shade = [&](const gpu::ComputePipeline& pipeline, wgsl::Batch batch, bool finishes) {
         batch.flags_bins = view.flags_bins ? 1 : 0;
@@ -135,7 +136,7 @@ void VisibilityRasteriser::shade_pixels(Recorder& recorder, GpuScene& scene, con
             for (batch.first = 0; batch.first < bins.y; batch.first += rows_in_part) {
                 const uint32_t rows = std::min(bins.y - batch.first, rows_in_part);
                 recorder.reserve_work(row_work * rows);
-                begin_shading(recorder, scene, view, "shade", pipeline, batch).dispatch(bins.x, rows);
+                begin_shading(recorder, scene, view, "shade", pipeline, batch).dispatch(bins.x, rows, view.tile.views);
             }
         }
     };

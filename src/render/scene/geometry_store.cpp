@@ -33,7 +33,8 @@ void GeometryStore::use(const scene::DrawState& state, const scene::Object& obje
     const Key key(object.geometry, object.deformer);
     if (Use& use = use_of(key); !use) {
         use.emplace();
-        Batch& batch = pending_[watcher.model_of(object.geometry)];
+        Batch& batch = pending_[state.geometry_edits.contains(object.geometry) ? own_share(object.geometry)
+                                                                               : watcher.model_of(object.geometry)];
         const scene::Deformer* deformer = object.deformer == scene::none ? nullptr : &state.deformers[object.deformer];
         batch.keys.push_back(key);
         batch.sources.push_back({state.geometries[object.geometry], deformer});
@@ -100,17 +101,64 @@ void GeometryStore::forget(const scene::ResourceRanges& gone) {
     if (gone.is_model()) {
         release(gone.serial);
     }
-    const scene::IndexRange geometries = gone.geometries;
+    forget_uses(gone.geometries);
+}
+
+void GeometryStore::forget_uses(scene::IndexRange geometries) {
     for (size_t i = geometries.first; i < std::min<size_t>(geometries.end(), rigid_uses_.size()); ++i) {
-        if (!gone.is_model()) {
-            forget_code_geometry(i);
-        }
+        forget_code_geometry(i);
+        release(own_share(i));
         rigid_uses_[i].reset();
     }
     if (geometries.end() >= rigid_uses_.size()) {
         scene::fit(rigid_uses_, std::min<size_t>(rigid_uses_.size(), geometries.first));
     }
     posed_uses_.erase(posed_uses_.lower_bound({geometries.first, 0}), posed_uses_.lower_bound({geometries.end(), 0}));
+}
+
+bool GeometryStore::follow_edits(const scene::DrawState& state, uint64_t seen) {
+    bool has_forgotten = false;
+    for (const auto& [index, edits] : state.geometry_edits) {
+        if (edits.version <= seen) {
+            continue;
+        }
+        const auto share = shares_.find(own_share(index));
+        const bool is_one_shape =
+            share != shares_.end() && share->second.shapes.size() == 1 && share->second.shapes.front().size() == 1;
+        if (is_one_shape && rigid_uses_[index]) {
+            write_vertices(rigid_uses_[index]->front(), *state.geometries[index], edits, seen);
+        } else {
+            forget_uses({index, 1});
+            has_forgotten = true;
+        }
+    }
+    return has_forgotten;
+}
+
+void GeometryStore::write_vertices(const Shape& shape, const asset::Geometry& geometry,
+                                   const scene::GeometryEdits& edits, uint64_t seen) {
+    constexpr size_t block_size = scene::GeometryEdits::block_size;
+    Page& page = pages_[shape.page];
+    const std::vector<uint64_t>& versions = edits.block_versions;
+    for (size_t block = 0; block < versions.size(); ++block) {
+        const size_t first = block * block_size;
+        while (block < versions.size() && versions[block] > seen) {
+            ++block;
+        }
+        const size_t count = std::min<size_t>(block * block_size, geometry.vertex_count) - first;
+        // Later sets of UVs cannot be updated.
+        for (uint32_t attribute = 0; attribute < wgsl::attribute_uv + 2 && count > 0; ++attribute) {
+            if (const asset::Stream& stream = *streams_of(geometry.attributes)[attribute]) {
+                device_.write(page.buffer, 4 * uint64_t{shape.streams[attribute].offset} + first * stream.stride,
+                              {stream.data + first * stream.stride, count * stream.stride});
+            }
+        }
+    }
+    const std::array box{Vec3(geometry.bounds.center()), Vec3(geometry.bounds.size() * 0.5)};
+    device_.write(page.buffer, 4 * (uint64_t{shape.record} + wgsl::shape_box), std::as_bytes(std::span(box)));
+    for (uint32_t run = 0; shape.clusters > 1 && run < shape.clusters; ++run) {
+        page.jobs.rigid_clusters.emplace_back(shape.record, run);
+    }
 }
 
 // Either way, what is copied or sent again is less than what was freed.

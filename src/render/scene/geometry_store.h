@@ -25,6 +25,10 @@ public:
     void use(const scene::DrawState& state, const scene::Object& object, const scene::ResourceWatcher& watcher);
     void upload();
 
+    /// Sends the vertices that were updated after version `seen`. Returns true if any geometry was forgotten instead,
+    /// and must be used again.
+    bool follow_edits(const scene::DrawState& state, uint64_t seen);
+
     /// Frees its stretches of the pages. A mesh that was made in code shares those with the others of its upload, so it
     /// is only counted as waste until they have gone too.
     void forget(const scene::ResourceRanges& gone);
@@ -74,6 +78,11 @@ private:
     };
 
     Use& use_of(const Key& key) { return key.second == scene::none ? rigid_uses_[key.first] : posed_uses_[key]; }
+    /// A geometry that has been updated has a share of its own.
+    static uint64_t own_share(uint32_t geometry) { return uint64_t{1} << 63U | geometry; }
+    void forget_uses(scene::IndexRange geometries);
+    void write_vertices(const Shape& shape, const asset::Geometry& geometry, const scene::GeometryEdits& edits,
+                        uint64_t seen);
     void release(uint64_t key);
     void forget_code_geometry(uint32_t geometry);
     void place(Batch& batch, std::span<const ShapeSource> sources, bool are_whole);

@@ -51,9 +51,22 @@ void GpuScene::forget_what_has_gone(const scene::DrawState& state) {
     version_ = any ? ++context_.latest_version : version_;
 }
 
+void GpuScene::follow_edits(const scene::DrawState& state) {
+    const uint64_t seen = std::exchange(edits_seen_, state.edit_version);
+    if (seen == state.edit_version) {
+        return;
+    }
+    was_edited_ = true;
+    if (geometry_.follow_edits(state, seen)) {
+        objects_seen_ = 0;
+    }
+    materials_.images().follow_edits(state, seen);
+}
+
 void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look, const LightNeeds& lights) {
     held_ = state;
     forget_what_has_gone(*state);
+    follow_edits(*state);
     instances_.plan(*state);
     if (materials_.notice_edits(*state)) {
         profile_ = {};
@@ -103,6 +116,10 @@ void GpuScene::plan(const std::shared_ptr<const scene::DrawState>& state, const 
 void GpuScene::upload(const scene::DrawState& state) {
     geometry_.upload();
     bool changed = materials_.upload(state);
+    if (std::exchange(was_edited_, false)) {
+        clusters_version_ = ++context_.latest_version;
+        changed = true;
+    }
     if (objects_seen_ != state.objects.version()) {
         clusters_.upload(state, objects_seen_, geometry_, materials_);
         objects_seen_ = state.objects.version();

@@ -17,7 +17,9 @@ public:
     /// Whether `plan` may be given this scene: it is the one that is held, or none is yet.
     bool accepts(const std::shared_ptr<const scene::DrawState>& state) const;
 
-    /// Finds what changed and brings `profile` up to date, without touching the GPU.
+    bool has_gone() const { return held_ && held_->expired(); }
+
+    /// Finds what changed and brings `profile` up to date. Only updated vertices are sent already.
     void plan(const std::shared_ptr<const scene::DrawState>& state, const Look& look = {},
               const LightNeeds& lights = {});
     void upload(const scene::DrawState& state);
@@ -26,7 +28,7 @@ public:
     const SceneProfile& profile() const { return profile_; }
     /// Grows whenever a surface changes; decals and particles do not count.
     uint64_t version() const { return version_; }
-    /// Grows whenever the list of clusters changes.
+    /// Grows whenever the list of clusters changes, or their vertices are updated.
     uint64_t clusters_version() const { return clusters_version_; }
     /// What it has allocated for geometry, clusters, instances and materials.
     uint64_t buffer_bytes() const;
@@ -44,6 +46,7 @@ public:
 
 private:
     void forget_what_has_gone(const scene::DrawState& state);
+    void follow_edits(const scene::DrawState& state);
 
     Context& context_;
     std::optional<std::weak_ptr<const scene::DrawState>> held_;
@@ -62,6 +65,8 @@ private:
     uint64_t object_epoch_ = 0;
     uint64_t version_ = 0;
     uint64_t clusters_version_ = 0;
+    uint64_t edits_seen_ = 0;
+    bool was_edited_ = false;
     bool pose_changed_ = false;
 };
 

@@ -27,6 +27,27 @@ uint64_t bytes_without(const gpu::StoredShape& shape, uint32_t levels) {
     return gpu::chain_bytes(gpu::level_size(shape.width, levels), gpu::level_size(shape.height, levels));
 }
 
+/// Rectangles that hold all later updates: their own, or the one around them all if that is no larger.
+std::vector<gpu::TexelRect> changes_since(const scene::ImageEdits& edits, uint64_t version) {
+    std::vector<gpu::TexelRect> changes;
+    glm::uvec2 min(UINT32_MAX);
+    glm::uvec2 end(0);
+    uint64_t area = 0;
+    for (const scene::ImageEdits::Rect& rect : edits.rects) {
+        const glm::uvec2 size = rect.end - rect.min;
+        if (rect.version > version && size.x > 0 && size.y > 0) {
+            changes.push_back({rect.min.x, rect.min.y, size.x, size.y});
+            min = glm::min(min, rect.min);
+            end = glm::max(end, rect.end);
+            area += uint64_t{size.x} * size.y;
+        }
+    }
+    if (changes.size() > 1 && area >= uint64_t{end.x - min.x} * (end.y - min.y)) {
+        return {{min.x, min.y, end.x - min.x, end.y - min.y}};
+    }
+    return changes;
+}
+
 }  // namespace
 
 ImageStore::ImageStore(Context& context)
@@ -89,6 +110,7 @@ void ImageStore::free(Entry& entry) {
         table_.remove(*slot);
     }
     bound_bytes_ -= std::exchange(entry.bound, {}).bytes;
+    entry.editor.reset();
 }
 
 ImageStore::Entries::iterator ImageStore::erase(Entries::iterator place) {
@@ -107,6 +129,29 @@ void ImageStore::forget(scene::IndexRange images) {
     auto place = entries_.lower_bound({.image = images.first});
     while (place != entries_.end() && place->first.image < images.end()) {
         place = erase(place);
+    }
+}
+
+void ImageStore::follow_edits(const scene::DrawState& state, uint64_t seen) {
+    for (const auto& [image, edits] : state.image_edits) {
+        const std::vector<gpu::TexelRect> changes = changes_since(edits, seen);
+        room_.damaged_images.erase(image);
+        for (auto& [key, entry] :
+             std::ranges::subrange(entries_.lower_bound({image}), entries_.lower_bound({image + 1}))) {
+            if (changes.empty() || (!entry.slot && entry.bound.bytes == 0)) {
+                continue;
+            }
+            if (!entry.editor) {
+                entry.editor = std::make_unique<gpu::ImageEditor>(device_, describe(state, key, entry.dropped));
+            }
+            for (const gpu::TexelRect& rect : changes) {
+                if (entry.slot) {
+                    entry.editor->update(edits.pixels, rect, table_, *entry.slot);
+                } else {
+                    entry.editor->update(edits.pixels, rect, entry.bound);
+                }
+            }
+        }
     }
 }
 

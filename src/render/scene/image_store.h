@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "gpu/upload/upload.h"
+#include "gpu/upload/image_editor.h"
 #include "render/core/context.h"
 #include "scene/draw_state.h"
 
@@ -22,6 +22,8 @@ public:
     bool use(const Material& material);
     /// Returns true if images that were there before have changed size, and so have new slots and views.
     bool upload(const scene::DrawState& state);
+    /// Sends the pixels that were updated after this DrawState::edit_version.
+    void follow_edits(const scene::DrawState& state, uint64_t seen);
     /// Frees these images.
     void forget(scene::IndexRange images);
     /// Frees the copies for cutoffs that none of these materials has, which an animated cutoff would leave behind.
@@ -54,6 +56,7 @@ private:
         uint32_t dropped = 0;
         std::optional<gpu::Slot> slot;
         gpu::UploadedImage bound;
+        std::unique_ptr<gpu::ImageEditor> editor;  ///< From its first update on.
     };
 
     using Entries = std::map<Key, Entry>;

@@ -88,7 +88,7 @@ void TracePass::update(FrameState& frame, const Scene& scene, const scene::DrawS
 }
 
 TileView TracePass::view_of(const FrameState& frame, const Tile& tile) const {
-    TileView view = view_pass_.view_of(frame, frame.uniform);
+    TileView view = view_pass_.view_of(frame, frame.uniform());
     view.tile = tile;
     view.view = kit_.context.uniforms.push(frame.camera.view_of(tile));
     return view;
@@ -110,7 +110,7 @@ TileView TracePass::view_for_paths(const FrameState& frame, Size picture) const 
 void TracePass::bin_decals(Recorder& recorder, const FrameState& frame) {
     const PaintStore& paint = frame.scene->paint();
     Viewpoint all = frame.camera;
-    uniform_ = frame.uniform;
+    uniform_ = frame.uniform();
     if (paint.decal_count() > 0) {
         all.slope = all.shift = glm::dvec2(0.0);
         for (int axis = 0; axis < 2; ++axis) {
@@ -167,7 +167,7 @@ void TracePass::encode(Recorder& recorder, FrameState& frame) {
     const uint32_t first_sample = keeps_tiles ? samples_on_film_ : 0;
     tiles_ = frame.tiles;
     samples_on_film_ = 0;
-    job_.ground = frame.uniform.ground.plane;
+    job_.ground = frame.uniform().ground.plane;
     steps_.clear();
     plan_learning(frame, first_sample > 0);
     plan_tiles(frame, first_sample);
@@ -245,7 +245,7 @@ void TracePass::deliver(Recorder& recorder, FrameState& frame, const Tile& tile)
     WGPUBuffer denoised = job.denoised_signals > 0 ? denoiser_->results() : resources_->histograms.get();
     if (!view_pass_.rasterises(frame)) {
         resources_->kernels.resolve(recorder, view, job, denoised);
-        view_pass_.picture().deliver(recorder, view);
+        view_pass_.picture().deliver(recorder, frame, view);
         return;
     }
     if (const glm::ivec2 size = tiles_.front().size; std::exchange(resources_->underlay_size, size) != size) {

@@ -1,43 +1,97 @@
 #include "render/view/gbuffer_pass.h"
 
-#include <cstring>
+#include <bit>
 
 namespace bindery::render {
+namespace {
 
-GBufferPass::GBufferPass(RasterKit& kit, float blended_cutoff)
+/// In the order of their bits.
+constexpr std::array gbuffer_planes{Plane::Depth,    Plane::Normal,   Plane::Albedo,
+                                    Plane::Instance, Plane::Position, Plane::CameraNormal};
+static_assert(wgsl::plane_camera_normal == 1U << (gbuffer_planes.size() - 1));
+
+uint32_t planes_of(const AovSet& aovs) {
+    return (aovs.depth ? wgsl::plane_depth : 0) | (aovs.normal ? wgsl::plane_normal : 0) |
+           (aovs.albedo ? wgsl::plane_albedo : 0) | (aovs.id || aovs.object ? wgsl::plane_instance : 0) |
+           (aovs.position ? wgsl::plane_position : 0) | (aovs.camera_normal ? wgsl::plane_camera_normal : 0) |
+           (aovs.flow ? wgsl::keeps_points : 0);
+}
+
+uint32_t bytes_of_planes(uint32_t planes) {
+    uint32_t bytes = 0;
+    for (size_t i = 0; i < gbuffer_planes.size(); ++i) {
+        bytes += (planes >> i & 1U) * bytes_a_pixel(gbuffer_planes[i]);
+    }
+    return bytes;
+}
+
+/// The least alpha at which a blended surface is there.
+float cutoff_for(AovGlass glass) {
+    return glass == AovGlass::Auto ? 0.5F : glass == AovGlass::Solid ? wgsl::least_visible_alpha : 0.99F;
+}
+
+}  // namespace
+
+GBufferPass::GBufferPass(RasterKit& kit)
     : kit_(kit),
-      blended_cutoff_(blended_cutoff),
-      layout_(kit.context.device.layout("G-buffer",
-                                        {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes})),
-      points_(kit.context.device, "G-buffer", WGPUBufferUsage_CopySrc),
-      reads_(kit.context.device) {}
+      layout_(kit.context.device.layout(
+          "G-buffer", {kernel::reads, kernel::reads, kernel::reads, kernel::writes, kernel::writes, kernel::writes})),
+      buffer_(kit.context.device, "G-buffer", WGPUBufferUsage_CopySrc),
+      points_(kit.context.device, "points of a view for optical flow", WGPUBufferUsage_CopySrc) {}
 
 void GBufferPass::prepare(FrameState& frame) {
-    const AovSet& aovs = frame.output.aovs;
-    if (aovs.any()) {
-        request(*frame.scene, aovs.normal || aovs.albedo);
+    planes_ = planes_of(frame.output.aovs);
+    if (planes_ != 0) {
+        request_writer(*frame.scene, frame.output.aovs.shades());
+        request_rasteriser(*frame.scene);
     }
 }
 
+// A tile may have as many pixels as one of four samples.
+uint64_t GBufferPass::max_tile_pixels(const FrameState& frame) const {
+    return std::min(kit_.max_tile_pixels(frame, 4),
+                    largest_binding(kit_.context.device) / std::max(bytes_of_planes(planes_), 1U));
+}
+
+size_t GBufferPass::batch_size(const FrameState& frame, std::span<const FrameView> views) const {
+    return std::clamp<uint64_t>(max_tile_pixels(frame) / frame.camera.size.pixels(), 1, views.size());
+}
+
+bool GBufferPass::shares_surfaces(const FrameState& frame) const {
+    const RendererOptions& options = kit_.context.options;
+    const SceneProfile& profile = frame.scene->profile();
+    const bool looks_through = frame.look.aov_glass == AovGlass::Clear && profile.has(wgsl::trait_transmissive);
+    return planes_ != 0 && options.samples == 1 && options.raster == Raster::Compute && frame.draws_color() &&
+           !frame.is_traced() && !profile.draws(wgsl::trait_blended) && !profile.has_caps && !looks_through &&
+           frame.tiles.front().pixels() <= max_tile_pixels(frame);
+}
+
 void GBufferPass::encode(Recorder& recorder, FrameState& frame) {
-    reads_.clear();
-    if (const Size size = frame.camera.size; frame.output.aovs.any()) {
-        draw(recorder, frame, cut_into_tiles(size, kit_.max_tile_pixels(frame, 4), size.width));
+    if (planes_ == 0 || shares_surfaces(frame)) {
+        return;
+    }
+    for (Tile& tile : cut_into_tiles(frame.camera.size, max_tile_pixels(frame), frame.camera.size.width)) {
+        tile.views = frame.batch.size();
+        draw(recorder, frame, tile, frame.look.aov_glass);
     }
 }
 
 void GBufferPass::pick(FrameState& frame, const glm::ivec2& pixel) {
-    request(*frame.scene, false);
+    request_writer(*frame.scene, false);
+    request_rasteriser(*frame.scene);
     kit_.context.programs.compile();
-    reads_.clear();
+    (pick_reads_ ? *pick_reads_ : pick_reads_.emplace(kit_.context.device)).clear();
+    planes_ = wgsl::plane_normal | wgsl::plane_albedo | wgsl::plane_instance | wgsl::plane_position |
+              wgsl::relative_positions;
+    pick_origin_ = frame.camera.origin;
     Recorder recorder(kit_.context, nullptr);
-    draw(recorder, frame, std::array{Tile{pixel, {1, 1}}});
+    draw(recorder, frame, {pixel, {1, 1}}, AovGlass::Solid);
     recorder.submit();
 }
 
-void GBufferPass::request(GpuScene& scene, bool shades) {
+void GBufferPass::request_rasteriser(GpuScene& scene) {
     const SceneProfile& profile = scene.profile();
-    if (const std::pair wanted(profile, shades); std::exchange(prepared_, wanted) == wanted) {
+    if (std::exchange(rasteriser_for_, profile) == profile) {
         return;
     }
     ShaderOptions options{.samples = 1, .lines_or_points = profile.has(wgsl::trait_line_or_point)};
@@ -47,10 +101,19 @@ void GBufferPass::request(GpuScene& scene, bool shades) {
         opaque_.masked = kit_.visibility.request(VisibilityPass::Coverage::Masked, scene, options);
     }
     caps_ = kit_.caps.request(scene, 1);
+}
+
+void GBufferPass::request_writer(GpuScene& scene, bool shades) {
+    const SceneProfile& profile = scene.profile();
+    if (const std::pair wanted(profile, shades); std::exchange(writer_for_, wanted) == wanted) {
+        return;
+    }
     // One pipeline for most scenes: it reads only what colour and normals need.
     const MaterialNeeds all = profile.plain | profile.layered | profile.blended;
-    options.needs = {.roles = 1U << wgsl::role_base_color | 1U << wgsl::role_normal,
-                     .uv_sets = std::max(all.uv_sets, 1U)};
+    const ShaderOptions options{.samples = 1,
+                                .lines_or_points = profile.has(wgsl::trait_line_or_point),
+                                .needs = {.roles = 1U << wgsl::role_base_color | 1U << wgsl::role_normal,
+                                          .uv_sets = std::max(all.uv_sets, 1U)}};
     std::vector<gpu::Constant> constants = options.with_rays_of(profile).constants();
     constants.push_back({"SHADES", shades});
     const gpu::ResourceTable& table = scene.materials().images().table();
@@ -61,92 +124,65 @@ void GBufferPass::request(GpuScene& scene, bool shades) {
          .constants = constants});
 }
 
-void GBufferPass::draw(Recorder& recorder, FrameState& frame, std::span<const Tile> tiles) {
-    camera_ = frame.camera;
-    Lighting lighting = frame.lighting;
-    lighting.frame = kit_.context.uniforms.push(frame.uniform);
-    for (const Tile& tile : tiles) {
-        wgsl::View uniform = camera_.view_of(tile);
-        uniform.blended_cutoff = blended_cutoff_;
-        draw_tile(recorder, *frame.scene,
-                  {.tile = tile,
-                   .view = kit_.context.uniforms.push(uniform),
-                   .no_traits = wgsl::trait_ghosted,
-                   .lighting = lighting,
-                   .label = "G-buffer"});
-    }
+void GBufferPass::draw(Recorder& recorder, FrameState& frame, const Tile& tile, AovGlass glass) {
+    wgsl::View uniform = frame.camera.view_of(tile);
+    uniform.blended_cutoff = cutoff_for(glass);
+    TileView view{.tile = tile,
+                  .view = frame.push(kit_.context.uniforms, uniform),
+                  .no_traits = wgsl::trait_ghosted | (glass == AovGlass::Clear ? wgsl::trait_transmissive : 0),
+                  .lighting = frame.lighting,
+                  .label = "G-buffer"};
+    view.lighting.frame = frame.push(kit_.context.uniforms, frame.uniform());
+    kit_.visibility.reserve(tile, 1);
+    kit_.visibility.draw_opaque(recorder, *frame.scene, view, opaque_);
+    kit_.caps.draw(recorder, *frame.scene, view, caps_, CapPass::Overlaps::Narrowed);
+    write(recorder, frame, view, true);
 }
 
-void GBufferPass::draw_tile(Recorder& recorder, GpuScene& scene, const TileView& view) {
-    const uint64_t bytes = sizeof(wgsl::GBufferTexel) * view.tile.size.x * view.tile.size.y;
-    points_.reserve(bytes);
-    kit_.visibility.reserve(view.tile, 1);
-    kit_.visibility.draw_opaque(recorder, scene, view, opaque_);
-    kit_.caps.draw(recorder, scene, view, caps_, CapPass::Overlaps::Narrowed);
-
-    gpu::ComputePass& pass = recorder.compute(view.label);
+void GBufferPass::write(Recorder& recorder, FrameState& frame, const TileView& view, bool is_last) {
+    GpuScene& scene = *frame.scene;
+    const Tile& tile = view.tile;
+    buffer_.reserve(tile.pixels() * bytes_of_planes(planes_));
+    points_.reserve((planes_ & wgsl::keeps_points) == 0 ? 0 : point_bytes * frame.camera.size.pixels() * tile.views);
+    gpu::ComputePass& pass = recorder.compute("G-buffer");
     pass.set_pipeline(*write_);
     scene.materials().bind(pass);
-    for (uint32_t page = 0; page < scene.page_count(); ++page) {
-        const uint32_t step = page + 1 == scene.page_count() ? wgsl::step_finish : wgsl::step_keep;
-        kit_.frame_group.bind_shading(pass, view,
-                                      kit_.frame_group.push({.page = page, .any_traits = ~0U, .step = step}));
+    wgsl::Batch batch{.any_traits = ~0U, .planes = planes_, .plane_pixels = static_cast<uint32_t>(tile.pixels())};
+    for (; batch.page < scene.page_count(); ++batch.page) {
+        batch.step = is_last && batch.page + 1 == scene.page_count() ? wgsl::step_finish : wgsl::step_keep;
+        kit_.frame_group.bind_shading(pass, view, kit_.frame_group.push(batch));
         pass.set_group(
-            2, kit_.context.device.group(layout_, {scene.clusters().buffer(), scene.instances(), scene.page(page),
-                                                   kit_.visibility.buffer(), points_.get()}));
-        pass.dispatch(divide_up(view.tile.size.x, 8), divide_up(view.tile.size.y, 8));
+            2, kit_.context.device.group(layout_, {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
+                                                   kit_.visibility.buffer(), buffer_.get(), points_.get()}));
+        pass.dispatch(divide_up(tile.size.x, 8), divide_up(tile.size.y, 8), tile.views);
     }
-    recorder.encoder().read({points_.get(), 0, bytes}, reads_.add(view.tile));
+    uint64_t offset = 0;
+    for (size_t i = 0; i < gbuffer_planes.size(); ++i) {
+        if (const Plane plane = gbuffer_planes[i]; (planes_ >> i & 1U) != 0) {
+            const uint64_t bytes = tile.pixels() * bytes_a_pixel(plane);
+            recorder.encoder().read({buffer_.get(), std::exchange(offset, offset + bytes), bytes},
+                                    pick_reads_ ? pick_reads_->add(plane, {.size = {1, 1}}, 0)
+                                                : frame.reads->add(plane, tile, frame.first_view));
+        }
+    }
 }
 
 std::optional<Pick> GBufferPass::take_pick(const Scene& scene) {
-    if (reads_.empty() || reads_.is_pending()) {
+    if (!pick_reads_ || !pick_reads_->has(Plane::Instance) || pick_reads_->is_pending()) {
         return std::nullopt;
     }
-    wgsl::GBufferTexel point;
-    reads_.take<wgsl::GBufferTexel>(0, [&](size_t, auto points) { point = points.front(); });
-    if (point.instance == 0) {
+    Vec3 normal;
+    std::array<uint8_t, 4> decal_bytes{};
+    uint32_t instance = 0;
+    Vec3 position;
+    pick_reads_->take(
+        {1, 1}, {.normal = {&normal.x, 3}, .albedo = decal_bytes, .id = {&instance, 1}, .position = {&position.x, 3}});
+    if (instance == 0) {
         return Pick{};
     }
-    const DecalId decal{point.albedo_or_decal - 1};
-    return Pick{scene.node_at(point.instance - 1), scene.contains(decal) ? decal : DecalId{},
-                camera_.origin + DVec3(point.position), point.normal};
-}
-
-Aovs GBufferPass::take_aovs(const Scene& scene, const AovSet& wanted) {
-    if (reads_.empty()) {
-        fail(ErrorCode::InvalidArgument, "there are no AOVs to take: draw a frame with Output::aovs first");
-    }
-    const auto [width, height] = camera_.size;
-    const auto count_if = [&](bool is_wanted) { return is_wanted ? size_t{width} * height : 0; };
-    Aovs aovs{.width = width,
-              .height = height,
-              .depth = std::vector<float>(count_if(wanted.depth)),
-              .normal = std::vector<float>(3 * count_if(wanted.normal)),
-              .albedo = wanted.albedo ? Image{width, height, std::vector<uint8_t>(4 * count_if(true))} : Image{},
-              .id = std::vector<uint32_t>(count_if(wanted.id))};
-    const auto store = [&, forward = Vec3(-camera_.axes[2])](size_t pixel, const wgsl::GBufferTexel& point) {
-        if (wanted.depth) {
-            aovs.depth[pixel] = glm::dot(point.position, forward);
-        }
-        if (wanted.normal) {
-            std::copy_n(&point.normal.x, 3, &aovs.normal[3 * pixel]);
-        }
-        if (wanted.albedo) {
-            std::memcpy(&aovs.albedo.pixels[4 * pixel], &point.albedo_or_decal, 4);
-        }
-        if (wanted.id) {
-            aovs.id[pixel] = scene.node_at(point.instance - 1).index + 1;
-        }
-    };
-    reads_.take<wgsl::GBufferTexel>(width, [&](size_t first, auto points) {
-        for (size_t i = 0; i < points.size(); ++i) {
-            if (points[i].instance != 0) {
-                store(first + i, points[i]);
-            }
-        }
-    });
-    return aovs;
+    const DecalId decal{std::bit_cast<uint32_t>(decal_bytes) - 1};
+    return Pick{scene.node_at(instance - 1), scene.contains(decal) ? decal : DecalId{}, pick_origin_ + DVec3(position),
+                normal};
 }
 
 }  // namespace bindery::render

@@ -1,9 +1,5 @@
 #include "render/view/picture.h"
 
-#include <algorithm>
-#include <cstring>
-#include <glm/gtc/packing.hpp>
-
 #include "base/text.h"
 
 namespace bindery::render {
@@ -28,9 +24,8 @@ bool encodes_srgb(WGPUTextureFormat format) {
 Picture::Picture(Context& context, const FrameGroup& frame_group)
     : context_(context),
       frame_group_(frame_group),
-      layout_(context.device.layout("present", {gpu::entry::texture(gpu::stage::fragment)})),
-      reads_(context.device) {
-    begin({}, {.size = {1, 1}});
+      layout_(context.device.layout("present", {gpu::entry::texture(gpu::stage::fragment)})) {
+    begin({.size = {1, 1}});
 }
 
 void Picture::prepare(const Output& output) {
@@ -59,11 +54,9 @@ void Picture::fit(Target& target, const glm::ivec2& size) const {
 }
 
 // Both targets are always bound.
-void Picture::begin(Size size, const Tile& tile) {
-    size_ = size;
-    reads_.clear();
-    fit(pixels_, output_.linear ? glm::ivec2(1) : tile.size);
-    fit(radiance_, output_.linear ? tile.size : glm::ivec2(1));
+void Picture::begin(const Tile& tile) {
+    fit(pixels_, output_.linear ? glm::ivec2(1) : tile.stacked_size());
+    fit(radiance_, output_.linear ? tile.stacked_size() : glm::ivec2(1));
 }
 
 void Picture::present(Recorder& recorder, const TileView& view) const {
@@ -78,40 +71,17 @@ void Picture::present(Recorder& recorder, const TileView& view) const {
     pass.draw(3);
 }
 
-void Picture::deliver(Recorder& recorder, const TileView& view) {
+void Picture::deliver(Recorder& recorder, const FrameState& frame, const TileView& view) {
     if (output_.view != nullptr) {
         present(recorder, view);
     }
     if (output_.read_back || output_.linear) {
-        const glm::uvec2 size(view.tile.size);
+        const glm::uvec2 size(view.tile.stacked_size());
         const Target& source = output_.linear ? radiance_ : pixels_;
-        recorder.encoder().read({.texture = source.texture, .width = size.x, .height = size.y}, reads_.add(view.tile));
+        recorder.encoder().read(
+            {.texture = source.texture, .width = size.x, .height = size.y},
+            frame.reads->add(output_.linear ? Plane::Radiance : Plane::Color, view.tile, frame.first_view));
     }
-}
-
-Image Picture::take_image() {
-    if (reads_.empty() || !output_.read_back) {
-        fail(ErrorCode::InvalidArgument, "there is no picture to take: draw a frame with Output::read_back first");
-    }
-    Image image{size_.width, size_.height, std::vector<uint8_t>(size_t{size_.width} * size_.height * 4)};
-    reads_.take<uint32_t>(size_.width, [&](size_t first, auto pixels) {
-        std::memcpy(&image.pixels[4 * first], pixels.data(), pixels.size_bytes());
-    });
-    return image;
-}
-
-std::vector<float> Picture::take_radiance() {
-    if (reads_.empty() || !output_.linear) {
-        fail(ErrorCode::InvalidArgument, "there is no radiance to take: draw a frame with Output::linear first");
-    }
-    std::vector<float> radiance(size_t{size_.width} * size_.height * 4);
-    reads_.take<uint64_t>(size_.width, [&](size_t first, auto pixels) {
-        for (size_t i = 0; i < pixels.size(); ++i) {
-            const Vec4 color = glm::unpackHalf4x16(pixels[i]);
-            std::copy_n(&color.x, 4, &radiance[4 * (first + i)]);
-        }
-    });
-    return radiance;
 }
 
 }  // namespace bindery::render

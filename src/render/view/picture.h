@@ -1,8 +1,6 @@
 #pragma once
 
-#include "render/core/frame_group.h"
-#include "render/core/recorder.h"
-#include "render/core/tile_reads.h"
+#include "render/pass/pass.h"
 
 namespace bindery::render {
 
@@ -12,14 +10,10 @@ public:
     Picture(Context& context, const FrameGroup& frame_group);
 
     void prepare(const Output& output);
-    /// Starts a frame whose largest tile is this one.
-    void begin(Size size, const Tile& tile);
+    /// Starts a batch whose largest tile is this one.
+    void begin(const Tile& tile);
     /// Hands on the tile that has just been drawn.
-    void deliver(Recorder& recorder, const TileView& view);
-
-    bool is_pending() const { return reads_.is_pending(); }
-    Image take_image();
-    std::vector<float> take_radiance();
+    void deliver(Recorder& recorder, const FrameState& frame, const TileView& view);
 
     WGPUTextureView target() const { return pixels_.view; }
     WGPUTextureView radiance_target() const { return radiance_.view; }
@@ -40,10 +34,8 @@ private:
     WGPUBindGroupLayout layout_;
     const gpu::RenderPipeline* present_ = nullptr;
     Output output_;
-    Size size_;
     Target pixels_{WGPUTextureFormat_RGBA8Unorm};
     Target radiance_{hdr_format};
-    TileReads reads_;
 };
 
 }  // namespace bindery::render

@@ -13,15 +13,22 @@ public:
     void encode(Recorder& recorder, FrameState& frame) override;
 
 private:
-    void resize(Size size);
-    void blur(Recorder& recorder) const;
+    void resize(Size size, uint32_t layers);
+    /// From `stack_` into the layers.
+    void unstack(Recorder& recorder, uint32_t views) const;
+    void blur(Recorder& recorder, uint32_t views) const;
 
     Context& context_;
     ViewPass& view_pass_;
     WGPUBindGroupLayout layout_;
+    WGPUBindGroupLayout unstack_layout_;
     const gpu::ComputePipeline* blur_ = nullptr;
+    const gpu::ComputePipeline* unstack_ = nullptr;
     Size size_;
+    uint32_t layers_ = 0;
+    gpu::TextureView stack_;  ///< What the views are drawn into. Outside a multiview context, that is the first level.
     gpu::TextureView view_;
+    gpu::TextureView none_;
     std::vector<gpu::TextureView> levels_;
 };
 

@@ -19,20 +19,27 @@ std::unique_ptr<Rasteriser> create_rasteriser(RasterKit& kit) {
 
 }  // namespace
 
-ViewPass::ViewPass(RasterKit& kit, GpuScene& scene)
-    : kit_(kit), rasteriser_(create_rasteriser(kit)), effects_(kit), picture_(kit.context, kit.frame_group) {
+ViewPass::ViewPass(RasterKit& kit, GpuScene& scene, GBufferPass& aovs)
+    : kit_(kit),
+      aovs_(aovs),
+      rasteriser_(create_rasteriser(kit)),
+      effects_(kit),
+      picture_(kit.context, kit.frame_group) {
     rasteriser_->anticipate(scene);
 }
 
 bool ViewPass::rasterises(const FrameState& frame) const {
     const SceneProfile& profile = frame.scene->profile();
-    return !frame.is_traced() || frame.layer || effect_plan_.kinds() != 0 || profile.has(wgsl::trait_line_or_point) ||
-           profile.has_particles;
+    return frame.draws_color() && (!frame.is_traced() || frame.layer || effect_plan_.kinds() != 0 ||
+                                   profile.has(wgsl::trait_line_or_point) || profile.has_particles);
 }
 
 void ViewPass::prepare(FrameState& frame) {
     const SceneProfile& profile = frame.scene->profile();
-    effect_plan_ = EffectPlan(frame.look, profile, frame.camera.size, kit_.max_buffer_pixels(effect_samples));
+    effect_plan_ = !frame.draws_color()
+                       ? EffectPlan()
+                       : EffectPlan(frame.look, profile, frame.camera.size, kit_.max_buffer_pixels(effect_samples),
+                                    kit_.context.options.samples);
     if (frame.is_new_scene) {
         prepared_.reset();
     }
@@ -58,6 +65,7 @@ std::vector<Tile> ViewPass::make_tiles(const FrameState& frame, Size size) {
         max_side = std::clamp<double>(std::sqrt(frame.film_pixel_limit) - 2.0 * frame.film_margin, 1, max_side);
     }
     std::vector<Tile> tiles = effect_plan_.cut(size, most, max_side);
+    tiles.front().views = frame.batch.size();
     if (!rasterises(frame)) {
         return tiles;
     }
@@ -77,7 +85,7 @@ TileView ViewPass::view_of(const FrameState& frame, const wgsl::Frame& uniform) 
                   .picture = picture_.target(),
                   .radiance_out = picture_.radiance_target(),
                   .layer = frame.layer.get()};
-    view.lighting.frame = kit_.context.uniforms.push(uniform);
+    view.lighting.frame = frame.push(kit_.context.uniforms, uniform);
     view.lighting.effects = effects_.view();
     return view;
 }
@@ -94,25 +102,28 @@ void ViewPass::draw(Recorder& recorder, FrameState& frame, const Viewpoint& came
             effect_plan_.describe(uniform, tile);
         }
         view.tile = tile;
-        view.view = kit_.context.uniforms.push(uniform);
+        view.view = frame.push(kit_.context.uniforms, uniform);
         const bool shares_surfaces = effects_.shares_surfaces(tile);
         if (has_effects && !shares_surfaces) {
-            effects_.encode_alone(recorder, scene, camera, view);
+            effects_.encode_alone(recorder, frame, view);
         }
         const TileView found = rasteriser_->find_surfaces(recorder, scene, view);
+        if (is_final && aovs_.shares_surfaces(frame)) {
+            aovs_.write(recorder, frame, found, false);
+        }
         if (has_effects && shares_surfaces) {
             effects_.encode(recorder, scene, found);
         }
         rasteriser_->draw(recorder, scene, found);
         if (is_final) {
-            picture_.deliver(recorder, view);
+            picture_.deliver(recorder, frame, view);
         }
     }
 }
 
 void ViewPass::draw_without_glass(Recorder& recorder, FrameState& frame, const Viewpoint& camera,
                                   WGPUTextureView target) {
-    wgsl::Frame uniform = frame.uniform;
+    wgsl::Frame uniform = frame.uniform();
     uniform.target_kind = wgsl::target_transmission;
     TileView view = view_of(frame, uniform);
     view.no_traits |= wgsl::trait_transmissive;
@@ -124,7 +135,7 @@ void ViewPass::draw_without_glass(Recorder& recorder, FrameState& frame, const V
 
 void ViewPass::draw_over(Recorder& recorder, FrameState& frame, const Tile& tile, WGPUTextureView underlay) {
     kit_.particles.encode(recorder, frame);
-    wgsl::Frame uniform = frame.uniform;
+    wgsl::Frame uniform = frame.uniform();
     uniform.is_overlay = 1;
     TileView view = view_of(frame, uniform);
     view.lighting.transmission = underlay;
@@ -135,12 +146,12 @@ void ViewPass::encode(Recorder& recorder, FrameState& frame) {
     frame.tiles = make_tiles(frame, frame.camera.size);
     effects_.reserve(frame.tiles);
     frame.lighting.effects = effects_.view();
-    picture_.begin(frame.camera.size, frame.layer ? Tile{.size = {1, 1}} : frame.tiles.front());
+    picture_.begin(frame.layer || !frame.draws_color() ? Tile{.size = {1, 1}} : frame.tiles.front());
     if (frame.layer) {
         frame.layer->begin(recorder);
     }
-    if (!frame.is_traced()) {
-        draw(recorder, frame, frame.camera, frame.tiles, view_of(frame, frame.uniform), true);
+    if (!frame.is_traced() && frame.draws_color()) {
+        draw(recorder, frame, frame.camera, frame.tiles, view_of(frame, frame.uniform()), true);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/effects/effects.h"
+#include "render/view/gbuffer_pass.h"
 #include "render/view/picture.h"
 
 namespace bindery::render {
@@ -9,13 +10,12 @@ namespace bindery::render {
 class ViewPass final : public Pass {
 public:
     /// It requests the pipelines that nearly every scene needs. `scene` may be empty.
-    ViewPass(RasterKit& kit, GpuScene& scene);
+    ViewPass(RasterKit& kit, GpuScene& scene, GBufferPass& aovs);
 
     void prepare(FrameState& frame) override;
     void update(FrameState& frame, const Scene& scene, const scene::DrawState& state) override;
     /// For a traced frame it only makes the tiles and their targets.
     void encode(Recorder& recorder, FrameState& frame) override;
-    bool is_pending() const override { return picture_.is_pending(); }
 
     /// Also allocates the rasteriser's targets for them.
     std::vector<Tile> make_tiles(const FrameState& frame, Size size);
@@ -35,6 +35,7 @@ private:
               TileView view, bool is_final);
 
     RasterKit& kit_;
+    GBufferPass& aovs_;
     std::unique_ptr<Rasteriser> rasteriser_;
     std::optional<SceneProfile> prepared_;
     Effects effects_;

@@ -68,12 +68,12 @@ void CullPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view,
                       const Test* test) {
     // Room for every cluster, so this list cannot fill.
     const uint32_t blocks = divide_up(batch.cluster_count, wgsl::cull_block);
-    visible_.reserve((1 + uint64_t{batch.cluster_count}) * sizeof(uint32_t));
+    visible_.reserve((1 + uint64_t{batch.cluster_count} * view.tile.views) * sizeof(uint32_t));
     was_hidden_.reserve(uint64_t{blocks} * wgsl::cull_block / 8);
 
     const uint32_t culled = std::min(batch.cluster_count - batch.first, Recorder::clusters_in_part);
     // Of the phases of occlusion culling, each cluster is drawn in one.
-    recorder.reserve_work((batch.occlusion == wgsl::occlusion_ignored ? 1.0 : 0.5) * culled /
+    recorder.reserve_work((batch.occlusion == wgsl::occlusion_ignored ? 1.0 : 0.5) * culled * view.tile.views /
                           Recorder::clusters_in_part);
     gpu::ComputePass& pass = recorder.compute(view.stage("cull"));
     const Test chosen = test != nullptr ? *test : Test{cull_, pyramid_.get()};
@@ -82,7 +82,7 @@ void CullPass::encode(Recorder& recorder, GpuScene& scene, const TileView& view,
     pass.set_group(2,
                    context_.device.group(layout_, {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
                                                    visible_.get(), command_.get(), chosen.data, was_hidden_.get()}));
-    pass.dispatch(divide_up(culled, wgsl::cull_block));
+    pass.dispatch(divide_up(culled, wgsl::cull_block), 1, view.tile.views);
 }
 
 }  // namespace bindery::render

@@ -91,9 +91,9 @@ TrianglePass::Kernel TrianglePass::request(const ShaderFiles& files, const Layou
 
 // Enough for most frames to need no second try.
 void TrianglePass::reserve(const GpuScene& scene, const Tile& tile) {
-    const uint64_t bins = uint64_t{bins_in(tile).x} * bins_in(tile).y;
-    const uint64_t triangles =
-        std::min(uint64_t{scene.clusters().count()} * wgsl::cluster_triangles, 8 * std::max<uint64_t>(bins, 4096));
+    const uint64_t bins = uint64_t{bins_in(tile).x} * bins_in(tile).y * tile.views;
+    const uint64_t triangles = std::min(uint64_t{scene.clusters().count()} * wgsl::cluster_triangles * tile.views,
+                                        8 * std::max<uint64_t>(bins, 4096));
     records_.reserve(std::bit_ceil(triangles) * record_rows);
     patches_.reserve(std::bit_ceil(2 * (triangles + bins)));
     // A CPU driver that never bins is spared this memory.

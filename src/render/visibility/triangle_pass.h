@@ -52,7 +52,7 @@ private:
     AppendBuffer links_;
 };
 
-/// The bins that cover a tile.
+/// The bins that cover each view of a tile.
 inline glm::uvec2 bins_in(const Tile& tile) {
     return {divide_up(tile.size.x, wgsl::bin_side), divide_up(tile.size.y, wgsl::bin_side)};
 }

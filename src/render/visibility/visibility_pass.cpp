@@ -15,7 +15,7 @@ constexpr uint64_t most_clusters_in_bins = 16384;
 // With fewer, bins are crowded, and the fullest keeps the rest of the GPU waiting.
 constexpr uint64_t least_pixels_a_cluster = 32;
 
-/// As `probesPerRow` in shaders/raster/probes.wgsl lays them out.
+/// As `probesPerRow` in shaders/raster/probes.wgsl lays them out, for each view.
 uint32_t probe_count(const Tile& tile) {
     return divide_up(tile.size.x, wgsl::probe_spacing) * tile.size.y;
 }
@@ -57,7 +57,7 @@ private:
         if (opaque_.uses_hardware || (pass_.has_probes_ && pass_.context_.device.adapter().is_cpu)) {
             return false;
         }
-        const uint64_t most = std::min(most_clusters_in_bins, view_.tile.pixels() / least_pixels_a_cluster);
+        const uint64_t most = std::min(most_clusters_in_bins, view_.tile.area() / least_pixels_a_cluster);
         return scene_.page_count() == 1 && scene_.clusters().count() <= most;
     }
 
@@ -228,9 +228,9 @@ uint64_t VisibilityPass::max_pixels(const gpu::Device& device, uint32_t samples)
 
 void VisibilityPass::reserve(const Tile& tile, uint32_t samples) {
     sample_bytes_ = std::max(sample_bytes_, sample_bytes(tile, samples));
-    flag_bytes_ = std::max(flag_bytes_, sample_bytes({.size = bins_in(tile)}, 1));
+    flag_bytes_ = std::max(flag_bytes_, sample_bytes({.size = bins_in(tile), .views = tile.views}, 1));
     visibility_.reserve(bytes());
-    probes_.reserve(has_probes_ ? uint64_t{probe_count(tile)} * wgsl::probe_words * sizeof(uint32_t) : 0);
+    probes_.reserve(has_probes_ ? uint64_t{probe_count(tile)} * tile.views * wgsl::probe_words * sizeof(uint32_t) : 0);
 }
 
 void VisibilityPass::find_contested(Recorder& recorder, GpuScene& scene, const TileView& view, wgsl::Batch batch) {
@@ -240,7 +240,7 @@ void VisibilityPass::find_contested(Recorder& recorder, GpuScene& scene, const T
         serial_ = 0;
     }
     serial_ += 2;
-    listed_in_.reserve(uint64_t{batch.cluster_count} * sizeof(uint32_t));
+    listed_in_.reserve(uint64_t{batch.cluster_count} * view.tile.views * sizeof(uint32_t));
     batch.serial = serial_;
     gpu::ComputePass& pass = recorder.compute(view.stage("coplanar surfaces"));
     pass.set_pipeline(*find_contested_);
@@ -248,7 +248,7 @@ void VisibilityPass::find_contested(Recorder& recorder, GpuScene& scene, const T
     pass.set_group(2, context_.device.group(contested_layout_,
                                             {scene.clusters().buffer(), scene.instances(), scene.page(batch.page),
                                              cull_.visible(), listed_in_.get(), cull_.command(), probes_.get()}));
-    pass.dispatch(divide_up(probe_count(view.tile), wgsl::probes_per_workgroup));
+    pass.dispatch(divide_up(probe_count(view.tile), wgsl::probes_per_workgroup), 1, view.tile.views);
 }
 
 TileView VisibilityPass::draw_opaque(Recorder& recorder, GpuScene& scene, TileView view, const Opaque& opaque,

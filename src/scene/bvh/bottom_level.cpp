@@ -157,7 +157,7 @@ void BottomLevel::drop_own_trees() {
 }
 
 void BottomLevel::drop_removed_models() {
-    resource_watcher_.catch_up(state_, [&](const ResourceRanges& gone) {
+    resource_watcher_.catch_up_with_edits(state_, [&](const ResourceRanges& gone) {
         auto entry = trees_.lower_bound({gone.geometries.first, 0, 0});
         for (; entry != trees_.end() && gone.geometries.contains(entry->first.geometry); entry = trees_.erase(entry)) {
             allocator_.release({entry->second.root, length_of(&rows_[entry->second.root])});

@@ -29,7 +29,7 @@ public:
     std::vector<uint32_t> require(std::span<const uint32_t> objects, uint64_t max_rows);
     /// Frees all trees if any belongs to a single object. Call it when the object list has been rebuilt.
     void drop_own_trees();
-    /// Frees the trees of removed models, so that later trees can reuse their rows.
+    /// Frees the trees of removed models and updated geometries, so that later trees can reuse their rows.
     void drop_removed_models();
 
 private:

@@ -109,7 +109,7 @@ double Vertices::support(IndexRange elements, const DVec3& direction, double lea
 }
 
 VertexSource::VertexSource(const DrawState& state, ChunkBoxCache& rigid) : state_(state), rigid_(rigid) {
-    rigid.watcher.catch_up(state, [&](const ResourceRanges& gone) {
+    rigid.watcher.catch_up_with_edits(state, [&](const ResourceRanges& gone) {
         auto& boxes = rigid.by_geometry;
         boxes.erase(boxes.lower_bound(gone.geometries.first), boxes.lower_bound(gone.geometries.end()));
     });
