@@ -71,4 +71,5 @@ dependencies:
   - pip=26.2.1
   - pip:
       - opencv-python-headless==4.14.0.94 # tool
+      - pycocotools==2.0.11 # tool
       - wgpu==0.33.0 # carries wgpu-native 29.0.1.1 and its headers

@@ -1,21 +1,14 @@
 """pyrender on batch work, with a process on each core. Usage: LIST OUT WxH VIEWS"""
 
 import functools
-import importlib
 import math
 import multiprocessing
 import os
 import sys
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-os.environ |= {"PYOPENGL_PLATFORM": "egl", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-os.environ.setdefault("EGL_PLATFORM", "surfaceless")
-# These read the variables as they load. The viewer needs a display, and pyrender a name that NumPy has dropped.
-vars(sys.modules.setdefault("pyrender.viewer", ModuleType("pyrender.viewer")))["Viewer"] = None
-vars(importlib.import_module("numpy"))["infty"] = math.inf
-pyrender, trimesh, pillow = map(importlib.import_module, ("pyrender", "trimesh", "PIL.Image"))
+from headless_pyrender import pillow, pyrender, trimesh
 
 FOV = 0.8
 

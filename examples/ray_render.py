@@ -33,10 +33,11 @@ class RenderModel:
         name = row["item"]
         try:
             scene = bindery.Scene(self.models / name)
-            for view in range(self.views):
-                camera = bindery.Camera.orbit(scene.bounds(), azimuth=math.tau * view / self.views, elevation=0.35)
-                picture = self.renderer.render(scene, camera, self.size)  # a NumPy array: a row could carry it on
-                (self.pictures / name).mkdir(parents=True, exist_ok=True)
+            turns = [math.tau * view / self.views for view in range(self.views)]
+            cameras = [bindery.Camera.orbit(scene.bounds(), azimuth=turn, elevation=0.35) for turn in turns]
+            pictures = self.renderer.render_views(scene, cameras, self.size).color  # a row could carry this array on
+            (self.pictures / name).mkdir(parents=True, exist_ok=True)
+            for view, picture in enumerate(pictures):
                 bindery.save_image(self.pictures / name / f"{view:03}.png", picture)
         except bindery.InputError as error:
             return {"input": name, "status": "error", "error": str(error)}

@@ -10,10 +10,12 @@ find_package(nanobind CONFIG REQUIRED HINTS ${Python3_SITELIB}/nanobind/cmake)
 
 # From Python 3.12 on, one module serves all later versions.
 nanobind_add_module(bindery_python STABLE_ABI NB_SUPPRESS_WARNINGS
-    native/images.cpp native/module.cpp native/parts.cpp native/renderer.cpp native/scene.cpp native/settings.cpp)
+    native/cameras.cpp native/edits.cpp native/images.cpp native/labels.cpp native/module.cpp native/parts.cpp
+    native/renderer.cpp native/scene.cpp native/settings.cpp)
 bindery_configure(bindery_python)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/bindery)
-set_target_properties(bindery_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON)
+set_target_properties(bindery_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(bindery_python PRIVATE BINDERY_VERSION="${PROJECT_VERSION}")
 target_include_directories(bindery_python PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(bindery_python PRIVATE bindery::bindery)

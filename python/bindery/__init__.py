@@ -8,6 +8,8 @@ from ._native import (
     Asset,
     Device,
     Environment,
+    LabelledView,
+    ObjectLabel,
     Scene,
     adapters,
     convert,
@@ -18,13 +20,15 @@ from ._native import (
     version,
 )
 from .camera import Camera, Lens
+from .data_set import DataSet
 from .errors import ArgumentError, BinderyWarning, DeviceError, Error, InputError, NotFoundError
-from .files import load_decals, save_decals, save_image
+from .files import encode_image, load_decals, save_decals, save_image
+from .frame import Frame
 from .look import AmbientOcclusion, Edges, Ground, Highlight, Look, Section, SectionPlane, Trace
 from .mesh import MeshPart
 from .nodes import Nodes, Style
-from .renderer import Frame, Renderer, render
-from .reports import Adapter, Animation, AssetInfo, FrameStats
+from .renderer import Renderer, render
+from .reports import Adapter, Animation, AssetInfo, FrameStats, PassTime
 from .request import Request
 from .values import (
     Bounds,
@@ -42,9 +46,11 @@ from .values import (
     NodeId,
     Pick,
     Sampler,
+    SceneObject,
     Texture,
     Transform,
 )
+from .views import Views
 
 __version__ = version()
 
@@ -58,6 +64,7 @@ __all__ = [
     "BinderyWarning",
     "Bounds",
     "Camera",
+    "DataSet",
     "Decal",
     "DecalId",
     "Device",
@@ -74,6 +81,7 @@ __all__ = [
     "Hit",
     "ImageId",
     "InputError",
+    "LabelledView",
     "Lens",
     "Light",
     "Look",
@@ -85,20 +93,25 @@ __all__ = [
     "NodeId",
     "Nodes",
     "NotFoundError",
+    "ObjectLabel",
+    "PassTime",
     "Pick",
     "Renderer",
     "Request",
     "Sampler",
     "Scene",
+    "SceneObject",
     "Section",
     "SectionPlane",
     "Style",
     "Texture",
     "Trace",
     "Transform",
+    "Views",
     "adapters",
     "convert",
     "draw_emoji",
+    "encode_image",
     "list_emoji",
     "load",
     "load_decals",

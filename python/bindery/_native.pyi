@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 import os
+import pathlib
 from typing import Annotated, Any, Literal, overload
 
 import numpy
@@ -39,6 +40,10 @@ def load_image(path: str | os.PathLike) -> NDArray[numpy.uint8]:
 
 def save_image(path: str | os.PathLike, pixels: Annotated[NDArray, dict(device='cpu', writable=False)], quality: int, fast: bool) -> None: ...
 
+def encode_image(pixels: Annotated[NDArray, dict(device='cpu', writable=False)], format: str, quality: int, fast: bool) -> bytes: ...
+
+def save_outputs(path: str | os.PathLike[str], outputs: dict[str, Any], width: int, height: int, aov_format: str, quality: int, fast: bool) -> list[pathlib.Path]: ...
+
 @overload
 def save_exr(path: str | os.PathLike, pixels: Annotated[NDArray[numpy.float32], dict(shape=(None, None, None), order='C', device='cpu', writable=False)]) -> None: ...
 
@@ -75,20 +80,6 @@ def convert(model: str | os.PathLike, glb: str | os.PathLike, *, asset_root: str
 def load_decal_file(path: str | os.PathLike, asset_root: str | os.PathLike | None) -> bindery.values.DecalFile: ...
 
 def save_decal_file(path: str | os.PathLike, file: bindery.values.DecalFile) -> None: ...
-
-def orbit(bounds: bindery.values.Bounds, azimuth: float, elevation: float, aspect: float, yfov: float) -> bindery.camera.Camera: ...
-
-def look_at(eye: bindery._value.Vec3, target: bindery._value.Vec3, up: bindery._value.Vec3, lens: bindery.camera.Lens) -> bindery.camera.Camera: ...
-
-def framing(bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
-
-def view(side: str, bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
-
-def zoomed_to(camera: bindery.camera.Camera, bounds: bindery.values.Bounds, aspect: float) -> bindery.camera.Camera: ...
-
-def picture_size(lens: bindery.camera.Lens, longer_side: int) -> list[int]: ...
-
-def camera_matrix(camera: bindery.camera.Camera) -> NDArray[numpy.float64]: ...
 
 class Scene:
     """
@@ -210,6 +201,61 @@ class Scene:
         `upright` keeps verticals vertical. A `look` with a ground leaves room for the shadows.
         """
 
+    def mesh(self, mesh: bindery.values.MeshId) -> list[bindery.mesh.MeshPart]:
+        """A copy of its parts, at rest."""
+
+    def update_vertices(self, mesh: bindery.values.MeshId, positions: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)] | None = None, *, part: int = 0, first: int = 0, normals: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)] | None = None, tangents: Annotated[NDArray[numpy.float32], dict(shape=(None, 4), order='C', device='cpu', writable=False)] | None = None, uvs: Annotated[NDArray[numpy.float32], dict(shape=(None, 2), order='C', device='cpu', writable=False)] | None = None, second_uvs: Annotated[NDArray[numpy.float32], dict(shape=(None, 2), order='C', device='cpu', writable=False)] | None = None, colors: Annotated[NDArray[numpy.float32], dict(shape=(None, 4), order='C', device='cpu', writable=False)] | None = None) -> None:
+        """
+        Changes attributes that the part has, from vertex `first` on. Each is an array with a row for each vertex.
+        """
+
+    def image(self, image: bindery.values.ImageId) -> NDArray[numpy.uint8]:
+        """Decodes it, as RGBA."""
+
+    def update_pixels(self, image: bindery.values.ImageId, pixels: Annotated[NDArray, dict(device='cpu', writable=False)], x: int = 0, y: int = 0) -> None:
+        """Replaces the pixels from this column and row on."""
+
+    def materials(self, node: bindery.values.NodeId | None = None) -> list[bindery.values.MaterialId]:
+        """
+        Those that the node and all below it show, or without one, the whole scene.
+        """
+
+    def mesh_of(self, node: bindery.values.NodeId) -> bindery.values.MeshId | None: ...
+
+    def set_mesh(self, node: bindery.values.NodeId, mesh: bindery.values.MeshId | None) -> None:
+        """In place of its own, with the mesh's materials and without a skin."""
+
+    def material_of(self, node: bindery.values.NodeId, part: int = 0) -> bindery.values.MaterialId: ...
+
+    def assign_material(self, node: bindery.values.NodeId, material: bindery.values.MaterialId | None, part: int | None = None) -> None:
+        """
+        For this node alone, and for one part or all. None goes back to the mesh's own.
+        """
+
+    def light(self, node: bindery.values.NodeId) -> bindery.values.Light | None: ...
+
+    def set_light(self, node: bindery.values.NodeId, light: bindery.values.Light | None) -> None: ...
+
+    def morph_weights(self, node: bindery.values.NodeId) -> list[float]:
+        """One for each morph target of its mesh."""
+
+    def set_morph_weights(self, node: bindery.values.NodeId, weights: Sequence[float]) -> None: ...
+
+    def set_parent(self, node: bindery.values.NodeId, parent: bindery.values.NodeId | None) -> None:
+        """It keeps its transform, which is then relative to the new parent."""
+
+    def set_object(self, node: bindery.values.NodeId, id: int | None) -> None:
+        """
+        Gives the node and all below it this id in the 'object' output and in labels; 0 is the background's.
+
+        Without one, a node has the nearest ancestor's, or else its model's index plus 1, or else 0.
+        """
+
+    def object_of(self, node: bindery.values.NodeId) -> int: ...
+
+    def objects(self) -> list[bindery.values.SceneObject]:
+        """Those that are drawn now, by their ids."""
+
     def add_model(self, source: Asset | str | os.PathLike[str] | bytes | bytearray | memoryview, transform: bindery.values.Transform | None = None, *, name: str = '', parent: bindery.values.NodeId | None = None, index: int | None = None) -> bindery.values.ModelId:
         """
         One of a model's scenes, hung from a new node with this transform, name and parent.
@@ -239,6 +285,11 @@ class Scene:
         Poses a model, by default the oldest, by one of its file's animations. The time clamps.
         """
 
+    def blend(self, first: tuple[int | str, float], second: tuple[int | str, float], share: float, *, model: bindery.values.ModelId | None = None) -> None:
+        """
+        Mixes two (animation, seconds) pairs: all of the first at a share of 0, and of the second at 1.
+        """
+
     def set_variant(self, variant: int | str | None, *, model: bindery.values.ModelId | None = None) -> None:
         """KHR_materials_variants. None gives the default materials."""
 
@@ -256,6 +307,15 @@ class Scene:
         """
         The first visible triangle along the ray that the section keeps, from either side and whatever its alpha.
         """
+
+    def lowest_level(self, up: bindery._value.Vec3 = (0, 1, 0)) -> float | None:
+        """The least height along `up` of any vertex that is drawn."""
+
+    def conservative_bounds(self) -> bindery.values.Bounds:
+        """They may be loose, but take time only for what has moved."""
+
+    def triangle_count(self) -> int:
+        """Of every node and GPU instance, hidden or not."""
 
     def nearest(self, point: bindery._value.Vec3, reach: float = ...) -> bindery.values.Hit | None:
         """The nearest point of any visible triangle within reach."""
@@ -287,6 +347,85 @@ def load_settings(path: str | os.PathLike) -> dict[str, Any]: ...
 
 def save_settings(path: str | os.PathLike, values: dict[str, Any]) -> None: ...
 
+def orbit(bounds: bindery.values.Bounds, azimuth: float, elevation: float, aspect: float, yfov: float) -> bindery.camera.Camera: ...
+
+def look_at(eye: bindery._value.Vec3, target: bindery._value.Vec3, up: bindery._value.Vec3, lens: bindery.camera.Lens) -> bindery.camera.Camera: ...
+
+def framing(bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
+
+def view(side: str, bounds: bindery.values.Bounds, aspect: float, lens: bindery.camera.Lens, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
+
+def zoomed_to(camera: bindery.camera.Camera, bounds: bindery.values.Bounds, aspect: float) -> bindery.camera.Camera: ...
+
+def picture_size(lens: bindery.camera.Lens, longer_side: int) -> list[int]: ...
+
+def camera_matrix(camera: bindery.camera.Camera) -> NDArray[numpy.float64]: ...
+
+def camera_extrinsics(camera: bindery.camera.Camera) -> NDArray[numpy.float64]: ...
+
+def upright(camera: bindery.camera.Camera, up: bindery._value.Vec3) -> bindery.camera.Camera: ...
+
+def from_intrinsics(numbers: Sequence[float], width: int, height: int, extrinsics: Annotated[NDArray[numpy.float64], dict(shape=(4, 4), order='C', device='cpu', writable=False)]) -> bindery.camera.Camera: ...
+
+def intrinsics(lens: bindery.camera.Lens, width: int, height: int) -> list[float]: ...
+
+class ObjectLabel:
+    """
+    What one view shows of an object. A box is (x, y, width, height) in whole pixels.
+
+    The whole silhouette is that of the object alone. Its box and its count of pixels follow it past the picture's edges.
+    """
+
+    @property
+    def object(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def visible_box(self) -> tuple[int, int, int, int]: ...
+
+    @property
+    def whole_box(self) -> tuple[int, int, int, int]: ...
+
+    @property
+    def visible_pixels(self) -> int: ...
+
+    @property
+    def whole_pixels(self) -> int: ...
+
+    @property
+    def visible_share(self) -> float: ...
+
+    def visible_mask(self) -> NDArray[numpy.bool_]: ...
+
+    def whole_mask(self) -> NDArray[numpy.bool_]: ...
+
+    @property
+    def pose(self) -> NDArray[numpy.float64]:
+        """
+        From its node's space to the camera's as OpenCV has it, 4x4, with the node's scale.
+        """
+
+class LabelledView:
+    """The objects that a view would show if nothing hid them."""
+
+    @property
+    def camera(self) -> bindery.camera.Camera: ...
+
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+    @property
+    def objects(self) -> list[ObjectLabel]: ...
+
+class DataSetFolder:
+    def __init__(self, folder: str | os.PathLike, coco: bool, bop: bool, categories: Sequence[str]) -> None: ...
+
+    def add(self, view: LabelledView, outputs: dict[str, Any]) -> None: ...
+
+    def finish(self) -> None: ...
+
 def adapters() -> list[bindery.reports.Adapter]:
     """The GPUs and CPU drivers of this machine, best first."""
 
@@ -301,6 +440,9 @@ class Device:
     @property
     def adapter(self) -> bindery.reports.Adapter: ...
 
+class PendingArrays:
+    pass
+
 class Renderer:
     def __init__(self, device: Device, samples: int, binding: str, table: str, raster: str, texture_budget: int | None) -> None: ...
 
@@ -308,6 +450,16 @@ class Renderer:
 
     def run(self, models: Sequence[str | os.PathLike[str]], settings: dict[str, Any], outputs: Sequence[str]) -> tuple[bindery.camera.Camera, dict[str, numpy.typing.NDArray[Any]]]: ...
 
+    def start_views(self, scene: Scene, views: object, width: int, height: int, look: bindery.look.Look, outputs: dict[str, Any]) -> PendingArrays: ...
+
+    def poll_views(self, pending: PendingArrays, waits: bool) -> bool: ...
+
+    def label_views(self, scene: Scene, views: object, width: int, height: int, look: bindery.look.Look) -> list[LabelledView]: ...
+
+    def meter(self, scene: Scene, camera: bindery.camera.Camera, width: int, height: int, look: bindery.look.Look) -> float: ...
+
     def pick(self, x: int, y: int) -> bindery.values.Pick | None: ...
+
+    def time_passes(self, on: bool) -> None: ...
 
     def stats(self) -> bindery.reports.FrameStats: ...

@@ -1,8 +1,7 @@
 """Where a picture is taken from."""
 
-import math
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,6 +26,16 @@ def width_and_height(size: Size) -> tuple[int, int]:
     return int(sides.flat[0]), int(sides.flat[-1])
 
 
+def _distortion(value: Any) -> tuple[float, ...] | None:
+    terms = np.asarray([] if value is None else value, np.float64).ravel()
+    if len(terms) not in (0, 4, 5, 8, 12, 14) or terms[8:].any():
+        raise ValueError
+    return (*terms.tolist(), 0.0, 0.0, 0.0, 0.0)[:8] if terms.any() else None
+
+
+Distortion = Annotated[ArrayLike | None, (_distortion, "OpenCV's 4, 5 or 8 coefficients, or None")]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Lens(Value):
     """The vertical extent is kept, and the horizontal one follows the picture's size."""
@@ -38,6 +47,8 @@ class Lens(Value):
     zfar: float | None = None
     aspect: float | None = None  # the width over the height that a file gives its camera; it shapes the default size
     shift: Vec2 = (0, 0)  # moves a perspective picture's centre right and up from the axis, in picture heights
+    pixel_aspect: float = 1  # a pixel's width over its height, which is fy / fx
+    distortion: Distortion = None  # k1, k2, p1, p2, k3, k4, k5, k6
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,37 @@ class Camera(Value):
             raise unexpected("the matrix", pose.tolist(), "a rotation, with a translation in the last column")
         return Camera(pose[:3, 3], Camera.look_at(axes[:, 2], (0, 0, 0), axes[:, 1]).rotation, lens)
 
+    @staticmethod
+    def from_intrinsics(
+        fx: float,
+        fy: float,
+        cx: float,
+        cy: float,
+        size: Size,
+        extrinsics: ArrayLike | None = None,
+        distortion: ArrayLike | None = None,
+    ) -> "Camera":
+        """From a calibration as OpenCV has it: the first pixel's centre is (0, 0), +Y is down and +Z is ahead.
+
+        `extrinsics` is the 4x4 or 3x4 world-to-camera matrix [R | t]. The lens's `aspect` is that of `size`.
+        """
+        matrix = np.eye(4)
+        given = np.asarray(matrix if extrinsics is None else extrinsics, np.float64)
+        if given.shape not in [(4, 4), (3, 4)]:
+            raise unexpected("the shape of the extrinsics", given.shape, "(4, 4) or (3, 4)")
+        matrix[: len(given)] = given
+        camera = _native.from_intrinsics([float(each) for each in (fx, fy, cx, cy)], *width_and_height(size), matrix)
+        return replace(camera, lens=replace(camera.lens, distortion=distortion))
+
+    def upright(self, up: Vector = (0, 1, 0)) -> "Camera":
+        """Made level, so that vertical lines stay vertical, with the lens shifted to keep the picture's centre."""
+        return _native.upright(self, up)
+
+    @property
+    def extrinsics(self) -> NDArray[np.float64]:
+        """World to camera as OpenCV has it, 4x4."""
+        return _native.camera_extrinsics(self)
+
     @property
     def matrix(self) -> NDArray[np.float64]:
         """Camera to world, 4x4, for column vectors."""
@@ -100,8 +142,6 @@ class Camera(Value):
             raise unexpected("the lens", self.lens, "a perspective one")
         if convention not in ("colmap", "opencv"):
             raise unexpected("convention", convention, "'colmap' or 'opencv'")
-        width, height = width_and_height(size)
-        focal = height / 2 / math.tan(self.lens.yfov / 2)
-        origin = 0.5 if convention == "opencv" else 0
-        right, up = (height * share for share in self.lens.shift)
-        return np.array([[focal, 0, width / 2 - right - origin], [0, focal, height / 2 + up - origin], [0, 0, 1]])
+        fx, fy, cx, cy = _native.intrinsics(self.lens, *width_and_height(size))
+        origin = 0 if convention == "opencv" else 0.5
+        return np.array([[fx, 0, cx + origin], [0, fy, cy + origin], [0, 0, 1]])

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,20 +20,31 @@ def save_image(path: FilePath, pixels: NDArray[Any], *, quality: int = 90, fast:
     """Writes the format that the name's ending says. The file appears whole or not at all.
 
     .png, .jpg and .webp take grey, RGB or RGBA bytes. JPEG goes over white, and WebP is lossless at a quality of 100.
-    `fast` gives a larger file sooner. .exr takes a frame's depth, normal, radiance or id.
+    `fast` gives a larger file sooner. .exr takes any other of a frame's outputs.
     """
     if Path(os.fsdecode(path)).suffix.lower() != ".exr":
         _native.save_image(path, pixels, quality, fast)
         return
     array = np.asarray(pixels)
     channels = 1 if array.ndim == 2 else array.shape[2] if array.ndim == 3 else 0
-    if array.dtype.kind == "f" and channels in (1, 3, 4):
+    if array.dtype.kind == "f" and channels in (1, 2, 3, 4):
         _native.save_exr(path, np.ascontiguousarray(np.atleast_3d(array), np.float32))
     elif array.dtype == np.uint32 and channels == 1:
         _native.save_exr(path, np.ascontiguousarray(np.atleast_3d(array)))
     else:
-        expected = "for OpenEXR, floats with 1, 3 or 4 channels, or uint32 with one; save bytes as .png"
+        expected = "for OpenEXR, floats with 1 to 4 channels, or uint32 with one; save bytes as .png"
         raise unexpected("the image's type and shape", (array.dtype.name, array.shape), expected)
+
+
+def encode_image(
+    pixels: NDArray[np.uint8],
+    format: Literal["png", "jpg", "jpeg", "webp"] = "png",
+    *,
+    quality: int = 90,
+    fast: bool = False,
+) -> bytes:
+    """The bytes of the file that `save_image` would write."""
+    return _native.encode_image(pixels, format, quality, fast)
 
 
 class Decals(list[Decal]):

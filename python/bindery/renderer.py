@@ -3,82 +3,32 @@
 import os
 import threading
 import typing
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._native import Asset, Device, Scene
+from ._native import Asset, Device, LabelledView, Scene
 from .camera import Camera, Lens, Size, width_and_height
-from .errors import unexpected
+from .frame import Frame, Output, checked_outputs
 from .look import Look
+from .nodes import NodesLike
 from .reports import FrameStats
 from .request import Request
 from .values import Pick
+from .views import Cameras, ViewArguments, Views, arrays_for
 
 Model = Scene | Asset | str | os.PathLike[str] | bytes | bytearray | memoryview
-Output = Literal["color", "radiance", "depth", "normal", "albedo", "id"]
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """The outputs of one picture, top row first. Asking for one that was not drawn raises an ArgumentError.
-
-    Depth, normal, albedo and id are of the surface at the pixel's centre, with no antialiasing, and 0 where there is
-    none.
-    """
-
-    camera: Camera
-    outputs: dict[str, NDArray[typing.Any]]
-
-    def _output(self, name: Output) -> NDArray[typing.Any]:
-        if name not in self.outputs:
-            raise unexpected("the output", name, f"one that was asked for: {', '.join(self.outputs)}")
-        return self.outputs[name]
-
-    @property
-    def color(self) -> NDArray[np.uint8]:
-        """(height, width, 4): sRGB with straight alpha."""
-        return self._output("color")
-
-    @property
-    def radiance(self) -> NDArray[np.float32]:
-        """(height, width, 4): exposed linear light with no tone map, premultiplied by alpha."""
-        return self._output("radiance")
-
-    @property
-    def depth(self) -> NDArray[np.float32]:
-        """(height, width): the distance along the view's axis."""
-        return self._output("depth")
-
-    @property
-    def normal(self) -> NDArray[np.float32]:
-        """(height, width, 3): the unit shading normal in the world, on the side that is seen."""
-        return self._output("normal")
-
-    @property
-    def albedo(self) -> NDArray[np.uint8]:
-        """(height, width, 4): the base colour with its paint, in sRGB."""
-        return self._output("albedo")
-
-    @property
-    def id(self) -> NDArray[np.uint32]:
-        """(height, width): the node's index plus 1."""
-        return self._output("id")
-
-
-def _checked_outputs(outputs: Iterable[Output]) -> list[Output]:
-    wanted, known = list(outputs), typing.get_args(Output)
-    if not wanted or any(name not in known for name in wanted) or {"color", "radiance"} <= set(wanted):
-        raise unexpected("outputs", outputs, f"a list of some of {', '.join(known)}, without both of the first two")
-    return wanted
+def _scene_of(model: Model) -> Scene:
+    return model if isinstance(model, Scene) else Scene(model)
 
 
 class Renderer:
-    """Draws scenes. It keeps the latest on the GPU and uploads only what changes. Threads that share it take turns.
+    """Draws scenes. It keeps the latest few on the GPU and uploads only what changes. Threads take turns with it.
 
     Without a device it makes one on the best adapter. A path that is forced and that the device cannot run raises a
     DeviceError. Over `texture_budget` bytes, or when the device refuses memory, the largest images lose their top mip
@@ -123,19 +73,79 @@ class Renderer:
             width, height = _native.picture_size(camera.lens if isinstance(camera, Camera) else Lens(), 1024)
         else:
             width, height = width_and_height(size)
-        wanted = _checked_outputs(outputs)
-        scene = model if isinstance(model, Scene) else Scene(model)
+        wanted = checked_outputs(outputs)
+        scene = _scene_of(model)
         camera = camera or scene.framing(width / height, up=look.up, look=look)
         return Frame(camera, self._native.draw(scene, camera, width, height, look, wanted))
+
+    def render_views(
+        self,
+        model: Model,
+        cameras: Cameras,
+        size: Size,
+        look: Look = Look(),
+        outputs: Iterable[Output] | None = None,
+        *,
+        lens: Lens | None = None,
+        nodes: NodesLike = (),
+        transforms: ArrayLike | None = None,
+        visible: ArrayLike | None = None,
+        before_view: Callable[[int], object] | None = None,
+        out: Mapping[str, Any] | Views | None = None,
+        wait: bool = True,
+    ) -> Views:
+        """A view for each camera, far faster than one by one. By default the output is "color", or those of `out`.
+
+        `cameras` may be an array of camera-to-world matrices that share a `lens`. Each view may have its own
+        `transforms` for the `nodes`, relative to their parents: of shape (views, nodes, 4, 4), or with rows of a
+        translation, then perhaps a quaternion, then perhaps a scale. `visible` has the shape (views, nodes). Both last
+        for the call. `before_view(index)` may edit the scene in any way; it is called in any order, and perhaps twice.
+
+        `out` has arrays or CPU tensors to fill, by name, or is an earlier result. With `wait=False` this returns while
+        the GPU draws; keep the result until it has been read.
+        """
+        width, height = width_and_height(size)
+        arguments = ViewArguments(cameras, lens, nodes, transforms, visible, before_view)
+        arrays = arrays_for(outputs, out, (len(arguments.cameras), height, width))
+        pending = self._native.start_views(_scene_of(model), arguments, width, height, look, arrays)
+        views = Views(arguments, arrays, self._native, pending)
+        if wait:
+            views.wait()
+        return views
+
+    def label_views(
+        self,
+        model: Model,
+        cameras: Cameras,
+        size: Size,
+        look: Look = Look(),
+        *,
+        lens: Lens | None = None,
+        nodes: NodesLike = (),
+        transforms: ArrayLike | None = None,
+        visible: ArrayLike | None = None,
+        before_view: Callable[[int], object] | None = None,
+    ) -> list[LabelledView]:
+        """The boxes, masks and poses of the scene's objects, in the views that `render_views` would draw."""
+        arguments = ViewArguments(cameras, lens, nodes, transforms, visible, before_view)
+        return self._native.label_views(_scene_of(model), arguments, *width_and_height(size), look)
+
+    def meter(self, scene: Scene, camera: Camera, size: Size = 1024, look: Look = Look()) -> float:
+        """The automatic exposure for this view. For one value that suits several views, take the least."""
+        return self._native.meter(scene, camera, *width_and_height(size), look)
 
     def run(self, request: Request, *, outputs: Iterable[Output] = ("color",)) -> Frame:
         """Loads the request's models, and draws the picture that `bindery render` would."""
         models = typing.cast(tuple[str, ...], request.models)
-        return Frame(*self._native.run(models, request.settings(), _checked_outputs(outputs)))
+        return Frame(*self._native.run(models, request.settings(), checked_outputs(outputs)))
 
     def pick(self, x: int, y: int) -> Pick | None:
         """What the latest picture shows at a pixel, counted from the top left. Over the background, None."""
         return self._native.pick(x, y)
+
+    def time_passes(self, on: bool = True) -> None:
+        """Makes later pictures fill in their GPU times in `stats`. It slows them a little."""
+        self._native.time_passes(on)
 
     @property
     def stats(self) -> FrameStats:

@@ -51,6 +51,12 @@ class Adapter:
 
 
 @dataclass(frozen=True)
+class PassTime:
+    name: str
+    milliseconds: float
+
+
+@dataclass(frozen=True)
 class FrameStats:
     draws: int  # draw and dispatch calls
     bind_groups_created: int
@@ -66,3 +72,5 @@ class FrameStats:
     exposure: float  # the look's, or the automatic one
     focus: float  # the same for the distance in focus; 0 without depth of field
     warnings: list[BinderyWarning]  # of drawing; those of loading are in AssetInfo
+    gpu_milliseconds: float  # these two need `Renderer.time_passes`, and are of the first batch of views
+    passes: list[PassTime]

@@ -247,3 +247,12 @@ class Pick(Value):
     decal: DecalId | None  # the topmost that shows there
     position: Vec3
     normal: Vec3  # of the triangle's plane, on the side that is seen
+
+
+@dataclass(frozen=True)
+class SceneObject(Value):
+    """All that has one id in the "object" output."""
+
+    id: int
+    node: NodeId | None  # the first that has the id; None for the model that the scene was made from
+    bounds: Bounds  # they hold what is drawn of it, and may be loose

@@ -86,6 +86,17 @@ void copy_array(nb::handle source, std::vector<Element>& elements) {
     std::copy_n(static_cast<const Element*>(array.data()), elements.size(), elements.begin());
 }
 
+/// The other way round. An attribute that is absent is None.
+template <class Element>
+    requires is_glm_vector<Element> || std::is_same_v<Element, uint32_t>
+nb::object to_rows(const std::vector<Element>& elements) {
+    using Scalar = std::conditional_t<is_glm_vector<Element>, float, uint32_t>;
+    const std::array shape{elements.size(), sizeof(Element) / sizeof(Scalar)};
+    const nb::ndarray<nb::numpy, Scalar> rows(reinterpret_cast<Scalar*>(const_cast<Element*>(elements.data())),
+                                              is_glm_vector<Element> ? 2 : 1, shape.data());
+    return elements.empty() ? nb::none() : nb::cast(rows, nb::rv_policy::copy);
+}
+
 void read_look(nb::handle source, Look& look);
 
 /// None leaves `value` as it is.
@@ -147,6 +158,8 @@ nb::object write(const T& value) {
         return numbers;
     } else if constexpr (is_a<T, std::optional>) {
         return value ? write(*value) : nb::none();
+    } else if constexpr (requires { to_rows(value); }) {
+        return to_rows(value);
     } else if constexpr (is_a<T, std::vector>) {
         nb::list items;
         for (const auto& item : value) {

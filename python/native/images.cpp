@@ -37,12 +37,36 @@ Environment to_environment(const Panorama& array) {
 
 void save_floats(const Path& path, const nb::ndarray<const float, nb::ndim<3>, nb::c_contig, nb::device::cpu>& array) {
     const size_t channels = array.shape(2);
-    const ExrLayout layout = channels == 1 ? ExrLayout::Depth : channels == 3 ? ExrLayout::Vector : ExrLayout::Radiance;
+    const ExrLayout layout = channels == 1   ? ExrLayout::Depth
+                             : channels == 2 ? ExrLayout::Flow
+                             : channels == 3 ? ExrLayout::Vector
+                                             : ExrLayout::Radiance;
     save_exr(path, array.shape(1), array.shape(0), std::span(array.data(), array.size()), layout);
 }
 
 void save_ids(const Path& path, const nb::ndarray<const uint32_t, nb::ndim<3>, nb::c_contig, nb::device::cpu>& array) {
     save_exr(path, array.shape(1), array.shape(0), std::span(array.data(), array.size()));
+}
+
+/// Saves one view's outputs as the command does, and returns their paths.
+std::vector<Path> save_outputs(const Path& path, const nb::dict& outputs, uint32_t width, uint32_t height,
+                               const std::string& aov_format, int quality, bool fast) {
+    const OutputArrays arrays(outputs);
+    const SaveOptions options{quality, fast,
+                              request_with("aov-format", aov_format, "aov_format").output.save.aov_format};
+    const RenderResult result = RenderResult::copy_of(arrays.spans, {width, height});
+    warn(result.aovs.warnings(options.aov_format));
+    const nb::gil_scoped_release released;
+    FileTransaction transaction;
+    std::vector<Path> paths;
+    const bool has_picture = !arrays.spans.color.empty() || !arrays.spans.radiance.empty();
+    for (const std::vector<OutputFile> files = result.files(path, options);
+         const OutputFile& file : std::span(files).subspan(has_picture ? 0 : 1)) {
+        transaction.add(file);
+        paths.push_back(file.path);
+    }
+    transaction.commit();
+    return paths;
 }
 
 void bind_environment(nb::module_& module) {
@@ -78,6 +102,21 @@ Array<uint8_t> to_array(Image&& image) {
 Array<double> to_array(const DMat4& matrix) {
     const DMat4 rows = glm::transpose(matrix);
     return to_array(std::vector(glm::value_ptr(rows), glm::value_ptr(rows) + 16), {4, 4});
+}
+
+DMat4 to_matrix(const double* rows) {
+    return glm::transpose(glm::make_mat4(rows));
+}
+
+OutputArrays::OutputArrays(const nb::dict& by_name) {
+    const auto take = [&]<class Scalar>(const char* name, size_t, std::span<Scalar>& span) {
+        if (by_name.contains(name)) {
+            const auto array = nb::cast<nb::ndarray<Scalar, nb::c_contig, nb::device::cpu>>(by_name[name], false);
+            span = {array.data(), array.size()};
+            owners.emplace_back(array);
+        }
+    };
+    for_each_output(take, spans);
 }
 
 Image to_image(const AnyArray& array) {
@@ -120,6 +159,20 @@ void bind_images(nb::module_& module) {
             to_image(pixels).save(path, {quality, fast});
         },
         "path"_a, "pixels"_a, "quality"_a, "fast"_a, ReleasesGil());
+    module.def(
+        "encode_image",
+        [](const AnyArray& pixels, const std::string& format, int quality, bool fast) {
+            const std::vector<uint8_t> file =
+                without_gil([&] { return to_image(pixels).encode(format, {quality, fast}); });
+            return nb::bytes(file.data(), file.size());
+        },
+        "pixels"_a, "format"_a, "quality"_a, "fast"_a);
+    module.def(
+        "save_outputs", save_outputs, "path"_a, "outputs"_a, "width"_a, "height"_a, "aov_format"_a, "quality"_a,
+        "fast"_a,
+        nb::sig(
+            "def save_outputs(path: str | os.PathLike[str], outputs: dict[str, typing.Any], width: int, height: int, "
+            "aov_format: str, quality: int, fast: bool) -> list[pathlib.Path]"));
     module.def("save_exr", save_floats, "path"_a, "pixels"_a, ReleasesGil());
     module.def("save_exr", save_ids, "path"_a, "pixels"_a, ReleasesGil());
     module.def(

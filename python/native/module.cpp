@@ -45,5 +45,7 @@ NB_MODULE(_native, module) {
     bind_images(module);
     bind_scene(module);
     bind_settings(module);
+    bind_cameras(module);
+    bind_labels(module);
     bind_renderer(module);
 }

@@ -8,6 +8,8 @@
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -26,13 +28,21 @@ auto without_gil(const auto& work) {
     return work();
 }
 
+/// Lets Ctrl-C end a long trace.
+inline void raise_if_interrupted() {
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() != 0) {
+        throw nb::python_error();
+    }
+}
+
 /// With the GIL released, any thread may call at any time, and a scene is for one at a time. Lock it only after the GIL
 /// is released, and after a device's lock.
 struct SharedScene {
     explicit SharedScene(Scene made) : scene(std::move(made)) {}
 
     Scene scene;
-    std::mutex mutex;
+    std::recursive_mutex mutex;  ///< A call for many views may call back into Python.
 };
 
 template <class Scalar>
@@ -49,8 +59,21 @@ Array<Scalar> to_array(std::vector<Scalar>&& values, std::initializer_list<size_
 
 Array<uint8_t> to_array(Image&& image);
 Array<double> to_array(const DMat4& matrix);
+/// From sixteen numbers, row by row.
+DMat4 to_matrix(const double* rows);
 /// From grey, RGB or RGBA bytes with any strides.
 Image to_image(const AnyArray& array);
+
+using Outputs = nb::typed<nb::dict, nb::str, nb::ndarray<nb::numpy>>;
+
+/// The arrays of a dictionary, by the names of outputs. Python has made them contiguous, writable and of the right
+/// types.
+struct OutputArrays {
+    explicit OutputArrays(const nb::dict& by_name);
+
+    ViewArrays spans;
+    std::vector<nb::ndarray<>> owners;
+};
 
 /// Passes them to Python's `warnings`, which may raise. The caller holds the GIL.
 void warn(const std::vector<Warning>& warnings);
@@ -63,6 +86,8 @@ Request request_with(const char* name, const std::string& word, const char* show
 void bind_settings(nb::module_& module);
 void bind_images(nb::module_& module);
 void bind_scene(nb::module_& module);
+void bind_cameras(nb::module_& module);
+void bind_labels(nb::module_& module);
 void bind_renderer(nb::module_& module);
 
 }  // namespace bindery::python

@@ -54,7 +54,8 @@ BINDERY_RECORD(Pick, "values.Pick", FIELD(node), FIELD(decal), FIELD(position), 
 BINDERY_RECORD(MeshPart, "mesh.MeshPart", FIELD(topology), FIELD(positions), FIELD(normals), FIELD(tangents),
                FIELD(uvs), FIELD(second_uvs), FIELD(colors), FIELD(indices), FIELD(material));
 BINDERY_RECORD(Lens, "camera.Lens", FIELD(orthographic), FIELD(yfov), FIELD(ymag), FIELD(znear), FIELD(zfar),
-               FIELD(aspect), FIELD(shift));
+               FIELD(aspect), FIELD(shift), FIELD(pixel_aspect), FIELD(distortion));
+BINDERY_RECORD(SceneObject, "values.SceneObject", FIELD(id), FIELD(node), FIELD(bounds));
 BINDERY_RECORD(Camera, "camera.Camera", FIELD(position), FIELD(rotation), FIELD(lens));
 BINDERY_RECORD(SectionPlane, "look.SectionPlane", FIELD(point), FIELD(normal));
 // Of these three, `read_look` reads the members that are settings.
@@ -69,10 +70,11 @@ BINDERY_RECORD(AssetInfo, "reports.AssetInfo", FIELD(generator), FIELD(copyright
                FIELD(extensions_used), FIELD(extensions_required), FIELD(extensions_ignored), FIELD(xmp_packets),
                FIELD(files), FIELD(warnings), FIELD(front));
 BINDERY_RECORD(gpu::AdapterInfo, "reports.Adapter", FIELD(name), FIELD(driver), FIELD(backend), FIELD(is_cpu));
+BINDERY_RECORD(FrameStats::Pass, "reports.PassTime", FIELD(name), FIELD(milliseconds));
 BINDERY_RECORD(FrameStats, "reports.FrameStats", FIELD(draws), FIELD(bind_groups_created), FIELD(bind_group_sets),
                FIELD(upload_bytes), FIELD(texture_bytes), FIELD(tiles), FIELD(redraws), FIELD(buffer_bytes),
                FIELD(reduced_images), FIELD(dropped_levels), FIELD(rays), FIELD(exposure), FIELD(focus),
-               FIELD(warnings));
+               FIELD(warnings), FIELD(gpu_milliseconds), FIELD(passes));
 
 #undef BINDERY_RECORD
 #undef FIELD

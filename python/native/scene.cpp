@@ -1,6 +1,4 @@
-// Assets, scenes and cameras.
-
-#include <glm/gtc/quaternion.hpp>
+// Assets and scenes.
 
 #include "scene_calls.h"
 
@@ -46,12 +44,6 @@ uint32_t index_of(const Key& key, const Scene& scene, ModelId model,
                   uint32_t (Scene::*find)(std::string_view, ModelId) const) {
     const auto* name = std::get_if<std::string>(&key);
     return name != nullptr ? (scene.*find)(*name, model) : std::get<uint32_t>(key);
-}
-
-/// For a query whose id may be empty, so that the stub says that it may return None.
-template <class Result, class Argument>
-auto or_none(Result (Scene::*query)(Argument) const) {
-    return [query](SharedScene& self, Argument argument) { return std::optional(locked(query)(self, argument)); };
 }
 
 void bind_contents(nb::class_<SharedScene>& type) {
@@ -161,6 +153,17 @@ void bind_poses(nb::class_<SharedScene>& type) {
             "animation"_a, "seconds"_a, nb::kw_only(), "model"_a = nb::none(),
             "Poses a model, by default the oldest, by one of its file's animations. The time clamps.")
         .def(
+            "blend",
+            [](SharedScene& self, const std::pair<Key, double>& from, const std::pair<Key, double>& to, float share,
+               std::optional<ModelId> which) {
+                with(self, [&, model = which.value_or(ModelId())](Scene& scene) {
+                    scene.blend({index_of(from.first, scene, model, &Scene::find_animation), from.second},
+                                {index_of(to.first, scene, model, &Scene::find_animation), to.second}, share, model);
+                });
+            },
+            "first"_a, "second"_a, "share"_a, nb::kw_only(), "model"_a = nb::none(),
+            "Mixes two (animation, seconds) pairs: all of the first at a share of 0, and of the second at 1.")
+        .def(
             "set_variant",
             [](SharedScene& self, const std::optional<Key>& key, std::optional<ModelId> which) {
                 with(self, [&, model = which.value_or(ModelId())](Scene& scene) {
@@ -200,6 +203,11 @@ void bind_queries(nb::class_<SharedScene>& type) {
             },
             "origin"_a, "direction"_a, "reach"_a.sig("...") = endless, nb::kw_only(), "section"_a = nb::none(),
             "The first visible triangle along the ray that the section keeps, from either side and whatever its alpha.")
+        .def("lowest_level", locked(&Scene::lowest_level), "up"_a = nb::make_tuple(0, 1, 0),
+             "The least height along `up` of any vertex that is drawn.")
+        .def("conservative_bounds", locked(&Scene::conservative_bounds),
+             "They may be loose, but take time only for what has moved.")
+        .def("triangle_count", locked(&Scene::triangle_count), "Of every node and GPU instance, hidden or not.")
         .def("nearest", locked(&Scene::nearest), "point"_a, "reach"_a.sig("...") = endless,
              "The nearest point of any visible triangle within reach.");
 }
@@ -255,39 +263,10 @@ void bind_files(nb::module_& module) {
         ReleasesGil());
 }
 
-DMat4 pose_of(const Camera& camera) {
-    DMat4 matrix = glm::mat4_cast(glm::normalize(glm::dquat(camera.rotation)));
-    matrix[3] = glm::dvec4(camera.position, 1.0);
-    return matrix;
-}
-
 }  // namespace
 
 void bind_scene(nb::module_& module) {
     bind_files(module);
-    module.def("orbit", Camera::orbit, "bounds"_a, "azimuth"_a, "elevation"_a, "aspect"_a, "yfov"_a);
-    module.def("look_at", Camera::look_at, "eye"_a, "target"_a, "up"_a, "lens"_a);
-    module.def("framing", nb::overload_cast<const Bounds&, float, const Lens&, const DVec3&>(Camera::framing),
-               "bounds"_a, "aspect"_a, "lens"_a, "up"_a);
-    module.def(
-        "view",
-        [](const std::string& side, const Bounds& bounds, float aspect, const Lens& lens, const DVec3& up) {
-            return Camera::view(*request_with("view", side, "the view").camera.view, bounds, aspect, lens, up);
-        },
-        "side"_a, "bounds"_a, "aspect"_a, "lens"_a, "up"_a);
-    module.def(
-        "zoomed_to",
-        [](const Camera& camera, const Bounds& bounds, float aspect) { return camera.zoomed_to(bounds, aspect); },
-        "camera"_a, "bounds"_a, "aspect"_a);
-    module.def(
-        "picture_size",
-        [](const Lens& lens, uint32_t longer_side) {
-            const Size size = picture_size(lens, longer_side);
-            return std::array{size.width, size.height};
-        },
-        "lens"_a, "longer_side"_a);
-    module.def("camera_matrix", [](const Camera& camera) { return to_array(pose_of(camera)); }, "camera"_a);
-
     nb::class_<SharedScene> type(module, "Scene",
                                  "Nodes and what they show. A renderer uploads only what has been edited.");
     type.def(
@@ -302,6 +281,7 @@ void bind_scene(nb::module_& module) {
     bind_contents(type);
     bind_nodes(type);
     bind_parts(type);
+    bind_edits(type);
     bind_models(type);
     bind_poses(type);
     bind_queries(type);

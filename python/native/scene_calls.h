@@ -27,6 +27,14 @@ auto locked(Result (Scene::*method)(Arguments...) const) {
     };
 }
 
+/// For a query whose id may be empty, so that the stub says that it may return None.
+template <class Result, class Argument>
+auto or_none(Result (Scene::*query)(Argument) const) {
+    return [query](SharedScene& self, Argument argument) { return std::optional(locked(query)(self, argument)); };
+}
+
+/// Changing meshes, images, lights, parents and objects.
+void bind_edits(nb::class_<SharedScene>& type);
 /// Finding, hiding and styling many nodes at once.
 void bind_parts(nb::class_<SharedScene>& type);
 
