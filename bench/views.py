@@ -15,8 +15,9 @@ from typing import Literal
 
 import bindery
 import numpy as np
-from batch import install_pyrender
 from bindery.frame import Output
+
+from batch import install_pyrender
 from programs import Result
 from report import cell, print_table, say
 from scenes.real import data_folder
@@ -81,6 +82,7 @@ def compare(renderer: bindery.Renderer, scene: bindery.Scene, views: bindery.Vie
 def measure(device: bindery.Device, case: Case, arguments: argparse.Namespace) -> Result:
     scene = bindery.Scene(next((data_folder() / "real" / "gltf" / case.model).glob("*.glb")))
     cameras = cameras_for(case.model, scene, arguments.views)
+    matrices = np.array([camera.matrix for camera in cameras])
     renderer = bindery.Renderer(device, samples=case.samples)
     held = [renderer.render_views(scene, cameras, case.size, outputs=case.outputs) for _ in range(2)]
 
@@ -94,6 +96,7 @@ def measure(device: bindery.Device, case: Case, arguments: argparse.Namespace) -
     calls: dict[str, Callable[[], object]] = {
         "newArrays": lambda: renderer.render_views(scene, cameras, case.size, outputs=case.outputs),
         "ownArrays": lambda: renderer.render_views(scene, cameras, case.size, out=held[0]),
+        "matrices": lambda: renderer.render_views(scene, matrices, case.size, lens=cameras[0].lens, out=held[0]),
         "overlapped": overlapped,
     }
     result: Result = {

@@ -5,6 +5,7 @@ from typing import Any
 
 import bindery
 import numpy as np
+
 from headless_pyrender import pyrender
 
 

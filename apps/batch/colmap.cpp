@@ -167,6 +167,10 @@ CameraFile read_colmap(const fs::path& folder) {
         const double id = line.number("the camera's id");
         lenses[id] = read_intrinsics(line);
     });
+    if (lenses.empty()) {
+        throw Error(ErrorCode::Malformed, "expected a line for each camera, but found none", {},
+                    file.files[0].string());
+    }
     // Each image's line is followed by its points, which may be empty or left out.
     bool may_be_points = false;
     for_each_line(file.files[1], [&](const Line& line) {

@@ -20,8 +20,8 @@ _NAMES += ["scene_camera.json", "scene_gt.json", "scene_gt_info.json"]
 class DataSet:
     """Writes pictures with their labels into a folder, as COCO and as one scene of BOP. Use it in a `with` statement.
 
-    An object's name is its category. `categories` have the ids from 1 on, and any other gets the next one. A folder that
-    holds a data set already is refused.
+    An object's name is its category. `categories` have the ids from 1 on, and any other gets the next one. A folder
+    that holds a data set already is refused.
     """
 
     def __init__(
@@ -45,7 +45,9 @@ class DataSet:
         if sizes != [view.size for view in labels]:
             raise unexpected("the number of labelled views", len(labels), f"{len(views)}, of the frames' sizes")
         for frame, view in zip(views, labels, strict=True):
-            arrays = {str(name): np.require(getattr(frame, name), LAYOUTS[name][0], "CW") for name in self._outputs}
+            arrays = {
+                str(name): np.require(getattr(frame, name), LAYOUTS[name][0], ["C", "W"]) for name in self._outputs
+            }
             self._native.add(view, arrays)
 
     def close(self) -> None:

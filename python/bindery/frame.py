@@ -41,7 +41,7 @@ def checked_outputs(outputs: Iterable[Output]) -> list[Output]:
 class NamedOutputs:
     """Arrays with the top row first. Asking for one that was not drawn raises an ArgumentError.
 
-    All but color and radiance are of the surface at the pixel's centre, with no antialiasing, and 0 where there is none.
+    All but color and radiance are of the surface at the pixel's centre, with no antialiasing, and 0 without one.
     """
 
     def _all(self) -> dict[str, NDArray[Any]]:
@@ -123,8 +123,8 @@ class Frame(NamedOutputs):
     ) -> list[Path]:
         """Writes every output as the command does, all or none, and returns the paths.
 
-        The picture goes to `path`, which for radiance ends in .exr. Beside a.png go a.depth.exr, a.albedo.png and so on.
+        The picture goes to `path`, which for radiance ends in .exr. Beside a.png go a.depth.exr and so on.
         """
         height, width = next(iter(self.outputs.values())).shape[:2]
-        arrays = {name: np.require(array, LAYOUTS[name][0], "CW") for name, array in self.outputs.items()}
+        arrays = {name: np.require(array, LAYOUTS[name][0], ["C", "W"]) for name, array in self.outputs.items()}
         return _native.save_outputs(path, arrays, width, height, aov_format, quality, fast)

@@ -185,8 +185,6 @@ class Look(Value):
     # Whether glass counts in further outputs and labels.
     aov_glass: Literal["auto", "solid", "clear"] = "auto"
     # End of the generated part.
-    # Whether glass is the surface that further outputs and labels have. With auto, blended glass is from an alpha of 0.5.
-    aov_glass: Literal["auto", "solid", "clear"] = "auto"
     sun: Vec2 | None = None  # the azimuth, from +Z towards +X, and the elevation, in radians
     up: Vec3 = (0, 1, 0)  # where the environment's +Y points, and the ground's normal
     ambient_occlusion: Annotated[AmbientOcclusion | bool, _switch(AmbientOcclusion)] = True

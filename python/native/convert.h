@@ -9,6 +9,7 @@
 #include <nanobind/stl/filesystem.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "records.h"
@@ -91,13 +92,24 @@ template <class Element>
     requires is_glm_vector<Element> || std::is_same_v<Element, uint32_t>
 nb::object to_rows(const std::vector<Element>& elements) {
     using Scalar = std::conditional_t<is_glm_vector<Element>, float, uint32_t>;
-    const std::array shape{elements.size(), sizeof(Element) / sizeof(Scalar)};
+    constexpr size_t scalar_bytes = 4;
+    const std::array shape{elements.size(), sizeof(Element) / scalar_bytes};
     const nb::ndarray<nb::numpy, Scalar> rows(reinterpret_cast<Scalar*>(const_cast<Element*>(elements.data())),
                                               is_glm_vector<Element> ? 2 : 1, shape.data());
     return elements.empty() ? nb::none() : nb::cast(rows, nb::rv_policy::copy);
 }
 
 void read_look(nb::handle source, Look& look);
+
+/// For a literal. Making a string for each lookup would be most of the time that a thousand cameras take.
+inline nb::handle interned(const char* name) {
+    static std::unordered_map<const char*, PyObject*> strings;  // the GIL guards it
+    PyObject*& found = strings[name];
+    if (found == nullptr) {
+        found = PyUnicode_InternFromString(name);
+    }
+    return found;
+}
 
 /// None leaves `value` as it is.
 template <class T>
@@ -106,7 +118,7 @@ void read(nb::handle source, T& value) {
         return;
     }
     if constexpr (HasRecord<T>) {
-        Record<T>::visit(value, [&](const char* name, auto& field) { read(source.attr(name), field); });
+        Record<T>::visit(value, [&](const char* name, auto& field) { read(source.attr(interned(name)), field); });
         if constexpr (std::is_same_v<T, Look>) {
             read_look(source, value);
         }

@@ -55,6 +55,7 @@ class Calibrated(InFolder):
         for name, text, cause in [
             ("cameras", CAMERAS.replace("OPENCV", "OPENCV_FISHEYE"), "line 2: expected the model"),
             ("cameras", CAMERAS.replace(" -0.002", ""), "line 2: expected a number for each coefficient"),
+            ("cameras", "# none\n", "expected a line for each camera"),
             ("images", IMAGES.replace(" 7 a", " 8 a"), "line 4: expected a rotation that is not zero, and the id"),
         ]:
             self.write("bad/cameras.txt", CAMERAS.encode())

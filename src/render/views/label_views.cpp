@@ -138,6 +138,7 @@ public:
 
     std::vector<LabelledView> run() && {
         std::vector<Window> pictures;
+        pictures.reserve(views_.size());
         for (size_t view = 0; view < views_.size(); ++view) {
             pictures.push_back({.view = view});
         }
