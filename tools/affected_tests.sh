@@ -28,6 +28,7 @@ tests_of() {
     src/render/light/* | shaders/light/* | shaders/brdf/* | shaders/environment/* | shaders/material/*) echo shading ;;
     src/render/section/* | src/render/layer/* | src/render/effects/*) echo cad ;;
     shaders/section/* | shaders/layer/* | shaders/effects/*) echo cad ;;
+    src/render/views/* | shaders/multiview/*) echo views ;;
     src/render/scene/*) echo models ;;
     src/render/* | shaders/* | tests/render/*) echo raster folders ;;
     apps/batch/* | tests/batch/*) echo batch ;;

@@ -1,5 +1,7 @@
 // Which samples a triangle, line or point covers.
 
+#include <bit>
+#include <glm/ext/vector_common.hpp>
 #include <glm/gtc/quaternion.hpp>
 
 #include "stage.h"
@@ -50,13 +52,23 @@ TEST_P(Coverage, FollowsTheTopLeftRuleAtEverySize) {
         Scene scene;
         add(scene, part, {.double_sided = true, .unlit = true});
         const Image image = renderer().render(scene, pixel_camera(size), size, plain_look());
-        for (uint32_t i = 0; i < size.width * size.height; ++i) {
-            const Point corner = Point(i % size.width, i / size.width) * int64_t{256};
-            const auto samples = std::ranges::count_if(offsets, [&](const Point& offset) {
-                return std::ranges::any_of(triangles,
-                                           [&](const auto& corners) { return covers(corners, corner + offset); });
-            });
-            ASSERT_NEAR(image.pixels[size_t{4} * i + 3], samples * 63.75, 1) << "reach " << reach << ", pixel " << i;
+        std::vector<uint32_t> samples(size.pixels());  // a bit for each
+        for (const auto& corners : triangles) {
+            const Point low = glm::max(glm::min(corners[0], corners[1], corners[2]) / int64_t{256}, int64_t{0});
+            const Point high = glm::min(glm::max(corners[0], corners[1], corners[2]) / int64_t{256},
+                                        Point(size.width - 1, size.height - 1));
+            for (Point at = low; at.y <= high.y; ++at.y) {
+                for (at.x = low.x; at.x <= high.x; ++at.x) {
+                    for (uint32_t i = 0; i < offsets.size(); ++i) {
+                        samples[at.y * size.width + at.x] |=
+                            covers(corners, at * int64_t{256} + offsets[i]) ? 1U << i : 0;
+                    }
+                }
+            }
+        }
+        for (size_t i = 0; i < samples.size(); ++i) {
+            ASSERT_NEAR(image.pixels[4 * i + 3], std::popcount(samples[i]) * 63.75, 1)
+                << "reach " << reach << ", pixel " << i;
         }
     }
 }
