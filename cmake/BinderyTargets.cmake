@@ -36,6 +36,14 @@ function(bindery_list_unity_sources target)
     endforeach()
 endfunction()
 
+# Headers are parsed and templates instantiated once, which takes the least processor time, but any edit compiles it all.
+option(BINDERY_SINGLE_UNITY "Compile each of the large libraries as one file" OFF)
+function(bindery_join_unity_files target)
+    if(BINDERY_SINGLE_UNITY AND target MATCHES "^bindery_(asset|scene|render)$")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+endfunction()
+
 function(bindery_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES
@@ -49,6 +57,7 @@ function(bindery_configure target)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
     endif()
     # At the end of the folder, when the target has all its settings. EVAL binds the name now.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL bindery_join_unity_files ${target})")
     cmake_language(EVAL CODE "cmake_language(DEFER CALL bindery_list_unity_sources ${target})")
 endfunction()
 

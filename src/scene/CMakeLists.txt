@@ -12,8 +12,10 @@ bindery_library(scene
 target_link_libraries(bindery_scene PUBLIC bindery::asset bindery::emoji glm::glm-header-only)
 
 # These run for every moving node of every frame. GCC vectorises them only when it need not keep errno and traps.
-set_source_files_properties(bounds_cache.cpp clip.cpp hierarchy.cpp sampling.cpp bvh/build.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;-fno-math-errno;-fno-trapping-math>")
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set_source_files_properties(bounds_cache.cpp clip.cpp hierarchy.cpp sampling.cpp bvh/build.cpp PROPERTIES
+        COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math")
+endif()
 
 # Most of the time for each of these small files would go into parsing the same headers.
 set_target_properties(bindery_scene PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
